@@ -1,0 +1,1 @@
+"""Open-vocabulary detectors behind HTTP, and their client."""

@@ -1,0 +1,1 @@
+"""ROS 2: the app node, robot profiles, message conversions and bags."""

@@ -1,0 +1,1 @@
+"""The brain: no ROS, no torch, no simulator."""

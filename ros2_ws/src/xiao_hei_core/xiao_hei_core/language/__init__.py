@@ -1,0 +1,1 @@
+"""From a question to a typed query to a ranked answer."""

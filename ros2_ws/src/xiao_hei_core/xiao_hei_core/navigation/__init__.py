@@ -1,0 +1,1 @@
+"""The occupancy grid, and getting from here to there on it."""

@@ -1,0 +1,62 @@
+"""The protocols through which the brain meets the world."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import Enum
+from typing import Protocol
+
+from xiao_hei_core.geometry import Pose2D
+from xiao_hei_core.sensing.detection import Detection
+from xiao_hei_core.sensing.frame import Frame, Scan, Terrain
+
+
+class NavState(str, Enum):
+    IDLE = "idle"
+    ACTIVE = "active"
+    SUCCEEDED = "succeeded"
+    FAILED = "failed"  # rejected, aborted or unreachable
+    CANCELED = "canceled"  # stopped or pre-empted, which says nothing about the goal
+
+
+@dataclass(frozen=True)
+class Navigation:
+    """How the latest goal stands."""
+
+    state: NavState = NavState.IDLE
+    reason: str = ""
+
+
+class Robot(Protocol):
+    """A mobile base with a camera. No method blocks."""
+
+    def now(self) -> float:
+        """Seconds on the robot's clock."""
+
+    def pose(self) -> Pose2D | None:
+        """Where the base is; None until that is known."""
+
+    def frame(self) -> Frame | None:
+        """The newest whole frame, which may be the one given last time; None until there is one."""
+
+    def ranges(self) -> Sequence[Scan | Terrain]:
+        """The readings that came since the last call."""
+
+    def navigate(self, goal: Pose2D) -> None:
+        """Head for `goal`, in place of any earlier goal. `navigation` speaks of this goal from now on."""
+
+    def navigation(self) -> Navigation: ...
+
+    def stop(self) -> None:
+        """Cancel the goal and halt the base."""
+
+    def fault(self) -> str | None:
+        """Why the robot cannot be trusted to move just now (a silent topic, a missing transform), if so."""
+
+
+class Detector(Protocol):
+    @property
+    def name(self) -> str:
+        """Which detector this is, for every output that rests on it."""
+
+    def detect(self, frame: Frame, classes: Sequence[str]) -> list[Detection]:
+        """Regions of a pinhole frame's image that show one of `classes`. May raise `DetectorUnavailable`."""

@@ -1,0 +1,1 @@
+"""Strategies that turn the scene into an answer."""

@@ -1,0 +1,1 @@
+"""From detections to a 3D scene graph, and its file format."""

@@ -1,0 +1,75 @@
+"""A scene as plain data: what the mapper publishes, the solver reads and files hold."""
+
+from functools import cached_property
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from xiao_hei_core.scene.box import Box, Vector
+
+SCENE_VERSION = 1
+_Extent = Annotated[float, Field(ge=0)]
+_Channel = Annotated[int, Field(ge=0, le=255)]
+
+
+class _Record(BaseModel):
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False)
+
+
+class Relation(_Record):
+    """The object that holds this stands in `relation` to the object `object_id`."""
+
+    relation: Literal["on", "in", "near"]
+    object_id: int
+
+
+class SceneObject(_Record):
+    object_id: int
+    label: str = Field(min_length=1)
+    position: Vector
+    size: tuple[_Extent, _Extent, _Extent]
+    yaw: float = 0.0
+    color_rgb: tuple[_Channel, _Channel, _Channel] | None = None
+    facing: float | None = None  # the direction in which its front points
+    confidence: float = 1.0  # that there is an object here at all
+    label_scores: dict[str, float] = {}  # each likely label's share of the evidence; empty where `label` is certain
+    color: str | None = None
+    room: str | None = None  # a `Room.room_id`
+    relations: tuple[Relation, ...] = ()
+    viewpoints: tuple[int, ...] = ()
+    sightings: int = 0
+    first_seen: float | None = None
+    last_seen: float | None = None
+
+    @cached_property
+    def box(self) -> Box:
+        return Box(self.position, self.size, self.yaw)
+
+
+class Room(_Record):
+    room_id: str
+    name: str  # "kitchen", "bedroom", ...; "room" where nothing tells
+    outline: tuple[tuple[float, float], ...] = Field(min_length=3)
+
+
+class Viewpoint(_Record):
+    """A place from which the camera looked."""
+
+    viewpoint_id: int
+    position: Vector
+    yaw: float
+    stamp: float
+    room: str | None = None
+
+
+class Scene(_Record):
+    format: Literal["xiao_hei.scene"] = "xiao_hei.scene"
+    version: int = SCENE_VERSION
+    detector: str | None = None  # what named the objects; None for true boxes
+    objects: tuple[SceneObject, ...] = ()
+    rooms: tuple[Room, ...] = ()
+    viewpoints: tuple[Viewpoint, ...] = ()
+
+    @cached_property
+    def by_id(self) -> dict[int, SceneObject]:
+        return {thing.object_id: thing for thing in self.objects}

@@ -1,0 +1,1 @@
+"""What the sensors give, in one set of units and frames."""

@@ -1,0 +1,68 @@
+"""Every setting, from ROS parameters or flags, then `XIAO_HEI_*` variables, then `.env`."""
+
+import os
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any, Literal
+
+from dotenv import dotenv_values
+from pydantic import Field, SecretStr, ValidationError
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from xiao_hei_core.errors import InputError
+
+PREFIX = "XIAO_HEI_"
+ENV_FILE = ".env"
+
+
+def _user_cache() -> Path:
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "xiao_hei"
+
+
+class Settings(BaseSettings):
+    """Build one with `load_settings`, which words errors for users."""
+
+    model_config = SettingsConfigDict(
+        env_prefix=PREFIX,
+        env_file=ENV_FILE,
+        env_file_encoding="utf-8-sig",
+        env_ignore_empty=True,
+        extra="ignore",
+        frozen=True,
+        allow_inf_nan=False,
+    )
+
+    exploration_strategy: Literal["frontier"] = Field("frontier", description="Who chooses where to look next.")
+    responder: Literal["perception", "dummy"] = Field("perception", description="Who answers.")
+    detector: Literal["owlvit", "groundingdino", "sim-labels"] = Field("owlvit", description="What names objects.")
+    perception_base_url: str | None = Field(
+        None, pattern=r"^https?://\S+$", description="A running sidecar; unset, one is started."
+    )
+    perception_token: SecretStr | None = Field(None, description="The bearer token of a sidecar on another machine.")
+    vlm_tick_hz: float = Field(2.0, gt=0, le=30, description="Ticks, and so frames fused, a second.")
+    nav_task1_max_question_s: float = Field(600.0, gt=0, description="A question's deadline, on the robot's clock.")
+    nav_task1_answer_reserve_s: float = Field(60.0, ge=0, description="How long before the deadline exploring ends.")
+    robot_radius_m: float = Field(0.2, gt=0, le=1, description="The base's radius, for choosing reachable goals.")
+    depth_scale: float | None = Field(None, gt=0, description="Metres per depth unit, where REP-118 is not followed.")
+    start_from: Path | None = Field(None, description="An earlier run's folder, whose scene and map are taken up.")
+    cache_dir: Path = Field(default_factory=_user_cache, description="Where furniture and models are kept.")
+    furniture_dir: Path | None = Field(None, description="A folder of .sh3f files, for machines without apt.")
+
+
+def load_settings(**overrides: Any) -> Settings:
+    """Settings with `overrides` on top; one that is None counts as not given."""
+    given = {name: value for name, value in overrides.items() if value is not None}
+    variables = [*os.environ, *dotenv_values(ENV_FILE, encoding="utf-8-sig")]
+    named = {name.upper().removeprefix(PREFIX).lower() for name in variables if name.upper().startswith(PREFIX)}
+    for name in sorted((named | set(given)) - set(Settings.model_fields)):
+        valid = get_close_matches(name, Settings.model_fields, n=1) or Settings.model_fields
+        raise InputError(f"unknown setting {_variable(name)}; use {', '.join(map(_variable, valid))}")
+    try:
+        return Settings(**given)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        raise InputError(f"{_variable(str(fault['loc'][0]))}={fault['input']!r}: {fault['msg']}") from None
+
+
+def _variable(name: str) -> str:
+    return PREFIX + name.upper()

@@ -1,0 +1,1 @@
+"""Furnished homes and the embedded simulator."""
