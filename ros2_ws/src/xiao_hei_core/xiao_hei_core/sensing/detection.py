@@ -3,6 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+import numpy as np
+
+from xiao_hei_core.geometry import Array
+
 
 @dataclass(frozen=True)
 class Detection:
@@ -16,3 +20,11 @@ class Detection:
     @property
     def score(self) -> float:
         return self.scores[self.label]
+
+
+def box_ious(first: Array, second: Array) -> Array:
+    """(n, m) overlaps of image boxes (n, 4) and (m, 4)."""
+    sides = np.minimum(first[:, None, 2:], second[None, :, 2:]) - np.maximum(first[:, None, :2], second[None, :, :2])
+    shared = sides.clip(min=0).prod(axis=-1)
+    areas = [(boxes[:, 2:] - boxes[:, :2]).prod(axis=-1) for boxes in (first, second)]
+    return np.asarray(shared / np.maximum(areas[0][:, None] + areas[1][None] - shared, 1e-9))

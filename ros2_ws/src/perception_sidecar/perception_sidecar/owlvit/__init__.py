@@ -1,0 +1,1 @@
+"""OWL-ViT: int8 ONNX on the CPU, torch on CUDA."""

@@ -1,0 +1,69 @@
+"""OWL-ViT as a `Detector`."""
+
+import os
+import shutil
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+import numpy as np
+import onnxruntime
+from scipy.special import expit
+
+from perception_sidecar.decoding import decode
+from perception_sidecar.owlvit.patches import GRID, Patches, cut
+from perception_sidecar.owlvit.text import TextEmbeddings
+from xiao_hei_core.geometry import Array
+from xiao_hei_core.sensing.detection import Detection
+from xiao_hei_core.sensing.frame import Frame
+
+MIN_SCORE = 0.04  # small real objects score from 0.1, and faint sightings still add up across views
+MAX_THREADS = 8  # beyond this the matrices are too small to share out
+
+Tower = Callable[[Patches], Sequence[Array]]
+
+
+class OwlVit:
+    name = "owlvit"
+
+    def __init__(self, folder: Path, patch_budget: int) -> None:
+        on_gpu = _has_cuda()
+        self._tower = torch_tower("cuda") if on_gpu else onnx_tower(folder)
+        self._budget = GRID * GRID if on_gpu else patch_budget
+        self._text = TextEmbeddings(folder)
+
+    def detect(self, frame: Frame, classes: Sequence[str]) -> list[Detection]:
+        patches, span = cut(frame.image, self._budget)
+        boxes, features, offsets = self._tower(patches)
+        scores = expit(features @ self._text.of(classes).T + offsets)
+        return decode(boxes * np.tile(span, 2), scores, classes, frame.image.shape, MIN_SCORE)
+
+
+def onnx_tower(folder: Path) -> Tower:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = min(MAX_THREADS, os.cpu_count() or 1)
+    # Spinning threads would take the core that the simulator and the brain need.
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    session = onnxruntime.InferenceSession(folder / "image.onnx", options, providers=["CPUExecutionProvider"])
+    return lambda patches: session.run(None, patches._asdict())
+
+
+def torch_tower(device: str) -> Tower:
+    import torch
+
+    from perception_sidecar.owlvit.towers import ImageTower, load_model
+
+    tower = ImageTower(load_model()).to(device)
+
+    def run(patches: Patches) -> list[Array]:
+        with torch.inference_mode():
+            return [output.cpu().numpy() for output in tower(*(torch.from_numpy(part).to(device) for part in patches))]
+
+    return run
+
+
+def _has_cuda() -> bool:
+    if shutil.which("nvidia-smi") is None:  # spares CPU machines the seconds and memory that importing torch takes
+        return False
+    import torch
+
+    return bool(torch.cuda.is_available())

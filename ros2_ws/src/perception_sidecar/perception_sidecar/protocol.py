@@ -1,0 +1,71 @@
+"""What travels between a sidecar and its client, and the limits on it."""
+
+import base64
+import io
+from collections.abc import Sequence
+from typing import Annotated
+
+import numpy as np
+from PIL import Image
+from pydantic import BaseModel, ConfigDict, Field
+
+from xiao_hei_core.errors import InputError
+from xiao_hei_core.sensing.camera import Pinhole
+from xiao_hei_core.sensing.detection import Detection
+from xiao_hei_core.sensing.frame import Frame
+
+MAX_BODY_BYTES = 16 * 2**20
+MAX_PIXELS = 4096 * 3072
+MAX_CLASSES = 512
+MAX_CLASS_CHARACTERS = 64
+JPEG_QUALITY = 95
+
+
+class View(BaseModel):
+    """Where an image was taken, which only the simulator's labels need."""
+
+    stamp: float
+    camera: Pinhole
+    pose: list[float] = Field(min_length=16, max_length=16)
+
+
+class DetectRequest(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    image: str = Field(description="A JPEG or PNG file, in base64.")
+    classes: list[Annotated[str, Field(min_length=1, max_length=MAX_CLASS_CHARACTERS)]] = Field(
+        min_length=1, max_length=MAX_CLASSES
+    )
+    view: View | None = None
+
+    @classmethod
+    def of(cls, frame: Frame, classes: Sequence[str]) -> "DetectRequest":
+        assert isinstance(frame.camera, Pinhole), "panoramas are cut into views first"
+        file = io.BytesIO()
+        Image.fromarray(frame.image).save(file, "JPEG", quality=JPEG_QUALITY, subsampling=0)
+        view = View(stamp=frame.stamp, camera=frame.camera, pose=frame.pose.ravel().tolist())
+        return cls(image=base64.b64encode(file.getvalue()).decode(), classes=list(classes), view=view)
+
+    def frame(self) -> Frame:
+        try:
+            picture = Image.open(io.BytesIO(base64.b64decode(self.image)), formats=["JPEG", "PNG"])
+            if picture.width * picture.height > MAX_PIXELS:
+                raise Image.DecompressionBombError
+            image = np.asarray(picture.convert("RGB"))
+        except Image.DecompressionBombError:
+            raise InputError(f"the image has over {MAX_PIXELS} pixels; scale it down") from None
+        except (OSError, ValueError):
+            raise InputError("the image is not a whole JPEG or PNG file in base64") from None
+        if self.view is None:
+            return Frame(0.0, image, Pinhole.from_fov(*picture.size, horizontal_fov=1.2), np.eye(4))
+        return Frame(self.view.stamp, image, self.view.camera, np.reshape(self.view.pose, (4, 4)))
+
+
+class DetectReply(BaseModel):
+    detector: str
+    detections: list[Detection]
+
+
+class Health(BaseModel):
+    status: str = "ok"
+    detector: str

@@ -1,0 +1,61 @@
+"""The kinds of thing that the detector is asked for, and what is known of each beforehand."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from typing import Literal
+
+import yaml
+
+Range = tuple[float, float]
+MAX_ADDED = 100  # a long-lived robot hears many nouns; the oldest make room
+
+
+@dataclass(frozen=True)
+class Kind:
+    """See household.yaml. The defaults say next to nothing, as fits a noun from a question."""
+
+    label: str
+    long: Range = (0.03, 4.0)
+    short: Range = (0.02, 3.0)
+    tall: Range = (0.02, 2.8)
+    place: Literal["floor", "surface", "wall", "any"] = "any"
+    prompts: tuple[str, ...] = ()
+    holds: bool = False
+
+
+@cache
+def household() -> Mapping[str, Kind]:
+    entries = yaml.safe_load(files(__package__).joinpath("household.yaml").read_text(encoding="utf-8"))
+    return {
+        label: Kind(label, **{key: tuple(value) if isinstance(value, list) else value for key, value in entry.items()})
+        for label, entry in entries.items()
+    }
+
+
+def kind_of(label: str) -> Kind:
+    return household().get(label) or Kind(label)
+
+
+class Vocabulary:
+    """The household list, and nouns added to it."""
+
+    def __init__(self, added: Iterable[str] = ()) -> None:
+        self.added = tuple(noun for noun in dict.fromkeys(added) if noun not in household())[-MAX_ADDED:]
+        self._labels_of: dict[str, list[str]] = {}
+        for kind in (*household().values(), *map(Kind, self.added)):
+            for prompt in kind.prompts or (kind.label,):
+                self._labels_of.setdefault(prompt, []).append(kind.label)
+        self.prompts = tuple(self._labels_of)
+
+    def with_nouns(self, nouns: Iterable[str]) -> "Vocabulary":
+        return Vocabulary((*self.added, *nouns))
+
+    def label_scores(self, prompt_scores: Mapping[str, float]) -> dict[str, float]:
+        """Each label's best score among its prompts."""
+        scores: dict[str, float] = {}
+        for prompt, score in prompt_scores.items():
+            for label in self._labels_of.get(prompt, (prompt,)):
+                scores[label] = max(score, scores.get(label, 0.0))
+        return scores
