@@ -1,0 +1,114 @@
+"""What every assembler does: thin a stream, and hold each message until what it depends on has come."""
+
+import logging
+import math
+from collections import deque
+from collections.abc import Callable
+
+from xiao_hei_app.sensors.headers import Message, stamp_of
+from xiao_hei_core.errors import InputError
+from xiao_hei_core.sensing.frame import Frame, Scan, Terrain
+from xiao_hei_core.sensing.transforms import JUMP_S, MissingTransform, TransformBuffer
+
+Reading = Frame | Scan | Terrain
+_EARLY_SHARE = 0.9  # of the source's interval: the message nearest its turn is kept, never the one before it
+_INTERVAL_WEIGHT = 0.2  # of the newest gap, in the running estimate of that interval
+
+logger = logging.getLogger(__name__)
+
+
+class NotYet(LookupError):
+    """Something that a message depends on has not come."""
+
+
+class Thinner:
+    """Picks stamps at `hz`. A source no faster than that loses none to jitter."""
+
+    def __init__(self, hz: float) -> None:
+        self._period = 1 / hz
+        self._interval: float | None = None
+        self._last = self._due = -math.inf
+
+    def keeps(self, stamp: float) -> bool:
+        if stamp < self._last - JUMP_S:
+            self._last = self._due = -math.inf
+        if stamp <= self._last:
+            return False
+        gap, self._last = min(stamp - self._last, self._period), stamp
+        if self._due > -math.inf:
+            self._interval = (
+                gap if self._interval is None else self._interval + _INTERVAL_WEIGHT * (gap - self._interval)
+            )
+        if stamp < self._due - _EARLY_SHARE * (self._interval or 0.0):
+            return False
+        self._due = max(self._due, stamp) + self._period
+        return True
+
+
+class Stream:
+    """One topic's kept messages, on their way to becoming readings.
+
+    `build(message, last_chance)` raises `NotYet` or `MissingTransform` to be tried again, until the topic has run
+    `patience_s` past the message.
+    """
+
+    def __init__(self, build: Callable[[Message, bool], Reading], hz: float, patience_s: float) -> None:
+        self._build, self._thinner, self._patience_s = build, Thinner(hz), patience_s
+        self._waiting: deque[Message] = deque()
+        self.newest = -math.inf
+        self.built = self.dropped = 0
+        self.problem: str | None = None  # why the latest message is waiting or was dropped
+        self.drop_reason: str | None = None
+
+    def add(self, message: Message) -> None:
+        stamp = stamp_of(message)
+        if stamp == self.newest == 0:
+            self.problem = self.drop_reason = "their header stamps are all zero, so no pose can be found for them"
+            self.dropped += 1
+        if stamp < self.newest - JUMP_S:
+            self._waiting.clear()
+            self.newest = stamp
+        self.newest = max(self.newest, stamp)
+        if self._thinner.keeps(stamp):
+            self._waiting.append(message)
+
+    def take(self, final: bool = False) -> list[Reading]:
+        readings = []
+        while self._waiting:
+            last_chance = final or self.newest - stamp_of(self._waiting[0]) >= self._patience_s
+            try:
+                readings.append(self._build(self._waiting[0], last_chance))
+                self.built, self.problem = self.built + 1, None
+            except (NotYet, MissingTransform, InputError) as error:
+                self.problem = str(error)
+                if not (last_chance or isinstance(error, InputError)):
+                    break
+                self.dropped, self.drop_reason = self.dropped + 1, self.problem
+            self._waiting.popleft()
+        return readings
+
+
+class Assembler:
+    """Turns messages, in the order in which they came, into readings. Live topics and bags share it."""
+
+    images: Stream
+
+    def __init__(self) -> None:
+        self.transforms = TransformBuffer()
+        self.handlers: dict[str, Callable[[Message], None]] = {}  # by topic
+        self.streams: dict[str, Stream] = {}  # by topic
+
+    def take(self, final: bool = False) -> list[Reading]:
+        """The readings that have become whole. `final` says that no more messages will come."""
+        return [reading for stream in self.streams.values() for reading in stream.take(final)]
+
+    def _add_image(self, message: Message) -> None:
+        before, now = self.images.newest, stamp_of(message)
+        if now < before - JUMP_S:
+            logger.warning("time jumped back from %.1f to %.1f s; the sensor buffers start afresh", before, now)
+            self._forget_after((before + now) / 2)
+        self.images.add(message)
+
+    def _forget_after(self, stamp: float) -> None:
+        """Topics do not all jump at once: drop what the slower ones still hold from before."""
+        self.transforms.forget_after(stamp)

@@ -1,0 +1,149 @@
+"""A buffer of recent transforms between named frames, as tf2 keeps them."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+from scipy.spatial.transform import Rotation
+
+from xiao_hei_core.geometry import Array, invert
+
+HISTORY_S = 10.0  # tf2's own default
+MAX_SAMPLES = 4000  # bounds an edge whose clock crawls; twice what HISTORY_S holds at 200 Hz
+JUMP_S = 1.0  # a stamp this far behind the newest is a restarted clock, not a late message
+HOLD_S = 0.05  # a pose may be this much older or newer than asked for: under 3 degrees in a brisk turn
+_SAME_STAMP_S = 1e-6  # stamps are floats, and wall-clock ones keep no more than this
+
+_Sample = tuple[float, ...]  # x, y, z, then the quaternion's x, y, z, w
+
+
+class MissingTransform(LookupError):
+    """Two frames are not joined, or not at the time asked for. The message says what does exist."""
+
+
+@dataclass
+class _Edge:
+    parent: str
+    static: bool
+    stamps: list[float] = field(default_factory=list)
+    samples: list[_Sample] = field(default_factory=list)
+
+    def add(self, stamp: float, sample: _Sample) -> None:
+        if self.stamps and (self.static or stamp < self.stamps[-1] - JUMP_S):
+            self.stamps, self.samples = [], []
+        index = bisect_left(self.stamps, stamp)
+        if index < len(self.stamps) and self.stamps[index] == stamp:
+            self.samples[index] = sample
+            return
+        self.stamps.insert(index, stamp)
+        self.samples.insert(index, sample)
+        # One sample from before the horizon stays, to interpolate from.
+        old = max(bisect_left(self.stamps, self.stamps[-1] - HISTORY_S) - 1, len(self.stamps) - MAX_SAMPLES, 0)
+        del self.stamps[:old], self.samples[:old]
+
+    def at(self, stamp: float | None, hold: bool) -> Array | None:
+        if self.static or stamp is None:
+            return _matrix(self.samples[-1])
+        if self.stamps[0] < stamp < self.stamps[-1]:
+            after = bisect_left(self.stamps, stamp)
+            share = (stamp - self.stamps[after - 1]) / (self.stamps[after] - self.stamps[after - 1])
+            return _between(self.samples[after - 1], self.samples[after], share)
+        end = 0 if stamp <= self.stamps[0] else -1
+        gap = abs(stamp - self.stamps[end])
+        at_rest = end == -1 and self.samples[-1] == self.samples[-2:][0]
+        if gap <= _SAME_STAMP_S or (hold and (gap <= HOLD_S or at_rest)):
+            return _matrix(self.samples[end])
+        return None
+
+
+class TransformBuffer:
+    """Frames form a forest. Names are taken without a leading slash."""
+
+    def __init__(self) -> None:
+        self._edges: dict[str, _Edge] = {}
+
+    def add(
+        self,
+        parent: str,
+        child: str,
+        stamp: float,
+        position: Sequence[float],
+        xyzw: Sequence[float],
+        static: bool = False,
+    ) -> None:
+        """Note where `child` stood in `parent`. One that is not finite, or would close a loop, is ignored."""
+        parent, child, sample = parent.lstrip("/"), child.lstrip("/"), (*position, *xyzw)
+        if not (parent and child and any(xyzw) and np.isfinite(sum(sample))):
+            return
+        edge = self._edges.get(child)
+        if edge is None or edge.parent != parent or edge.static != static:
+            if child in self.ancestry(parent):
+                return
+            edge = self._edges[child] = _Edge(parent, static)
+        edge.add(stamp, sample)
+
+    def lookup(self, target: str, source: str, stamp: float | None = None, *, hold: bool = False) -> Array:
+        """The transform from `source` to `target` at `stamp`, or from the newest of each edge if that is None.
+
+        `hold` is for when nothing more will come: an edge lasts a moment past its samples, or for good if at rest.
+        """
+        up, down = self.ancestry(source), self.ancestry(target)
+        common = next((frame for frame in up if frame in down), None)
+        if common is None:
+            raise MissingTransform(f"no transform from {up[0]!r} to {down[0]!r}; {self.describe()}")
+        rise, fall = (self._along(frames[: frames.index(common)], stamp, hold) for frames in (up, down))
+        return invert(fall) @ rise
+
+    def ancestry(self, frame: str) -> list[str]:
+        """`frame`, its parent, and so on to the root."""
+        frames = [frame.lstrip("/")]
+        while frames[-1] in self._edges:
+            frames.append(self._edges[frames[-1]].parent)
+        return frames
+
+    def newest(self, frame: str) -> float | None:
+        """The latest stamp of anything that moves between `frame` and its root; None if nothing does."""
+        edges = (self._edges[name] for name in self.ancestry(frame)[:-1])
+        return max((edge.stamps[-1] for edge in edges if not edge.static), default=None)
+
+    def forget_after(self, stamp: float) -> None:
+        """Drop the edges that have run past `stamp`: they date from before a jump back in time."""
+        self._edges = {name: edge for name, edge in self._edges.items() if edge.static or edge.stamps[-1] <= stamp}
+
+    def describe(self) -> str:
+        trees: dict[str, list[str]] = {}
+        for child in sorted(self._edges):
+            trees.setdefault(self.ancestry(child)[-1], []).append(child)
+        known = "; ".join(f"{root} > {', '.join(frames)}" for root, frames in trees.items())
+        return f"the frames are {known}" if known else "no transforms have come"
+
+    def _along(self, frames: list[str], stamp: float | None, hold: bool) -> Array:
+        total = np.eye(4)
+        for frame in frames:
+            edge = self._edges[frame]
+            step = edge.at(stamp, hold)
+            if step is None:
+                raise MissingTransform(
+                    f"no transform from {frame!r} to {edge.parent!r} at {stamp:.2f} s; "
+                    f"it is known from {edge.stamps[0]:.2f} to {edge.stamps[-1]:.2f} s"
+                )
+            total = step @ total
+        return total
+
+
+def _matrix(sample: Sequence[float] | Array) -> Array:
+    matrix = np.eye(4)
+    matrix[:3, :3] = Rotation.from_quat(sample[3:]).as_matrix()
+    matrix[:3, 3] = sample[:3]
+    return matrix
+
+
+def _between(before: _Sample, after: _Sample, share: float) -> Array:
+    if before == after:
+        return _matrix(before)
+    start, end = _matrix(before), _matrix(after)
+    turn = Rotation.from_matrix(start[:3, :3].T @ end[:3, :3]).as_rotvec()
+    start[:3, :3] = start[:3, :3] @ Rotation.from_rotvec(share * turn).as_matrix()
+    start[:3, 3] += share * (end[:3, 3] - start[:3, 3])
+    return start
