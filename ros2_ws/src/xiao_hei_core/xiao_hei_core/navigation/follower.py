@@ -1,0 +1,32 @@
+"""Pure pursuit of a path, for a differential drive."""
+
+import math
+
+import numpy as np
+
+from xiao_hei_core.geometry import Array, Pose2D, wrap_angle
+
+LOOK_AHEAD_M = 0.35  # short enough not to cut a door frame's corner
+TURN_ON_SPOT = 0.7  # rad; with the path further off than this, the base turns before it drives
+TURN_GAIN = 3.0  # 1/s
+
+
+def remaining(path: Array, pose: Pose2D) -> Array:
+    """The part of the path that is still ahead."""
+    return path[np.linalg.norm(path - pose.xy, axis=1).argmin() :]
+
+
+def length(path: Array) -> float:
+    return float(np.linalg.norm(np.diff(path, axis=0), axis=1).sum())
+
+
+def turn_rate(error: float, max_turn: float) -> float:
+    return float(np.clip(TURN_GAIN * wrap_angle(error), -max_turn, max_turn))
+
+
+def pursue(path: Array, pose: Pose2D, max_speed: float, max_turn: float, look_ahead: float) -> tuple[float, float]:
+    """Speed and turn rate along what remains of a path."""
+    far = np.flatnonzero(np.linalg.norm(path - pose.xy, axis=1) >= look_ahead)
+    error = wrap_angle(pose.bearing_to(path[far[0] if len(far) else -1]) - pose.yaw)
+    straightness = max(0.0, math.cos(error / TURN_ON_SPOT * math.pi / 2)) if abs(error) < TURN_ON_SPOT else 0.0
+    return min(max_speed, 0.1 + 1.5 * pose.distance_to(path[-1])) * straightness, turn_rate(error, max_turn)

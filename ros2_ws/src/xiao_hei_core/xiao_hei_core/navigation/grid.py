@@ -1,0 +1,163 @@
+"""The floor plan as the robot has seen it."""
+
+import numpy as np
+from PIL import Image, ImageDraw
+from scipy import ndimage
+
+from xiao_hei_core.geometry import Array
+from xiao_hei_core.sensing.frame import Scan, Terrain
+from xiao_hei_core.sensing.views import View
+
+UNKNOWN, FREE, OCCUPIED = -1, 0, 100
+RESOLUTION_M = 0.05
+MAX_SIDE_M = 150.0  # a reading that would stretch the grid further comes from a broken pose
+GROWTH_CELLS = 20
+HIT, PASS, MOST, LEAST = 4, -1, 12, -3  # a chair's leg is hit by few of the beams that cross its cell
+HEADROOM_M = 1.4  # what is higher does not stop the base
+CEILING_M = 2.3
+CAMERA_RANGE_M = 4.0  # beyond this, depth is too noisy to tell a shoe from the floor
+STEP_M, STEP_PER_M = 0.03, 0.012  # the lowest obstacle that depth shows, growing with range
+TERRAIN_STEP_M = 0.12
+SEEN_THROUGH_M = 0.2
+
+_CELL = np.dtype(
+    [
+        ("odds", "i1"),  # from the laser or the terrain map; above 0 is occupied
+        ("known", "?"),
+        ("raised", "i1"),  # evidence from depth of something that a laser may pass over or under
+        ("witness", "f4", 3),  # a point on that thing: seeing through it shows that the thing has gone
+        ("top", "f4"),  # the highest thing seen
+        ("nearness", "f4"),  # one over the shortest range from which the camera saw the cell
+        ("tries", "u1"),  # how often an explorer went to look at it
+    ]
+)
+
+
+class OccupancyGrid:
+    """Rows run along y and columns along x. It grows to hold whatever it is shown."""
+
+    def __init__(self, resolution: float = RESOLUTION_M) -> None:
+        self.resolution = resolution
+        self.origin: Array = np.zeros(2)  # the corner of cell [0, 0]
+        self.layers: Array = np.zeros((0, 0), _CELL)
+        self._ranged = False
+        self._clearance: Array | None = None
+
+    @classmethod
+    def from_cells(cls, cells: Array, origin: Array, resolution: float) -> "OccupancyGrid":
+        grid = cls(resolution)
+        grid.origin, grid.layers = np.array(origin, float), np.zeros(cells.shape, _CELL)
+        grid.layers["known"] = cells != UNKNOWN
+        grid.layers["odds"] = np.where(cells == OCCUPIED, MOST, 0)
+        return grid
+
+    def cells(self) -> Array:
+        return np.where(self.occupied(), OCCUPIED, np.where(self.layers["known"], FREE, UNKNOWN)).astype(np.int8)
+
+    def occupied(self) -> Array:
+        return np.asarray((self.layers["odds"] > 0) | (self.layers["raised"] > 0))
+
+    def clearance(self) -> Array:
+        """Metres from each cell to the nearest occupied one."""
+        if self._clearance is None:
+            occupied = self.occupied()
+            cells = ndimage.distance_transform_edt(~occupied) if occupied.any() else np.full(occupied.shape, np.inf)
+            self._clearance = cells * self.resolution
+        return self._clearance
+
+    def to_cell(self, xy: Array) -> Array:
+        """(..., 2) as row and column, which may lie outside the grid."""
+        return np.floor((np.asarray(xy)[..., :2] - self.origin) / self.resolution).astype(int)[..., ::-1]
+
+    def to_world(self, cell: Array) -> Array:
+        return np.asarray((np.asarray(cell)[..., ::-1] + 0.5) * self.resolution + self.origin)
+
+    def sample(self, layer: Array, xy: Array) -> Array:
+        """The values of a grid-shaped array at points (..., 2); the edge's for points outside."""
+        cell = self.to_cell(xy).clip(0, np.subtract(layer.shape, 1))
+        return np.asarray(layer[cell[..., 0], cell[..., 1]])
+
+    def add_ranges(self, reading: Scan | Terrain) -> None:
+        self._ranged = True
+        if isinstance(reading, Terrain):
+            self._add_terrain(reading)
+        elif len(reading.ends) > 1 and self._make_room(np.r_[reading.ends, reading.origin[None]]):
+            self._weigh(self._fan(reading.origin, reading.ends), self._index(reading.ends[reading.hit]))
+
+    def add_view(self, view: View) -> None:
+        """Note what the camera has seen, and from a depth camera the obstacles in it."""
+        step = max(1, view.camera.width // 160)
+        points = view.points[::step, ::step]
+        ranges = np.hypot(points[..., 0] - view.eye[0], points[..., 1] - view.eye[1])
+        usable = (ranges < CAMERA_RANGE_M) & (points[..., 2] < CEILING_M)
+        if not usable.any() or not self._make_room(np.r_[points[usable, :2], view.eye[None, :2]]):
+            return
+        index, flat = self._index(points[usable]), self.layers.reshape(-1)
+        np.maximum.at(flat["top"], index, points[usable, 2])
+        np.maximum.at(flat["nearness"], index, 1 / ranges[usable].clip(min=0.1))
+        if view.frame.depth is not None:
+            blocking = usable & (points[..., 2] > STEP_M + STEP_PER_M * ranges) & (points[..., 2] < HEADROOM_M)
+            self._add_obstacles(view, points[blocking])
+            flat["known"][index] = True
+            if not self._ranged:
+                self._clear_up_to_obstacles(view, points, np.where(usable, ranges, 0), blocking)
+
+    def _add_obstacles(self, view: View, points: Array) -> None:
+        flat = self.layers.reshape(-1)
+        earlier = np.flatnonzero(flat["raised"] > 0)
+        _, beyond = view.look_up(flat["witness"][earlier])
+        flat["raised"][earlier[beyond > SEEN_THROUGH_M]] -= 1
+        index, first, counts = np.unique(self._index(points), return_index=True, return_counts=True)
+        solid = counts > 1  # a lone point is a flying pixel at an edge
+        flat["raised"][index[solid]] = np.minimum(flat["raised"][index[solid]] + 2, 6)
+        flat["witness"][index[solid]] = points[first[solid]]
+
+    def _clear_up_to_obstacles(self, view: View, points: Array, ranges: Array, blocking: Array) -> None:
+        """With no laser, each image column is free as far as its nearest obstacle or its farthest floor."""
+        rows = np.where(blocking.any(axis=0), np.where(blocking, ranges, np.inf).argmin(axis=0), ranges.argmax(axis=0))
+        columns = np.flatnonzero(ranges.any(axis=0))
+        self.layers.reshape(-1)["known"][self._fan(view.eye[:2], points[rows[columns], columns, :2])] = True
+
+    def _add_terrain(self, terrain: Terrain) -> None:
+        if not len(terrain.points) or not self._make_room(terrain.points):
+            return
+        ground = np.zeros(self.layers.shape, bool)
+        ground.flat[self._index(terrain.points[terrain.heights <= TERRAIN_STEP_M])] = True
+        # Samples lie further apart than cells.
+        covered = np.flatnonzero(ndimage.binary_dilation(ground, np.ones((3, 3)), iterations=2))
+        self._weigh(covered, self._index(terrain.points[terrain.heights > TERRAIN_STEP_M]))
+
+    def _weigh(self, passed: Array, hit: Array) -> None:
+        flat = self.layers.reshape(-1)
+        before = flat["odds"][hit]
+        flat["odds"][passed] = np.maximum(flat["odds"][passed] + PASS, LEAST)
+        flat["odds"][hit] = np.minimum(before + HIT, MOST)
+        flat["known"][passed] = flat["known"][hit] = True
+
+    def _fan(self, origin: Array, ends: Array) -> Array:
+        """Flat indices of the cells between `origin` and the ends of a sweep."""
+        mask = Image.new("1", self.layers.shape[::-1])
+        ImageDraw.Draw(mask).polygon(self.to_cell(np.r_[origin[None], ends])[:, ::-1].ravel().tolist(), fill=1)
+        return np.flatnonzero(np.asarray(mask))
+
+    def _index(self, xy: Array) -> Array:
+        cell = self.to_cell(xy)
+        return np.asarray(cell[:, 0] * self.layers.shape[1] + cell[:, 1])
+
+    def _make_room(self, xy: Array) -> bool:
+        if not np.isfinite(xy).all():
+            return False
+        if not self.layers.size:
+            self.origin = np.floor(xy.min(axis=0).astype(float))
+        low, high = self.to_cell(np.array([xy.min(axis=0), xy.max(axis=0)], float))
+        lacking = np.array([1 - low, high + 2 - self.layers.shape])
+        before, after = np.where(lacking > 0, lacking + GROWTH_CELLS, 0)
+        shape = before + self.layers.shape + after
+        if shape.max() * self.resolution > MAX_SIDE_M:
+            return False
+        if before.any() or after.any():
+            grown, (rows, columns) = np.zeros(shape, _CELL), self.layers.shape
+            grown[before[0] : before[0] + rows, before[1] : before[1] + columns] = self.layers
+            self.layers, self.origin = grown, self.origin - before[::-1] * self.resolution
+        self._clearance = None
+        return True
