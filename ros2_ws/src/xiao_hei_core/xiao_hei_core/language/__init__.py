@@ -1,1 +1,23 @@
-"""From a question to a typed query to a ranked answer."""
+"""From a question to a typed query to a ranked answer. See docs/language.md."""
+
+from xiao_hei_core.language.answer import Answer, Candidate, Leg
+from xiao_hei_core.language.nouns import same_kind
+from xiao_hei_core.language.parser import parse, parse_description
+from xiao_hei_core.language.query import Description, Qualifier, Query, Step
+from xiao_hei_core.language.ranking import rank
+from xiao_hei_core.language.solver import solve
+
+__all__ = [
+    "Answer",
+    "Candidate",
+    "Description",
+    "Leg",
+    "Qualifier",
+    "Query",
+    "Step",
+    "parse",
+    "parse_description",
+    "rank",
+    "same_kind",
+    "solve",
+]

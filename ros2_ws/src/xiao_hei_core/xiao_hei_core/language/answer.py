@@ -1,0 +1,65 @@
+"""Answers, as plain data."""
+
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict
+
+from xiao_hei_core.language.query import Action, QuestionType
+from xiao_hei_core.scene.box import Box, Vector
+
+_ALWAYS = {"type", "rationale", "answered_by", "score", "ranking", "ignored", "detector"}
+_FIELDS = {
+    "object_reference": {"object_id", "label", "position", "size", "yaw"},
+    "numerical": {"count", "object_ids"},
+    "instruction_following": {"legs", "avoid", "waypoints"},
+}
+
+
+class _Record(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+
+class Candidate(_Record):
+    object_id: int
+    score: float  # 0 to 1; near 1 only when the noun and every qualifier are met
+    reason: str
+    anchor_ids: tuple[int, ...] = ()  # the objects that its qualifiers were measured against
+
+
+class Leg(_Record):
+    """A step of a route with its objects: one, two for a gap, or none where the scene lacks them."""
+
+    action: Action
+    object_ids: tuple[int, ...]
+
+
+class Answer(_Record):
+    """The answer to a question of any type. The fields of the other types keep their defaults."""
+
+    type: QuestionType
+    object_id: int | None = None
+    label: str | None = None
+    position: Vector | None = None
+    size: Vector | None = None
+    yaw: float | None = None
+    count: int | None = None
+    object_ids: tuple[int, ...] = ()
+    legs: tuple[Leg, ...] = ()
+    avoid: tuple[Leg, ...] = ()
+    waypoints: list[tuple[float, float]] = []
+    rationale: str = ""
+    answered_by: Literal["solver", "claude", "fallback"] = "solver"
+    score: float = 0.0  # of the chosen object; for a count or a route, of its weakest part
+    ranking: tuple[Candidate, ...] = ()
+    ignored: tuple[str, ...] = ()
+    detector: str | None = None
+
+    @property
+    def box(self) -> Box | None:
+        """The box of the object referred to."""
+        return None if self.position is None or self.size is None else Box(self.position, self.size, self.yaw or 0.0)
+
+    def to_json(self) -> dict[str, Any]:
+        """The fields of this type of answer, ready for `json.dumps`."""
+        # Callers put lists where tuples are declared, through `model_copy`; both become JSON arrays.
+        return self.model_dump(mode="json", include=_ALWAYS | _FIELDS[self.type], warnings=False)

@@ -1,0 +1,215 @@
+# The words of the grammar, by kind. Commas part the phrases; (a|b) is a choice, [a|b] an optional one, and _ joins
+# words inside a choice. The longest phrase wins. Every value is read as text, so `on` needs no quotes.
+
+relation:  # followed by an anchor
+  on: on, onto, upon, atop [of], on [the] top [of], ontop [of], at the top of, supported by, stacked on, held by
+  in: in, inside [of], within, into
+  above: above, over, over [the] top of, higher than
+  below: below, under, underneath, beneath, lower than, (at|on) the bottom of, covered (by|with), tucked (under|into|in)
+  near: >
+    near [to], nearby, close (to|by), by, beside, besides, next [to], nextto, adjacent [to], against, up against,
+    touching, touches, alongside, along, around, surrounding, surrounded by, neighboring, at, attached to,
+    connected to, toward, towards, outside [of], (at|on|to|by) the side of, in the vicinity of, in the corner of,
+    pushed (into|in|to|up_to), (on|at) the same (wall|side) as, (in_line|aligned|grouped) with, in proximity to
+  far: far [away] from, away from, distant from, a long way from
+  closest: (closest|nearest|closer|nearer) [to|towards|toward|from|by], closes to, most (near|close) [to]
+  farthest: >
+    (farthest|furthest|farther|further|furtherest|fartherest) [away] [from|to|of], most (distant|far|remote) [away] [from],
+    most away from
+  between: >
+    [in] between, inbetween, (in|at) the (middle|center|centre) of, flanked by, (midway|halfway|sandwiched) between,
+    amid, among
+  supporting: supporting, supports, holding [up], holds, carrying, topped (with|by)
+  containing: containing, contains, (filled_with|full_of)
+  facing: faces, (pointing|pointed|turned|facing|faces) (at|to|toward|towards)
+  opposite: >
+    opposite [of|to|from], across [the_room] from, across, on the (opposite|other) (wall|side|end) [of_the_room] (of|from|to|as)
+  left_of: >
+    [on|to|at] [the] [far|immediate|very|direct] left [hand] [side] (of|from), left to, (on|to) the left [side] when facing
+  right_of: >
+    [on|to|at] [the] [far|immediate|very|direct] right [hand] [side] (of|from), right to, (on|to) the right [side] when facing
+  in_front_of: in [the] front of, infront [of], front of, ahead of, in from of, (at|on) the front of
+  behind: behind, (on|in|at) [the] back of, (at|to) the rear of
+
+quality:  # before a noun, or after "is"
+  leftmost: "[far|most|very|furthest|farthest] left [hand|most] [side], leftmost, lefthand"
+  rightmost: "[far|most|very|furthest|farthest] right [hand|most] [side], rightmost, righthand"
+  frontmost: front, frontmost, front most
+  backmost: back, rear, backmost, far
+  highest: highest [up], higher [up], high [up], upper [most], uppermost, top [most], topmost, overhead, elevated, raised
+  lowest: lowest, lower, bottom [most], bottommost
+  largest: largest, larger, biggest, bigger
+  smallest: smallest, smaller, tiniest, littlest
+  tallest: tallest, taller
+  shortest: shortest, shorter
+  longest: longest, longer, widest, wider
+  narrowest: narrowest, narrower, thinnest, thinner, skinnier, skinniest, slimmer
+  darkest: darkest, darker
+  lightest: lightest, lighter, brightest, brighter
+  large: large, big, huge, giant, massive, double, oversized
+  small: small, little, tiny, mini
+  tall: tall
+  short: short, low
+  long: long, wide
+  narrow: narrow, thin, skinny, slim
+  dark: dark [colored|coloured]
+  light: light (colored|coloured), pale
+  middle: middle, center, centre, central, centered
+  end: end, last, outer, outermost
+  corner: corner
+  alone: lone, alone, isolated, solitary, single, lonely
+  square: square, round, circular, circle, rounded, cylindrical
+  oblong: rectangular, rectangle, oblong, oval
+  upright: vertical, upright, vertically
+  flat: horizontal, horizontally
+
+place:  # after a noun, unless another noun follows ("on the left desk")
+  leftmost: >
+    (on|to|at|in|towards|from) [the|your|my] [far|very|most|extreme] left [hand|most] [side|end] [of_the_room],
+    (furthest|farthest|further|farther|most|more|closest|all_the_way) (to|on) [the|your] left [side]
+  rightmost: >
+    (on|to|at|in|towards|from) [the|your|my] [far|very|most|extreme] right [hand|most] [side|end] [of_the_room],
+    (furthest|farthest|further|farther|most|more|closest|all_the_way) (to|on) [the|your] right [side]
+  frontmost: (in|at) [the] front, (closest|closer|nearest|nearer|next) to (you|me|us)
+  backmost: >
+    (in|at) [the] [very|far] (back|rear) [of_the_room], (farthest|furthest|further|farther) [away] from (you|me|us),
+    (farthest|furthest|further|farther) back
+  highest: >
+    (on|at|from) [the] [very] top, up (high|top), on top of the (other|others|stack|pile), off [of] the (floor|ground),
+    (closest|closer|nearest) to the ceiling
+  lowest: >
+    (on|at|from) [the] [very] bottom [of_the_stack], (closest|closer|nearest|lower|lowest|low) to the (floor|ground)
+  middle: in [the] [very] (middle|center|centre), (in_between|between) the (others|other_two)
+  center: (in|at|near|towards|toward|closest_to|closer_to|nearest|nearest_to) [the] [very] (middle|center|centre) of [the] room
+  corner: >
+    (in|at|into|near|by|closest_to|closer_to|nearest|nearest_to|next_to|on) [the|a] [far|very|back] corner [of_the_room]
+  end: (at|on) the [far|very] (end|edge)
+  alone: "[all] by (itself|themselves|its_self), on (its|their) own, (away|apart|separate|separated) from [all] the (others|rest)"
+
+color:
+  black: black, blackish, charcoal
+  white: white, whitish, ivory, off white
+  gray: gray, grey, grayish, greyish, silver, steel, metal, metallic
+  red: red, reddish, maroon, burgundy, crimson
+  orange: orange
+  yellow: yellow, yellowish, gold, golden
+  green: green, greenish, olive, lime
+  blue: blue, bluish, blueish, navy, teal, turquoise, aqua, cyan
+  purple: purple, violet, lavender, magenta
+  pink: pink, pinkish
+  brown: brown, brownish, wooden, wood, cardboard
+  beige: beige, tan, cream
+
+room:
+  kitchen: kitchen [area], kitchenette
+  bedroom: bedroom, bed room
+  bathroom: bathroom, bath room, washroom, restroom
+  living room: living (room|area), livingroom, lounge, sitting room, family room
+  dining room: dining (room|area)
+  office: office, study, home office
+  hallway: hallway, hall, corridor, entryway
+  laundry room: laundry room, laundry, utility room
+  kids room: (kids|kid|childrens|children|child|play) room, playroom, nursery
+  garage: garage
+
+ordinal: {1: "first, 1st", 2: "second, 2nd", 3: "third, 3rd", 4: "fourth, 4th", 5: "fifth, 5th", 6: "sixth, 6th",
+          7: "seventh, 7th", 8: "eighth, 8th", 9: "ninth, 9th", 10: "tenth, 10th"}
+
+number: >
+  two, three, four, five, six, seven, eight, nine, ten, 2, 3, 4, 5, 6, 7, 8, 9, 10, both [of], several, many, multiple,
+  few, (pair|set|group|row|couple|cluster|bunch|lot|lots|line) of
+
+determiner: >
+  the, a, an, this, these, those, some, any, my, your, our, another, other, all [of], each, every, only, 1, correct,
+  target, same, his, her, their, its, one of
+one: one, ones, option
+it: it, them, itself, this one
+own:  # "with a lamp on top", "with a lamp to its left"
+  on: on (its|their) (top|surface|seat)
+  left_of: (on|to) its left [side]
+  right_of: (on|to) its right [side]
+  near: (at|on|by|to) its side
+part: >  # of an object; the whole stands in for it
+  (foot|head|end|edge|side|sides|arm|base|part|section|piece|portion|half|surface|rest) of, the front of
+that: (that|which|who) [is|are], thats
+is: is, are, was, were, be, will be, should be, it is, it s, they are, this is, i am
+with: with, having, (that|which) (has|have|has_got)
+has: has, have, it has
+without: without, with no, (that|which) (has|have) no, (has|have) no
+not: not, no, isnt, arent, doesnt, does not, dont, do not, never, nor, neither, cannot, except, other than, rather than
+and: and, but, as well as, also, plus
+or: or
+of: of, out of
+to: to, from
+there: there (is|are), theres, you (will_see|see|should_see|can_see)
+
+facing: facing, facing the front of
+look: >
+  [when|while|if|as] [you|you_are|youre|you_were] (looking|look|staring) [directly|straight] [at|toward|towards|to|into|out] [the_front_of],
+  (when|while|if|as|you) [you|you_are|youre|you_were|are] (facing|face) [directly] [toward|towards] [the_front_of], face,
+  (walking|turn|turning) (toward|towards)
+stand: >
+  [when|while|if|as] [you|you_are|youre] (standing|stand) (at|in|by|near|next_to|in_front_of|on),
+  (when|while|if|as) [you|you_are|youre] (sitting|sit|seated|lying|laying) (at|in|on), with your back (to|against|towards),
+  looking [in] from, (seen|viewed|as_seen) from
+enter: >
+  [when|while|if|as|upon] [you|you_are|youre] (entering|enter|walking_in|walk_in|coming_in|come_in|walk_into|walking_into) [from|through] [the_room]
+
+find: >
+  find [me], select, choose, pick [out], locate, identify, show [me], point (to|at|out), click [on], where (is|are), wheres,
+  look for, search for, (i_am|you_are|im|youre|we_are) looking for, (i|you|we) (want|need), (which|what) is, whats, mark,
+  is there
+count: how many [of], count [up] [the_number_of|how_many], [what_is|whats] [the] [total] number of
+
+# Routes
+go: >
+  (go|goes|move|drive|walk|head|navigate|proceed|travel|continue|come|return|get|run|roll|make_your_way) [back|over|on|up|straight] (to|near|toward|towards|by|next_to|close_to|beside|into|in_front_of),
+  (stop|stopping|end|ending|finish|finishing|wait|park|halt|stay|arrive|pause|start|begin) [up] (at|by|near|next_to|beside|close_to|in_front_of|on|in),
+  (going|moving|driving|walking|heading) (to|near), approach, approaching, visit, visiting, reach, reaching
+pass: >
+  (take|follow|use) (the|a) (path|route|way) [that_is|that_goes|that_passes] (near|by|past|next_to|beside|along|alongside|close_to|around|behind|in_front_of),
+  pass [by|near|next_to|beside|close_to|along|in_front_of|behind|through], (go|move|drive|walk|head|travel|continue) (past|along|around|alongside|through),
+  swing by
+gap: >
+  (take|follow|use|go_through|pass_through|drive_through|walk_through) (the|a) (path|route|way|gap|passage|space|opening) [that_is|that_goes|that_passes] [in] between,
+  (go|pass|move|drive|walk|head|navigate|travel|proceed|continue|squeeze|cut) [through] [in] between
+via:  # said after the leg that it comes before
+  pass_near: >
+    via, past, by way of, [by|while] passing [by|near|next_to|close_to], [by|while] (going|driving|walking|moving) (past|by),
+    [by|via|through|along|using|taking|by_taking|following] the (path|route|way) (near|by|past|next_to|beside|along|close_to|around)
+  pass_between: >
+    [by|while] (passing|going|driving|walking|moving) [through] [in] between,
+    [by|via|through|along|using|taking|by_taking|following] (the|a) (path|route|way|gap|passage|space|opening) [in] between
+avoid: >
+  [while] (avoid|avoiding|avoids) [the_area|the_region|the_space], (stay|staying|keep|keeping) (away_from|clear_of|off|out_of),
+  (steer|steering) clear of
+then: then, and then, next, after that, afterwards, afterward, finally, lastly, at last, later, from there, subsequently
+after: after
+before: before
+
+filler: >  # add nothing, and are not reported
+  please, can you, could you, would you, for me, thanks, thank you, hey, hi, hello, ok, robot, xiao hei, now, directly,
+  just, immediately, very, slightly, almost, most, more, quite, really, somewhat, straight, located, situated, positioned,
+  placed, sitting, sits, sit, sat, lying, lies, laying, lays, resting, rests, standing, stands, hanging, hangs, hung,
+  mounted, leaning, set, kept, found, seen, can be (found|seen), here, there, in total, altogether, (colored|coloured),
+  in (color|colour), shaped, sized, physically, (in|of) (the|this) (room|scene|home|house|apartment), (do|can) you see,
+  you, i, we, will, would, should, when, while, if, so, s, to (pick|choose|select|find), is the (target|one|answer),
+  on (the|your) way, along the way, from the side you sit on [it], exactly, still, make sure (to|you), be sure to, bright
+
+vague: >  # English that the solver cannot check; reported as ignored, and never taken for a noun or a misspelling
+  open, closed, shut, empty, full, messy, clean, dirty, neat, tidy, new, old, nice, pretty, ugly, fancy, plain, soft, hard,
+  comfy, comfortable, heavy, plastic, leather, fabric, clear, colorful, shiny, odd, different, similar, main, normal,
+  regular, good, bad, favorite, favourite, up, down, out, off, as, than, for, about, like, what, where, why, how, whose,
+  do, does, did, can, could, may, might, must, been, being, had, he, she, they, me, us, too, either, else, such, because,
+  though, although, however, through, together, apart, away, ahead, forward, again, already, even, less, least, much, well,
+  way, side, sides, edge, area, spot, space, room, rooms, direction, position, view, level, shape, color, colour, size,
+  height, kind, type, sort, half, part, rest, others, nothing, none, see, sees, appears, appear, seems, looks, look, says,
+  shows, goes, go, get, got, put, take, bring, make, made, move, use, used, want, need, know, think, tell, give, say, help,
+  turn, walk, enter, exit, hand, time, today, weather, close, sure, yes, sorry, slowly, quickly, carefully, stop, wait,
+  parallel, perpendicular, diagonal, diagonally, visible, stuff, mostly, partly, where, whether, once, until, path, route
+
+foreign: >  # the commonest words of other languages in the Latin alphabet
+  der, das, ist, und, wo, wie, viele, ein, eine, dem, zum, zur, auf, neben, finde, gehe, geh, sind, le, la, les, est, une,
+  du, des, sur, dans, ou, trouve, trouvez, trouver, combien, pres, va, el, los, las, una, esta, donde, cuantos, cuantas,
+  cerca, del, de, encuentra, busca, hay, il, della, trova, sul, quante, quanti, vicino, onde, encontre, perto, het, een,
+  waar, vind, zoek, hoeveel, cari, di, mana, nerede, gdzie, jest, znajdz, hitta, zai, nali, doko, en, et, al, au, un

@@ -1,0 +1,250 @@
+"""The grammar of noun phrases, one function a rule. A rule that does not match returns nothing and consumes nothing.
+
+    description := head qualifier*
+    head        := (determiner | number | ordinal | colour | quality | room)* (noun+ ["of" noun+] | "one")
+    qualifier   := ["that is"] ["not"] [ordinal] (place | quality | colour | "in" room | possession | relation)
+    possession  := ("with" | "without") anchors [relation "it"]
+    relation    := "between" description ["and" description] | preposition anchors
+    anchors     := description ("and" description)*
+
+A qualifier goes to the nearest noun before it, and is marked loose where it could belong to an earlier one.
+"""
+
+from xiao_hei_core.errors import InputError
+from xiao_hei_core.language.query import ANYTHING, ORDERINGS, Description, Qualifier
+from xiao_hei_core.language.tokens import NOUNS, Reader
+
+MAX_DEPTH = 6  # anchors within anchors; people stop at three
+ONE = "one"  # stands for a noun that the sentence gives elsewhere; `resolve` replaces it
+IT = "it"  # likewise, for what the speaker looks at
+
+_ADJECTIVES = ("color", "quality")
+# "A with B above it" says that A is below B.
+_CONVERSE = {
+    "on": "supporting", "in": "containing", "above": "below", "below": "above", "left_of": "right_of",
+    "right_of": "left_of", "in_front_of": "facing", "behind": "near",
+}  # fmt: skip
+
+
+def make(relation: str, *anchors: Description, **fields: object) -> Qualifier:
+    return Qualifier.model_validate({"relation": relation, "anchors": anchors, **fields})
+
+
+def description(reader: Reader, depth: int = 0) -> Description | None:
+    if depth > MAX_DEPTH:
+        raise InputError(f"the question nests more than {MAX_DEPTH} descriptions; say it more simply")
+    found = _head(reader, depth)
+    while found and (more := qualifier(reader, depth)):
+        found = found.qualified(*(one.model_copy(update={"loose": depth > 0}) for one in more))
+    return found
+
+
+def _head(reader: Reader, depth: int) -> Description | None:
+    start, plural, ordinal = reader.position, False, 1
+    said: list[Qualifier] = []
+    distance = None  # "the closest chair to the door" names its anchor after the noun
+    while True:
+        token, after = reader.peek(), reader.peek(1)
+        if token.kind == "vague" and after.kind in (*NOUNS, *_ADJECTIVES, "vague") and reader.position > start:
+            reader.skip()
+            continue
+        if token.kind in _ADJECTIVES:
+            said.append(_adjective(token.kind, token.meaning, ordinal))
+            ordinal = 1 if said[-1].relation in ORDERINGS else ordinal
+        elif token.kind == "room" and after.kind in NOUNS:
+            said.append(make("room", name=token.meaning))
+        elif token.kind == "ordinal" and reader.position > start:
+            ordinal = int(token.meaning)
+        elif token.meaning in ("closest", "farthest") and " " not in token.text and reader.peek(-1).kind != "noun":
+            if reader.peek(-1).kind not in ("determiner", "ordinal") and after.kind != "noun":
+                break
+            distance = token.meaning
+        elif token.kind == "number":
+            plural = True
+        elif token.kind in ("and", "comma", "or"):
+            if not (said and after.kind in (*_ADJECTIVES, "and")):
+                break
+        elif token.kind not in ("determiner", "part") and not (
+            token.kind in ("of", "filler") and reader.position > start
+        ):
+            break
+        reader.position += 1
+    noun, many = _noun(reader, introduced=reader.position > start or depth > 0)
+    if noun is None:
+        reader.rewind(start)
+        return None
+    if distance:
+        said += _postponed_distance(reader, distance, ordinal, depth)
+    elif ordinal > 1 and (later := qualifier(reader, depth)):  # "the second chair from the left"
+        said += [one.model_copy(update={"ordinal": ordinal}) for one in later]
+    picks_one = any(one.relation in ORDERINGS for one in said) and plural  # "the larger of the two boxes"
+    return Description(noun=noun, plural=(plural or many) and not picks_one, qualifiers=tuple(said))
+
+
+def _adjective(kind: str, meaning: str, ordinal: int = 1) -> Qualifier:
+    if kind == "color":
+        return make("color", name=meaning)
+    return make(meaning, ordinal=ordinal if meaning in ORDERINGS else 1)
+
+
+def _noun(reader: Reader, introduced: bool) -> tuple[str | None, bool]:
+    """A run of nouns as one compound, and whether it is plural. A new word counts only where a noun is due."""
+    if reader.at("one") and reader.peek(1).kind != "noun":
+        return ONE, reader.take("one") is not None and reader.peek(-1).text == "ones"
+    reader.take("one")
+    if reader.at("unknown") and not introduced and reader.peek(-1).kind not in ("find", "count", "go", "pass", "avoid"):
+        return None, False
+    words, plural = [], False
+    while reader.at(*NOUNS) and not plural:
+        token = reader.peek()
+        if words and token.kind == "unknown" and token.text.endswith("ing") and reader.peek(1).kind != "noun":
+            break  # a verb: "the picture depicting a tree"
+        words.append(token.meaning)
+        plural = token.plural and not (token.kind == "unknown" and reader.peek(1).kind == "noun")
+        reader.position += 1
+    if words and reader.at("of") and reader.peek(1).kind in NOUNS:
+        words.append("of")
+        reader.position += 1
+        while content := reader.take(*NOUNS):
+            words.append(
+                content.meaning + "s" * content.plural if content.text != content.meaning + "es" else content.text
+            )
+    noun = " ".join(words)
+    return (ANYTHING if noun in ("thing", "item", "something", "anything") else noun or None), plural
+
+
+def _postponed_distance(reader: Reader, relation: str, ordinal: int, depth: int) -> list[Qualifier]:
+    start = reader.position
+    if reader.take("to") and (anchor := description(reader, depth + 1)):
+        return [make(relation, anchor, ordinal=ordinal)]
+    reader.rewind(start)
+    return [make("frontmost" if relation == "closest" else "backmost", ordinal=ordinal)]
+
+
+def qualifier(reader: Reader, depth: int = 0) -> list[Qualifier]:
+    """One clause. It gives several qualifiers where it names several anchors."""
+    start = reader.position
+    linked = False
+    while link := reader.take("that", "filler"):
+        linked |= link.kind == "that"
+    negated = reader.take("not") is not None
+    reader.take_all("filler")
+    if reader.at("determiner") and reader.peek(1).meaning in (*ORDERINGS, *"23456789") and (linked or depth == 0):
+        reader.take("determiner")  # "that is the closest to"
+    number = reader.take("ordinal")
+    found = _clause(reader, depth, int(number.meaning) if number else 1, predicate=linked or negated or depth == 0)
+    if not found:
+        reader.rewind(start)
+    return [one.model_copy(update={"negated": not one.negated}) for one in found] if negated else found
+
+
+def _clause(reader: Reader, depth: int, ordinal: int, predicate: bool) -> list[Qualifier]:
+    token = reader.peek()
+    if token.kind == "place" or (token.kind in _ADJECTIVES and predicate and not _starts_head(reader)):
+        reader.position += 1
+        return [_adjective(token.kind, token.meaning, ordinal)]
+    if reader.take("with", "without") or (predicate and reader.take("has")):
+        return _possession(reader, depth, negated=token.kind == "without")
+    if not reader.take("relation", "facing"):
+        return []
+    relation = "facing" if token.kind == "facing" else token.meaning
+    if relation in ("closest", "farthest"):
+        reader.take("to")
+    if room := _room(reader):
+        return [make("room", name=room, negated=token.text.startswith("outside") or relation in ("far", "farthest"))]
+    if relation == "between":
+        return _between(reader, depth)
+    if depth == 0 and reader.take("it"):
+        return [make(relation, Description(noun=IT))]
+    ordinal = ordinal if relation in ORDERINGS else 1
+    return [make(relation, anchor, ordinal=ordinal) for anchor in _anchors(reader, depth)]
+
+
+def _starts_head(reader: Reader) -> bool:
+    ahead = 0
+    while reader.peek(ahead).kind in _ADJECTIVES:
+        ahead += 1
+    return reader.peek(ahead).kind in (*NOUNS, "one")
+
+
+def _room(reader: Reader) -> str | None:
+    start = reader.position
+    reader.take("determiner")
+    if (room := reader.take("room")) and not reader.at(*NOUNS):
+        return room.meaning
+    reader.rewind(start)
+    return None
+
+
+def _anchors(reader: Reader, depth: int) -> list[Description]:
+    first = description(reader, depth + 1)
+    anchors = [first] if first else []
+    while anchors and reader.at("and", "or"):
+        start = reader.position
+        reader.position += 1
+        another = description(reader, depth + 1)
+        if another is None or reader.at("is", "has"):  # "... and the lamp is ..." begins a new clause
+            reader.rewind(start)
+            break
+        anchors.append(another)
+    return anchors
+
+
+def sides(reader: Reader, depth: int = 0) -> tuple[Description, ...]:
+    """What follows "between": two descriptions, or one that stands for both."""
+    first = description(reader, depth)
+    if first is None:
+        return ()
+    start = reader.position
+    reader.take("comma")
+    if reader.take("and") and (second := description(reader, depth)):
+        return first, second
+    reader.rewind(start)
+    return (first,)
+
+
+def _between(reader: Reader, depth: int) -> list[Qualifier]:
+    anchors = sides(reader, depth + 1)
+    if len(anchors) == 1 and not anchors[0].plural:
+        return [make("near", *anchors)]  # "in the middle of the table"
+    return [make("between", *anchors)] if anchors else []
+
+
+def _possession(reader: Reader, depth: int, negated: bool) -> list[Qualifier]:
+    if reader.peek().text == "nothing":
+        reader.position += 1
+        anchors, negated = [Description(noun=ANYTHING)], True
+    else:
+        anchors = _anchors(reader, depth)
+    if not anchors:
+        return []
+    relation = back_reference(reader)
+    last = anchors[-1].qualifiers[-1:]
+    if relation is None and last and last[0].relation == "highest" and last[0].loose:  # "with a lamp on top"
+        anchors[-1] = anchors[-1].model_copy(update={"qualifiers": anchors[-1].qualifiers[:-1]})
+        relation = "supporting"
+    return [make(relation or "with", anchor, negated=negated) for anchor in anchors]
+
+
+def back_reference(reader: Reader) -> str | None:
+    """After an anchor, "on it" or "to its left": the relation in which "it" stands to that anchor."""
+    start = reader.position
+    reader.take_all("filler", "that", "is")
+    token = reader.take("own", "relation")
+    if token and token.meaning != "between" and (token.kind == "own" or reader.take("it") or reader.at("stop", "end")):
+        return _CONVERSE.get(token.meaning, token.meaning)
+    reader.rewind(start)
+    return None
+
+
+def resolve(found: Description, one: str, it: Description | None = None) -> Description:
+    """Replace "one" by the noun `one`, and "it" by `it`; without `it`, what is said about it is dropped."""
+    if all(part.noun not in (ONE, IT) for part in found.walk()):
+        return found
+    noun = one if found.noun == ONE else found.noun
+    qualifiers = []
+    for said in found.qualifiers:
+        anchors = tuple(it if anchor.noun == IT else resolve(anchor, noun, it) for anchor in said.anchors)
+        if None not in anchors:
+            qualifiers.append(said.model_copy(update={"anchors": anchors}))
+    return found.model_copy(update={"noun": noun, "qualifiers": tuple(qualifiers)})

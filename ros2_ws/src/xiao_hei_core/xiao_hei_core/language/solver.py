@@ -1,0 +1,67 @@
+"""Answering a question from a scene."""
+
+import numpy as np
+
+from xiao_hei_core.language.answer import Answer
+from xiao_hei_core.language.layout import layout_of
+from xiao_hei_core.language.parser import parse
+from xiao_hei_core.language.query import Description, Query
+from xiao_hei_core.language.ranking import candidate, candidates, unchecked
+from xiao_hei_core.language.readings import best_reading
+from xiao_hei_core.language.routes import solve_route
+from xiao_hei_core.language.scoring import Scorer
+from xiao_hei_core.scene.model import Scene
+
+RANKING_LENGTH = 5  # candidates kept in an answer, beyond those counted
+MIN_COUNTED_FIT = 0.5  # of the noun, and of each qualifier
+MIN_COUNTED_CONFIDENCE = 0.4  # below this an object is more likely a detector's mistake
+
+
+def solve(question: str | Query, scene: Scene) -> Answer:
+    """Find, count or plan. Raises `InputError` for text that `parse` refuses."""
+    query = parse(question) if isinstance(question, str) else question
+    if query.type == "instruction_following" or query.target is None:
+        return solve_route(query, scene)
+    answer = _count(query.target, scene) if query.type == "numerical" else _find(query.target, scene)
+    return answer.model_copy(update={"ignored": query.ignored + answer.ignored, "detector": scene.detector})
+
+
+def _find(target: Description, scene: Scene) -> Answer:
+    layout = layout_of(scene)
+    scores = best_reading(Scorer(layout), target)
+    if not len(scores.rows):
+        return Answer(type="object_reference", rationale=f"Nothing in the scene could be the {target.noun}.")
+    ranking = candidates(layout, scores, RANKING_LENGTH)
+    thing = layout.objects[scores.rows[scores.total.argmax()]]
+    return Answer(
+        type="object_reference",
+        object_id=thing.object_id,
+        label=thing.label,
+        position=thing.position,
+        size=thing.size,
+        yaw=thing.yaw,
+        rationale=f"{ranking[0].reason}.",
+        score=ranking[0].score,
+        ranking=tuple(ranking),
+        ignored=tuple(unchecked(scores)),
+    )
+
+
+def _count(target: Description, scene: Scene) -> Answer:
+    layout = layout_of(scene)
+    scores = best_reading(Scorer(layout, counting=True), target)
+    weakest = np.min([scores.noun, *(check.fit for check in scores.checks)], axis=0)
+    counted = (weakest > MIN_COUNTED_FIT) & (layout.confidence[scores.rows] >= MIN_COUNTED_CONFIDENCE)
+    count = int(counted.sum())
+    order = np.lexsort((-scores.total, ~counted))[: count + RANKING_LENGTH]
+    ranking = [candidate(layout, scores, index) for index in order]
+    reasons = "".join(f" {one.reason}." for one in ranking[: min(count, RANKING_LENGTH)])
+    return Answer(
+        type="numerical",
+        count=count,
+        object_ids=tuple(sorted(one.object_id for one in ranking[:count])),
+        rationale=f"Counted {count} of the {len(scores.rows)} objects that could be the {target.noun}.{reasons}",
+        score=min((one.score for one in ranking[:count]), default=0.0),
+        ranking=tuple(ranking),
+        ignored=tuple(unchecked(scores)),
+    )

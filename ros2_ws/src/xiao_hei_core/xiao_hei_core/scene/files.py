@@ -1,0 +1,123 @@
+"""Reading and writing scenes: our JSON, and the CMU challenge's object_list.txt."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from xiao_hei_core.errors import InputError
+from xiao_hei_core.files import write_atomically
+from xiao_hei_core.scene.model import SCENE_VERSION, Scene, SceneObject
+
+MAX_SCENE_BYTES = 20_000_000
+MAX_OBJECTS = 5000  # a large house has a few hundred
+MAX_METRES = 1e7  # room for UTM coordinates, and far short of overflow in products of lengths
+_COLUMNS = ("id", "cx", "cy", "cz", "length", "width", "height", "yaw", "label")
+_COLUMN_OF = {("object_id",): "id"} | {
+    (field, axis): _COLUMNS[first + axis] for field, first in (("position", 1), ("size", 4)) for axis in range(3)
+}
+
+
+def load_scene(path: Path | str) -> Scene:
+    """Read a scene. A fault raises `InputError`, naming the row and the field."""
+    path = Path(path)
+    text = read_limited(path, MAX_SCENE_BYTES)
+    if not text.strip():
+        raise InputError(f"{path} is empty; give a scene in JSON or an object_list.txt")
+    is_json = path.suffix.lower() == ".json" or text.lstrip().startswith(("{", "["))
+    scene, rows = _from_json(text, path) if is_json else _from_object_list(text, path)
+    first_row: dict[int, str] = {}
+    for thing, row in zip(scene.objects, rows, strict=True):
+        if first_row.setdefault(thing.object_id, row) != row:
+            raise InputError(
+                f"{path}, {row}, field object_id: {thing.object_id} is also the id of {first_row[thing.object_id]}; "
+                "give each object its own"
+            )
+        for field in ("position", "size"):
+            if max(map(abs, getattr(thing, field))) > MAX_METRES:
+                raise InputError(f"{path}, {row}, field {field}: {getattr(thing, field)} is too large; use metres")
+    return scene
+
+
+def save_scene(scene: Scene, path: Path | str) -> None:
+    """Write a scene as JSON. An interruption leaves the old file or the new one."""
+    write_atomically(Path(path), scene.model_dump_json(indent=1, exclude_none=True) + "\n")
+
+
+def read_limited(path: Path, max_bytes: int) -> str:
+    """The text of a file that a user named, or an `InputError` that says why not."""
+    try:
+        with path.open(encoding="utf-8-sig") as file:
+            text = file.read(max_bytes + 1)
+    except UnicodeDecodeError as error:
+        raise InputError(f"{path} is not UTF-8 text; save it as UTF-8") from error
+    except (OSError, ValueError) as error:
+        raise InputError(f"cannot read {str(path)!r}: {getattr(error, 'strerror', error)}; check the path") from error
+    if len(text) > max_bytes:
+        raise InputError(f"{path} is larger than {max_bytes // 1_000_000} MB; split it")
+    return text
+
+
+def _from_json(text: str, path: Path) -> tuple[Scene, list[str]]:
+    try:
+        data = json.loads(text)
+    except json.JSONDecodeError as error:
+        raise InputError(f"{path}, line {error.lineno}, column {error.colno}: not valid JSON ({error.msg})") from error
+    except (RecursionError, ValueError) as error:
+        raise InputError(f"{path} nests too deeply or holds too long a number to be a scene") from error
+    if not isinstance(data, dict) or not isinstance(data.get("objects"), list):
+        raise InputError(f'{path}, field objects: missing or not a list; a scene is {{"objects": [...]}}')
+    version = data.get("version", SCENE_VERSION)
+    if version not in (SCENE_VERSION, str(SCENE_VERSION)):
+        raise InputError(
+            f"{path}, field version: {version!r:.40} is not {SCENE_VERSION}, the only version that this release reads; "
+            "upgrade xiao-hei"
+        )
+    _check_count(len(data["objects"]), path)
+    try:
+        scene = Scene.model_validate(data)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        place = fault["loc"]
+        row = f", {place[0]} row {place[1] + 1}" if len(place) > 1 and isinstance(place[1], int) else ""
+        field = ".".join(map(str, place[2:] if row else place))
+        raise InputError(f"{path}{row}{f', field {field}' if field else ''}: {_explain(fault)}") from error
+    return scene, [f"objects row {number}" for number in range(1, len(scene.objects) + 1)]
+
+
+def _from_object_list(text: str, path: Path) -> tuple[Scene, list[str]]:
+    lines = {
+        f"row {number}": line
+        for number, line in enumerate(text.splitlines(), 1)
+        if line.strip() and not line.lstrip().startswith("#")
+    }
+    _check_count(len(lines), path)
+    return Scene(objects=tuple(_listed_object(line, f"{path}, {row}") for row, line in lines.items())), list(lines)
+
+
+def _listed_object(line: str, where: str) -> SceneObject:
+    cells = line.split(maxsplit=len(_COLUMNS) - 1)
+    if len(cells) < len(_COLUMNS):
+        raise InputError(f"{where}: {len(cells)} fields instead of {len(_COLUMNS)}; write {' '.join(_COLUMNS)}")
+    label = cells[8].strip().strip("\"'\u201c\u201d").strip()
+    if '"' in label:
+        raise InputError(f"{where}, field label: {cells[8]!r:.60} is not one quoted name; write {' '.join(_COLUMNS)}")
+    fields = {"object_id": cells[0], "position": cells[1:4], "size": cells[4:7], "yaw": cells[7], "label": label}
+    try:
+        return SceneObject.model_validate(fields)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        column = _COLUMN_OF.get(fault["loc"], fault["loc"][0])  # type: ignore[arg-type]
+        raise InputError(f"{where}, field {column}: {_explain(fault)}") from error
+
+
+def _check_count(count: int, path: Path) -> None:
+    if count > MAX_OBJECTS:
+        raise InputError(f"{path} has {count} objects; the limit is {MAX_OBJECTS}")
+
+
+def _explain(fault: Any) -> str:
+    if fault["type"] == "missing":
+        return "missing; add it"
+    return f"{fault['input']!r:.60} is not valid; {fault['msg'][0].lower()}{fault['msg'][1:]}"
