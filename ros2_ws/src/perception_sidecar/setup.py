@@ -1,0 +1,16 @@
+"""For colcon. pip builds one wheel of all the packages from the repository's pyproject.toml."""
+
+from setuptools import find_packages, setup
+
+setup(
+    name="perception_sidecar",
+    version="0.1.0",
+    packages=find_packages(),
+    package_data={"": ["*.*", "*/*.*"]},
+    exclude_package_data={"": ["*.pyc"]},
+    data_files=[
+        ("share/ament_index/resource_index/packages", ["resource/perception_sidecar"]),
+        ("share/perception_sidecar", ["package.xml"]),
+    ],
+    entry_points={"console_scripts": ["sidecar = perception_sidecar.__main__:main"]},
+)

@@ -1,0 +1,24 @@
+<?xml version="1.0"?>
+<package format="3">
+  <name>xiao_hei</name>
+  <version>0.1.0</version>
+  <description>Talk to a home robot: the command line and the launch files.</description>
+  <maintainer email="xiao-hei@example.invalid">The Xiao Hei project</maintainer>
+  <license>Apache-2.0</license>
+
+  <!-- Libraries that rosdep lacks, or has too old, come from the repository's pyproject.toml. -->
+  <exec_depend>xiao_hei_core</exec_depend>
+  <exec_depend>perception_sidecar</exec_depend>
+  <exec_depend>xiao_hei_app</exec_depend>
+  <exec_depend>xiao_hei_sim</exec_depend>
+  <exec_depend>xiao_hei_eval</exec_depend>
+  <exec_depend>launch</exec_depend>
+  <exec_depend>launch_ros</exec_depend>
+  <exec_depend>python3-rich</exec_depend>
+  <exec_depend>python3-typer</exec_depend>
+  <exec_depend>ros2launch</exec_depend>
+
+  <export>
+    <build_type>ament_python</build_type>
+  </export>
+</package>
