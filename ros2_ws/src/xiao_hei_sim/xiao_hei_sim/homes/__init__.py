@@ -1,0 +1,23 @@
+"""Homes: the seeded ones, and those that users write in YAML."""
+
+from pathlib import Path
+
+from xiao_hei_core.errors import InputError, unknown
+from xiao_hei_core.settings import Settings
+from xiao_hei_sim.furniture import prepare
+from xiao_hei_sim.homes.generator import generate
+from xiao_hei_sim.homes.model import Doorway, Home, Piece, RoomPlan
+from xiao_hei_sim.homes.plans import PLANS
+
+__all__ = ["HOMES", "Doorway", "Home", "Piece", "RoomPlan", "load_home"]
+
+HOMES = tuple(PLANS)
+
+
+def load_home(name_or_yaml_path: str, seed: int, settings: Settings) -> Home:
+    """One of `HOMES`, drawn from `seed`, or the home in a YAML file, where `seed` picks the models left open."""
+    if seed < 0:
+        raise InputError(f"seed {seed} is negative; use 0 or more")
+    if name_or_yaml_path in HOMES:
+        return generate(name_or_yaml_path, seed, prepare(settings))
+    raise unknown("home", name_or_yaml_path, [*HOMES, "the path of a .yaml file"])

@@ -1,0 +1,70 @@
+"""Open3D's ray caster, behind numpy arrays."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from xiao_hei_core.errors import InputError
+from xiao_hei_core.geometry import Array
+
+
+@dataclass(frozen=True, eq=False)
+class Hits:
+    distance: Array  # in lengths of the ray's direction; infinite for a miss
+    face: Array  # int32; -1 for a miss
+    weights: Array  # (..., 2): those of the face's second and third corner
+
+
+class Caster:
+    """Rays against one triangle mesh. One thread by default, since the detector needs the cores more."""
+
+    def __init__(self, vertices: Array, faces: Array, threads: int = 1) -> None:
+        try:
+            import open3d  # takes a second, which commands that render nothing should not pay
+        except (ImportError, OSError) as error:
+            raise InputError(f"Open3D does not load ({error}); install libgl1, libgomp1 and libudev1") from error
+        self._tensor = open3d.core.Tensor.from_numpy
+        self._threads = threads
+        self._scene = open3d.t.geometry.RaycastingScene(threads)
+        self._scene.add_triangles(
+            self._tensor(np.ascontiguousarray(vertices, np.float32)),
+            self._tensor(np.ascontiguousarray(faces, np.uint32)),
+        )
+
+    def cast(self, rays: Array) -> Hits:
+        """The first hits of rays (..., 6): origin, then direction."""
+        found = self._scene.cast_rays(self._tensor(rays), self._threads)
+        return Hits(
+            found["t_hit"].numpy(), found["primitive_ids"].numpy().view(np.int32), found["primitive_uvs"].numpy()
+        )
+
+    def distances(self, origins: Array, directions: Array) -> Array:
+        return self.cast(make_rays(origins, directions)).distance
+
+    def blocked(self, origins: Array, directions: Array) -> Array:
+        """Whether anything lies between each origin and origin + direction."""
+        rays = self._tensor(make_rays(origins, directions))
+        return np.asarray(self._scene.test_occlusions(rays, 0.0, 1.0, self._threads).numpy())
+
+    def nearest_faces(self, points: Array) -> Array:
+        found = self._scene.compute_closest_points(self._tensor(points.astype(np.float32)), self._threads)
+        return np.asarray(found["primitive_ids"].numpy())
+
+
+def make_rays(origins: Array, directions: Array) -> Array:
+    rays = np.empty((*np.broadcast_shapes(origins.shape, directions.shape)[:-1], 6), np.float32)
+    rays[..., :3], rays[..., 3:] = origins, directions
+    return rays
+
+
+def unit(vectors: Array) -> Array:
+    return np.asarray(vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-20))
+
+
+def sky_directions(normals: Array, count: int) -> Array:
+    """(n, count, 3): for each normal, directions spread over its hemisphere as diffuse light is."""
+    order = np.arange(count) + 0.5
+    height, turn = 1 - 2 * order / count, order * np.pi * (3 - np.sqrt(5))
+    ring = np.sqrt(1 - height**2)
+    sphere = np.stack([ring * np.cos(turn), ring * np.sin(turn), height], -1).astype(np.float32)
+    return unit(normals[:, None] + 0.98 * sphere)

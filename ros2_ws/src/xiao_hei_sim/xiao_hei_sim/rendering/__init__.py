@@ -1,0 +1,1 @@
+"""Turning a home into triangles, light and pictures."""

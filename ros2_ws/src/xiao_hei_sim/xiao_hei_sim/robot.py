@@ -1,0 +1,153 @@
+"""The simulated robot as the brain meets it."""
+
+import math
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import replace
+
+from xiao_hei_core.errors import InputError
+from xiao_hei_core.geometry import Array, Pose2D
+from xiao_hei_core.navigation.arrival import ArrivalJudge
+from xiao_hei_core.navigation.navigator import Navigator
+from xiao_hei_core.ports import Navigation
+from xiao_hei_core.sensing.camera import Panorama
+from xiao_hei_core.sensing.frame import Frame, Scan, Terrain
+from xiao_hei_core.sensing.sweeps import SweepBuffer
+from xiao_hei_sim.waypoint_base import WaypointBase
+from xiao_hei_sim.world import World
+
+CONTROL_S = 0.1
+RANGE_S = 0.2
+TERRAIN_RADIUS_M = 5.0
+MAX_UNREAD = 50  # readings kept for a caller that is slow to take them
+_EPSILON_S = 1e-6
+
+
+class _PosedDrive:
+    """The `rgbd` robot: laser and depth, and a base that drives to a pose and says how that went."""
+
+    def __init__(self, world: World) -> None:
+        self._world = world
+        self.navigator = Navigator(world.body.radius)
+
+    def sense(self) -> Scan | Terrain:
+        self.navigator.observe(scan := self._world.scan())
+        return scan
+
+    def capture(self) -> Frame:
+        self.navigator.observe(frame := self._world.capture())
+        return frame
+
+    def command(self) -> tuple[float, float]:
+        return self.navigator.command(self._world.pose, self._world.time)
+
+    def navigate(self, goal: Pose2D) -> None:
+        self.navigator.set_goal(goal)
+
+    def navigation(self) -> Navigation:
+        return self.navigator.status
+
+    def stop(self) -> None:
+        self.navigator.cancel()
+
+
+class _WaypointDrive:
+    """The `panorama` robot: lidar and terrain, and a silent base whose arrival is judged from its poses."""
+
+    def __init__(self, world: World) -> None:
+        self._world = world
+        self._base, self._judge, self._sweeps = WaypointBase(world.body.radius), ArrivalJudge(), SweepBuffer()
+        self.sweep: Array | None = None
+
+    def sense(self) -> Scan | Terrain:
+        self.sweep = self._world.lidar()
+        self._sweeps.add(self._world.time, self.sweep)
+        self._base.observe(terrain := self._world.terrain(TERRAIN_RADIUS_M))
+        return terrain
+
+    def capture(self) -> Frame:
+        return replace(self._world.capture(), points=self._sweeps.points())
+
+    def command(self) -> tuple[float, float]:
+        self.navigation()  # the judge needs every pose
+        return self._base.command(self._world.pose, self._world.time)
+
+    def navigate(self, goal: Pose2D) -> None:
+        self._base.set_waypoint(goal, self._world.pose)
+        self._judge.start(goal, self._world.pose, self._world.time)
+
+    def navigation(self) -> Navigation:
+        return self._judge.update(self._world.pose, self._world.time)
+
+    def stop(self) -> None:
+        self._base.set_waypoint(self._world.pose, self._world.pose)
+        self._judge.cancel()
+
+
+class SimRobot:
+    """A `Robot` in a `World`. Time passes only in `advance`."""
+
+    def __init__(self, world: World, *, panorama_hz: float = 1.0) -> None:
+        if not panorama_hz > 0:
+            raise InputError(f"panorama_hz is {panorama_hz}; give a rate above 0")
+        self.world = world
+        panoramic = isinstance(world.camera, Panorama)
+        self._drive = _WaypointDrive(world) if panoramic else _PosedDrive(world)
+        self._frame_period = 1 / panorama_hz - _EPSILON_S if panoramic else _EPSILON_S
+        self._frame: Frame | None = None
+        self._unread: deque[Scan | Terrain] = deque(maxlen=MAX_UNREAD)
+        self._range_due = world.time
+        self._sense()
+
+    @property
+    def remaining_m(self) -> float:
+        """How far the planned way to the goal still is; 0 for a base that does not tell."""
+        return self._drive.navigator.remaining_m if isinstance(self._drive, _PosedDrive) else 0.0
+
+    @property
+    def sweep(self) -> Array | None:
+        """The lidar's newest sweep, taken with the newest terrain; None for a robot without one."""
+        return self._drive.sweep if isinstance(self._drive, _WaypointDrive) else None
+
+    def advance(self, dt: float) -> None:
+        """Let `dt` seconds pass, steering every CONTROL_S or sooner."""
+        steps = math.ceil(dt / CONTROL_S - _EPSILON_S)
+        for _ in range(steps):
+            self.world.drive(*self._drive.command(), dt / steps)
+            self._sense()
+
+    def now(self) -> float:
+        return self.world.time
+
+    def pose(self) -> Pose2D:
+        return self.world.pose
+
+    def frame(self) -> Frame:
+        """Rendered only when asked for, and at most once for any one time."""
+        if self._frame is None or self.world.time - self._frame.stamp >= self._frame_period:
+            self._frame = self._drive.capture()
+        return self._frame
+
+    def ranges(self) -> Sequence[Scan | Terrain]:
+        readings = list(self._unread)
+        self._unread.clear()
+        return readings
+
+    def navigate(self, goal: Pose2D) -> None:
+        if not all(map(math.isfinite, goal)):
+            raise InputError(f"cannot drive to {tuple(goal)}; give finite numbers")
+        self._drive.navigate(goal)
+
+    def navigation(self) -> Navigation:
+        return self._drive.navigation()
+
+    def stop(self) -> None:
+        self._drive.stop()
+
+    def fault(self) -> str | None:
+        return None
+
+    def _sense(self) -> None:
+        if self.world.time >= self._range_due - _EPSILON_S:
+            self._range_due = max(self._range_due + RANGE_S, self.world.time + RANGE_S / 2)
+            self._unread.append(self._drive.sense())
