@@ -19,6 +19,8 @@ CAMERA_RANGE_M = 4.0  # beyond this, depth is too noisy to tell a shoe from the 
 STEP_M, STEP_PER_M = 0.03, 0.012  # the lowest obstacle that depth shows, growing with range
 TERRAIN_STEP_M = 0.12
 SEEN_THROUGH_M = 0.2
+OPAQUE_M = 1.15  # about the height of a camera
+SIGHT_STEP_M = 0.06
 
 _CELL = np.dtype(
     [
@@ -56,6 +58,18 @@ class OccupancyGrid:
 
     def occupied(self) -> Array:
         return np.asarray((self.layers["odds"] > 0) | (self.layers["raised"] > 0))
+
+    def opaque(self) -> Array:
+        """Obstacles that the camera cannot see over, or has yet to see."""
+        return np.asarray(self.occupied() & ((self.layers["top"] > OPAQUE_M) | (self.layers["nearness"] == 0)))
+
+    def in_sight(self, starts: Array, offsets: Array) -> Array:
+        """Which of the lines (n, 2) cross nothing opaque."""
+        opaque, lengths, clear = self.opaque(), np.hypot(*offsets.T), np.ones(len(starts), bool)
+        for along in np.arange(SIGHT_STEP_M, lengths.max(initial=0), SIGHT_STEP_M):
+            active = np.flatnonzero(clear & (lengths > along + SIGHT_STEP_M))
+            clear[active] = ~self.sample(opaque, starts[active] + offsets[active] * (along / lengths[active, None]))
+        return clear
 
     def clearance(self) -> Array:
         """Metres from each cell to the nearest occupied one."""

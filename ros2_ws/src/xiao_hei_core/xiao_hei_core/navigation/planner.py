@@ -16,6 +16,7 @@ CRAMPED_COST = 4.0
 UNSEEN_COST = 0.6  # floor that only the laser has crossed may hold something low
 ESCAPE_M = 0.5  # a base that finds itself too near an obstacle may leave through cells no worse than its own
 ESCAPE_COST = 20.0
+AVOIDED_COST = 40.0  # dear but not barred: the base may start in such a zone
 _STEPS = ((0, 1), (1, 0), (1, 1), (1, -1))
 
 
@@ -23,7 +24,7 @@ class Paths:
     """Every way from `start` for a round base, on the grid as it is now."""
 
     def __init__(
-        self, grid: OccupancyGrid, start: Pose2D, radius: float, keep_out: Sequence[shapely.Geometry] = ()
+        self, grid: OccupancyGrid, start: Pose2D, radius: float, avoid: Sequence[shapely.Geometry] = ()
     ) -> None:
         clearance = grid.clearance()
         home = tuple(grid.to_cell(start.xy).clip(0, np.subtract(clearance.shape, 1)))
@@ -31,19 +32,19 @@ class Paths:
         reach = round(ESCAPE_M / grid.resolution)
         close[tuple(slice(max(0, centre - reach), centre + reach + 1) for centre in home)] = True
         safe = grid.layers["known"] & (clearance >= radius + MARGIN_M)
-        for zone in keep_out:
-            safe[safe] = ~shapely.contains_xy(zone, *grid.to_world(np.argwhere(safe)).T)
         passable = safe.copy()
         if not safe[home]:
             passable |= close & (clearance >= min(clearance[home], radius + MARGIN_M))
         cramped = np.clip(1 - (clearance[passable] - radius) / COMFORT_M, 0, 1)
         unseen = ~ndimage.binary_dilation(grid.layers["nearness"] > 0)[passable]
         cost = 1 + CRAMPED_COST * cramped**2 + UNSEEN_COST * unseen + ESCAPE_COST * ~safe[passable]
+        self._all_points = grid.to_world(np.argwhere(passable))
+        for zone in avoid:
+            cost += AVOIDED_COST * shapely.contains_xy(zone, *self._all_points.T)
         nodes = np.full(clearance.shape, -1)
         nodes[passable] = np.arange(len(cost))
         graph = _graph(nodes, cost * grid.resolution)
         costs, self._previous = dijkstra(graph, directed=False, indices=nodes[home], return_predecessors=True)
-        self._all_points = grid.to_world(np.argwhere(passable))
         self._nodes = np.flatnonzero(np.isfinite(costs) & safe[passable])
         self.points: Array = self._all_points[self._nodes]  # (n, 2): everywhere that the base can get to and stand
         self.costs: Array = costs[self._nodes]  # metres, weighted

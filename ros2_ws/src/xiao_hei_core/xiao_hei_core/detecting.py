@@ -1,0 +1,101 @@
+"""The detector off the tick's thread: one request at a time, and the newest frame wins."""
+
+import logging
+import queue
+import threading
+import time
+from dataclasses import dataclass
+
+from xiao_hei_core.errors import DetectorUnavailable, InputError
+from xiao_hei_core.ports import Detector
+from xiao_hei_core.scene.vocabulary import Vocabulary
+from xiao_hei_core.sensing.detection import Detection
+from xiao_hei_core.sensing.frame import Frame
+
+log = logging.getLogger(__name__)
+
+IDLE_WAKE_S = 1.0
+LOCKSTEP_PATIENCE_S, RETRY_S = 180.0, 0.5  # simulated time stands still meanwhile, so no deadline would end the wait
+
+
+@dataclass(frozen=True, eq=False)
+class Job:
+    frame: Frame
+    vocabulary: Vocabulary
+    recalled: bool = False  # a kept frame, looked at again
+
+
+@dataclass(frozen=True, eq=False)
+class Detected:
+    job: Job
+    detections: list[Detection] | None  # None if the detector was away
+    seconds: float
+
+
+class DetectorWorker:
+    """In `lockstep` there is no thread: `offer` does the work, so one input gives one result."""
+
+    def __init__(self, detector: Detector, lockstep: bool) -> None:
+        self.problem: str | None = None
+        self._detector, self._lockstep = detector, lockstep
+        self._waiting: Job | None = None
+        self._closed = False
+        self._changed = threading.Condition()
+        self._done: queue.SimpleQueue[Detected | Exception] = queue.SimpleQueue()
+        if not lockstep:
+            threading.Thread(target=self._serve, name="detector", daemon=True).start()
+
+    def offer(self, job: Job) -> None:
+        if self._lockstep:
+            self._done.put(self._run_patiently(job))
+            return
+        with self._changed:
+            self._waiting = job
+            self._changed.notify()
+
+    def results(self) -> list[Detected]:
+        results = []
+        while not self._done.empty():
+            result = self._done.get_nowait()
+            if isinstance(result, Exception):
+                raise result
+            results.append(result)
+        return results
+
+    def close(self) -> None:
+        self._closed = True
+
+    def _serve(self) -> None:
+        while not self._closed:
+            with self._changed:
+                self._changed.wait_for(lambda: self._waiting is not None, IDLE_WAKE_S)
+                job, self._waiting = self._waiting, None
+            if job is not None:
+                try:
+                    self._done.put(self._run(job))
+                except Exception as error:  # raised again on the tick's thread, whose way out stops the base
+                    self._done.put(error)
+
+    def _run_patiently(self, job: Job) -> Detected:
+        deadline = time.monotonic() + LOCKSTEP_PATIENCE_S
+        while (result := self._run(job)).detections is None:
+            if time.monotonic() > deadline:
+                raise InputError(
+                    f"{self.problem}; gave up after {LOCKSTEP_PATIENCE_S:.0f} s, so start it and run again"
+                )
+            time.sleep(RETRY_S)
+        return result
+
+    def _run(self, job: Job) -> Detected:
+        started = time.perf_counter()
+        try:
+            detections = self._detector.detect(job.frame, job.vocabulary.prompts)
+        except DetectorUnavailable as error:
+            if self.problem is None and not self._closed:
+                log.warning("Waiting for the detector: %s", error)
+            self.problem = str(error)
+            return Detected(job, None, 0.0)
+        if self.problem is not None:
+            log.warning("The detector is back.")
+        self.problem = None
+        return Detected(job, detections, time.perf_counter() - started)

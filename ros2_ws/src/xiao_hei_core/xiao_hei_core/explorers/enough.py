@@ -1,0 +1,44 @@
+"""Whether what has been seen already settles a question."""
+
+import math
+
+from xiao_hei_core.explorers.viewpoints import unseen_near
+from xiao_hei_core.language import Candidate, Description, Query, rank
+from xiao_hei_core.situation import Situation
+
+SURE_SCORE = 0.75
+RIVAL_MARGIN_M = 0.5
+
+
+def settled(query: Query, situation: Situation) -> str | None:
+    """Why no more exploring is needed, if none is. A count is never settled early: one more may be anywhere."""
+    gaps = [step for step in query.legs + query.avoid if step.action == "pass_between"]
+    if query.type == "numerical" or gaps:  # which pair forms a gap depends on all the candidates
+        return None
+    if not all(_found(description, situation) for description in query.descriptions()):
+        return None
+    if query.target is None:
+        return "every place on the route has been seen well"
+    return f"the {query.target.noun} has been seen well" + ", and rivals are ruled out" * query.target.needs_whole_scene
+
+
+def _found(description: Description, situation: Situation) -> bool:
+    ranking = rank(description, situation.scene)
+    if not ranking or ranking[0].score < SURE_SCORE:
+        return False
+    best = ranking[0]
+    if not all(map(situation.perception.mapper.well_seen, (best.object_id, *best.anchor_ids))):
+        return False
+    return not description.needs_whole_scene or _no_closer_rival(description, best, situation)
+
+
+def _no_closer_rival(description: Description, best: Candidate, situation: Situation) -> bool:
+    """For "the X closest to the Y": all that is nearer to Y than this X has been seen."""
+    qualifier, *others = description.qualifiers
+    if others or qualifier.relation != "closest" or qualifier.negated or qualifier.anchors[0].needs_whole_scene:
+        return False
+    if not best.anchor_ids:
+        return False
+    thing, anchor = (situation.scene.by_id[object_id] for object_id in (best.object_id, best.anchor_ids[0]))
+    radius = math.dist(thing.position[:2], anchor.position[:2]) + max(anchor.size[:2]) / 2 + RIVAL_MARGIN_M
+    return not unseen_near(situation.grid, anchor.position[:2], radius)

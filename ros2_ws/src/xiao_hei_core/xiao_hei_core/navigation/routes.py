@@ -1,0 +1,100 @@
+"""From an answer to the waypoints that carry it out."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+import shapely
+
+from xiao_hei_core.geometry import Array, Pose2D
+from xiao_hei_core.language import Answer, Leg
+from xiao_hei_core.navigation.grid import OccupancyGrid
+from xiao_hei_core.navigation.planner import Paths
+from xiao_hei_core.navigation.supervisor import Waypoint
+from xiao_hei_core.scene.box import Box
+from xiao_hei_core.scene.model import Scene
+
+STAND_OFF_M = 0.5  # from an object's footprint to the base's centre
+COST_PER_M_OFF = 12.0  # metres of driving that it is worth to stand a metre nearer
+GATE_DEPTH_M = 0.6  # a gap counts as passed only once the base is well beyond it
+# A base plans its own way between waypoints, so they are set close enough that it keeps to ours.
+SPACING_M, THROUGH_M, TIGHT_THROUGH_M = 0.9, 0.5, 0.25
+AVOID_NEAR_M, AVOID_GAP_M = (0.9, 1.2), (0.15, 0.4)  # two rings, so that where one must be grazed it is the outer
+
+
+def avoid_zones(avoid: Sequence[Leg], scene: Scene) -> list[shapely.Geometry]:
+    zones = []
+    for leg in avoid:
+        boxes = [scene.by_id[object_id].box for object_id in leg.object_ids]
+        if leg.action == "pass_between" and len(boxes) == 2:
+            gap = shapely.shortest_line(boxes[0].footprint, boxes[1].footprint)
+            span = shapely.union(gap, shapely.LineString([box.position[:2] for box in boxes]))
+            zones += [span.buffer(margin) for margin in AVOID_GAP_M]
+        else:
+            zones += [box.footprint.buffer(margin) for box in boxes for margin in AVOID_NEAR_M]
+    return zones
+
+
+def plan_drive(answer: Answer, scene: Scene, grid: OccupancyGrid, start: Pose2D, radius: float) -> list[Waypoint]:
+    """To the object of a reference, along the legs of a route, and nowhere for a count."""
+    if answer.box is not None:
+        paths = Paths(grid, start, radius)
+        if not len(paths.points):
+            return []
+        there = Pose2D(*paths.points[_beside(answer.box, paths, grid)].tolist())
+        return [Waypoint(there._replace(yaw=there.bearing_to(answer.box.position)), f"go to the {answer.label}")]
+    zones, waypoints = avoid_zones(answer.avoid, scene), list[Waypoint]()
+    for leg in (leg for leg in answer.legs if leg.object_ids):
+        things = [scene.by_id[object_id] for object_id in leg.object_ids]
+        reason = f"{leg.action.replace('_', ' ')} the {' and the '.join(thing.label for thing in things)}"
+        paths = Paths(grid, start, radius, zones)
+        if not len(paths.points):
+            break
+        if leg.action == "pass_between" and len(things) == 2:
+            stops = _gate(things[0].box, things[1].box, paths)
+        else:
+            stops = [paths.points[_beside(things[0].box, paths, grid)]]
+        for number, stop in enumerate(stops):
+            paths = Paths(grid, start, radius, zones) if number else paths
+            waypoints += _along(paths.path_to(paths.nearest(stop) or 0), start.yaw, reason)
+            start = waypoints[-1].pose
+    return waypoints and [*waypoints[:-1], Waypoint(waypoints[-1].pose, waypoints[-1].reason)]
+
+
+def _beside(box: Box, paths: Paths, grid: OccupancyGrid) -> int:
+    """The best place to stand by an object: near it, on its side of any wall."""
+    gaps = shapely.distance(box.footprint, shapely.points(paths.points))
+    close = np.argsort(gaps, kind="stable")[:1500]
+    offsets = box.position[:2] - paths.points[close]
+    reach = (gaps[close] - 0.12) / np.linalg.norm(offsets, axis=1).clip(min=0.01)
+    hidden = ~grid.in_sight(paths.points[close], offsets * reach.clip(min=0)[:, None])
+    cramped = np.maximum(0, 0.35 - paths.clearances[close])
+    off = np.abs(gaps[close] - STAND_OFF_M) + cramped + 2 * hidden
+    return int(close[(COST_PER_M_OFF * off + paths.costs[close].clip(max=30)).argmin()])
+
+
+def _gate(first: Box, second: Box, paths: Paths) -> list[Array]:
+    """Points before, in and beyond the gap between two boxes."""
+    gap = shapely.shortest_line(first.footprint, second.footprint)
+    centres = shapely.LineString([first.position[:2], second.position[:2]])
+    ends = np.array((gap if gap.length > 0.05 else centres).coords)
+    across = np.diff(ends, axis=0)[0, ::-1] * [-1, 1] / max(0.01, math.dist(*ends))
+    # Between parallel faces the shortest line may join two corners; the line of centres is well inside the gap.
+    inner = centres.difference(first.footprint).difference(second.footprint)
+    line = gap if inner.is_empty else inner
+    off_line = shapely.distance(line, shapely.points(paths.points))
+    middle = paths.points[(4 * off_line - paths.clearances.clip(max=0.6)).argmin()]
+    sides = [paths.nearest(middle + sign * GATE_DEPTH_M * across) or 0 for sign in (-1, 1)]
+    before, beyond = sorted(sides, key=lambda index: paths.costs[index])
+    return [paths.points[before], middle, paths.points[beyond]]
+
+
+def _along(path: Array, yaw: float, reason: str) -> list[Waypoint]:
+    travelled = np.r_[0, np.linalg.norm(np.diff(path, axis=0), axis=1).cumsum()]
+    marks = np.linspace(0, travelled[-1], max(1, round(travelled[-1] / SPACING_M)) + 1)[1:]
+    waypoints = []
+    for index in np.searchsorted(travelled, marks).clip(max=len(path) - 1):
+        dx, dy = path[index] - path[max(0, index - 4)]
+        pose = Pose2D(*path[index].tolist(), yaw=math.atan2(dy, dx) if index else yaw)  # type: ignore[misc]
+        waypoints.append(Waypoint(pose, reason, TIGHT_THROUGH_M if index == len(path) - 1 else THROUGH_M))
+    return waypoints

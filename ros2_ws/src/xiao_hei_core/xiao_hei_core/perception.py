@@ -1,0 +1,130 @@
+"""Detect, lift, fuse: frames go in, and the scene graph and the grid grow."""
+
+import math
+import time
+from collections import deque
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
+
+from xiao_hei_core.detecting import Detected, DetectorWorker, Job
+from xiao_hei_core.language import Description, rank
+from xiao_hei_core.navigation.grid import OccupancyGrid
+from xiao_hei_core.navigation.map_file import load_map
+from xiao_hei_core.ports import Detector
+from xiao_hei_core.runs.timing import Timing
+from xiao_hei_core.scene.files import load_scene
+from xiao_hei_core.scene.keyframes import KeyFrame, KeyFrames
+from xiao_hei_core.scene.mapper import Mapper
+from xiao_hei_core.scene.model import Scene, SceneObject
+from xiao_hei_core.scene.vocabulary import Vocabulary, household
+from xiao_hei_core.sensing.camera import Panorama
+from xiao_hei_core.sensing.detection import Detection
+from xiao_hei_core.sensing.frame import Frame
+from xiao_hei_core.sensing.views import PANORAMA_STEP, View, cut_view
+
+VIEWS_PER_PANORAMA = math.ceil(math.tau / PANORAMA_STEP)
+SAME_NOUN = 0.8
+RECALL_SHARE = 0.5  # in a frame looked at again, a new noun must score this share of the best label to count
+
+
+class Perception:
+    def __init__(self, detector: Detector, lockstep: bool, start_from: Path | None = None) -> None:
+        """`start_from` is an earlier run's folder."""
+        self.grid = OccupancyGrid()
+        self.mapper = Mapper()
+        if start_from is not None:
+            self.mapper = Mapper(load_scene(start_from / "scene.json"))
+            if (start_from / "map.yaml").exists():
+                self.grid = load_map(start_from / "map.yaml")
+        self.vocabulary = Vocabulary(track.belief.label for track in self.mapper.believed())
+        self.key_frames = KeyFrames()
+        self.timing = Timing()
+        self._detector = detector
+        self._worker = DetectorWorker(detector, lockstep)
+        self._offered: tuple[float, int] = (math.nan, 0)  # the newest frame's stamp, and how many views it has given
+        self._view_yaw = 0.0
+        self._to_recall: deque[KeyFrame] = deque()
+        self._new_nouns: set[str] = set()
+        self._recalling = False
+
+    @property
+    def problem(self) -> str | None:
+        """Why nothing is being detected, if so."""
+        return self._worker.problem
+
+    @property
+    def recalling(self) -> bool:
+        """Whether kept frames are still being looked at again for new nouns."""
+        return bool(self._to_recall)
+
+    def look_for(self, nouns: Iterable[str]) -> None:
+        """Add nouns to the vocabulary, and look for them in what has been seen already."""
+        known = self.vocabulary
+        self.vocabulary = known.with_nouns(filter(_is_new, nouns))
+        if added := set(self.vocabulary.added) - set(known.added):
+            self._new_nouns = added | (self._new_nouns if self._to_recall else set())
+            self._to_recall, self._recalling = deque(self.key_frames), False
+
+    def step(self, frame: Frame | None) -> None:
+        """Offer the detector something to look at, and fuse what it has finished."""
+        if self._to_recall:
+            if not self._recalling:
+                self._recalling = True
+                self._worker.offer(Job(self._to_recall[0].frame(), self.vocabulary, recalled=True))
+        elif frame is not None and (view := self._next_view(frame)) is not None:
+            self._worker.offer(Job(view, self.vocabulary))
+        for result in self._worker.results():
+            if result.job.recalled:
+                self._fuse_recalled(result)
+            elif result.detections is not None:
+                self._fuse(result.job, result.detections, result.seconds)
+
+    def scene(self) -> Scene:
+        return self.mapper.scene(self.grid, self._detector.name)
+
+    def close(self) -> None:
+        self._worker.close()
+
+    def _next_view(self, frame: Frame) -> Frame | None:
+        given = self._offered[1] if frame.stamp == self._offered[0] else 0
+        self._offered = frame.stamp, given + 1
+        if not isinstance(frame.camera, Panorama):
+            return None if given else frame
+        if given >= VIEWS_PER_PANORAMA:
+            return None
+        self._view_yaw = (self._view_yaw + PANORAMA_STEP) % math.tau
+        return cut_view(frame, self._view_yaw)
+
+    def _fuse(self, job: Job, found: list[Detection], detect_s: float) -> None:
+        detections = _labelled(found, job.vocabulary)
+        started = time.perf_counter()
+        view = View.of(job.frame)
+        self.mapper.add(view, detections)
+        self.timing.add(detect_s, time.perf_counter() - started)
+        self.grid.add_view(view)
+        self.key_frames.consider(view, detections)
+
+    def _fuse_recalled(self, result: Detected) -> None:
+        self._recalling = False
+        if result.detections is None or result.job.vocabulary.added != self.vocabulary.added or not self._to_recall:
+            return
+        self._to_recall.popleft()
+        news = [
+            detection
+            for detection in _labelled(result.detections, self.vocabulary)
+            if any(detection.scores.get(noun, 0) >= RECALL_SHARE * detection.score for noun in self._new_nouns)
+        ]
+        self.mapper.add(View.of(result.job.frame), news, recalled=True)
+
+
+def _is_new(noun: str) -> bool:
+    """Whether no household label answers to a noun, as "sofa" does to "couch" and "desk" to "table"."""
+    labels = enumerate(household())
+    one_of_each = [SceneObject(object_id=n, label=label, position=(n, 0, 1), size=(1, 1, 1)) for n, label in labels]
+    ranking = rank(Description(noun=noun), Scene(objects=tuple(one_of_each)))
+    return not ranking or ranking[0].score < SAME_NOUN
+
+
+def _labelled(detections: list[Detection], vocabulary: Vocabulary) -> list[Detection]:
+    return [replace(detection, scores=vocabulary.label_scores(detection.scores)) for detection in detections]

@@ -1,0 +1,9 @@
+"""Answers from the scene graph, by the solver."""
+
+from xiao_hei_core.language import Answer, Query, solve
+from xiao_hei_core.situation import Situation
+
+
+class PerceptionResponder:
+    def answer(self, query: Query, situation: Situation, explored: bool) -> Answer | None:
+        return solve(query, situation.scene) if explored else None

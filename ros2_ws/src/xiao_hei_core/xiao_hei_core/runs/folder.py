@@ -1,0 +1,88 @@
+"""The run folder: everything about one run, kept current as it goes."""
+
+import json
+import time
+from collections import deque
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from xiao_hei_core.errors import InputError
+from xiao_hei_core.files import write_atomically
+from xiao_hei_core.geometry import Pose2D
+from xiao_hei_core.language import Answer, Query
+from xiao_hei_core.navigation.map_file import save_map
+from xiao_hei_core.perception import Perception
+from xiao_hei_core.runs.report import render_report
+from xiao_hei_core.runs.trace import Trace
+from xiao_hei_core.scene.files import save_scene
+from xiao_hei_core.scene.graph import with_relations
+from xiao_hei_core.settings import Settings
+
+RUN_VERSION = 1  # of answer.json, config.json and timing.json
+CHECKPOINT_S = 30.0  # of wall time: the most mapping that a crash can lose
+TRAIL_STEP_M, TRAIL_POINTS = 0.1, 20_000
+
+
+class Run:
+    """With no folder it keeps the trace and the trail in memory and writes nothing."""
+
+    def __init__(
+        self, folder: Path | None, settings: Settings, perception: Perception, clock: Callable[[], float]
+    ) -> None:
+        self.folder, self._perception = folder, perception
+        self.trail: deque[Pose2D] = deque(maxlen=TRAIL_POINTS)
+        self._query: Query | None = None
+        self._answer: Answer | None = None
+        self._reported = False
+        self._saved_at = time.monotonic()
+        try:
+            self._write("config", {"settings": settings.model_dump(mode="json")})
+            self.trace = Trace(folder and folder / "trace.jsonl", clock)
+        except OSError as error:
+            raise InputError(f"cannot write the run folder {folder} ({error.strerror}); choose another") from None
+        self._forget_answer()
+
+    def begin(self, query: Query) -> None:
+        self.trace.add("question", text=query.text, query=query.model_dump(mode="json", exclude_defaults=True))
+        self._query = query
+        self._forget_answer()
+
+    def update(self, pose: Pose2D | None, answer: Answer | None, finished: bool) -> None:
+        if pose is not None and (not self.trail or pose.distance_to(self.trail[-1]) >= TRAIL_STEP_M):
+            self.trail.append(pose)
+        if answer is not None and answer is not self._answer:
+            self._answer = answer
+            self._write("answer", {"question": self._query and self._query.text} | answer.to_json())
+            self._save_map()
+        if finished and not self._reported:
+            self._reported = True
+            self.close()
+        elif time.monotonic() - self._saved_at > CHECKPOINT_S:
+            self._save_map()
+
+    def close(self) -> None:
+        if self.folder is None:
+            return
+        self._save_map()
+        self._write("timing", self._perception.timing.to_json())
+        page = render_report(self._perception, self._query, self._answer, self.trail, self.trace)
+        write_atomically(self.folder / "report.html", page)
+
+    def _forget_answer(self) -> None:
+        """An earlier question's answer must not be taken for this one's. The trace keeps it."""
+        self._answer, self._reported = None, False
+        if self.folder is not None:
+            (self.folder / "answer.json").unlink(missing_ok=True)
+
+    def _save_map(self) -> None:
+        self._saved_at = time.monotonic()
+        if self.folder is not None:
+            save_scene(with_relations(self._perception.scene()), self.folder / "scene.json")
+            if self._perception.grid.layers.size:
+                save_map(self._perception.grid, self.folder / "map.yaml")
+
+    def _write(self, name: str, content: dict[str, Any]) -> None:
+        if self.folder is not None:
+            document = {"format": f"xiao_hei.{name}", "version": RUN_VERSION} | content
+            write_atomically(self.folder / f"{name}.json", json.dumps(document, indent=2) + "\n")

@@ -1,0 +1,58 @@
+"""Boxes around points, and the parts of them that no camera saw."""
+
+import math
+
+import numpy as np
+
+from xiao_hei_core.geometry import Array, rotation_2d
+from xiao_hei_core.scene.box import Box
+from xiao_hei_core.scene.vocabulary import Kind
+
+TRIM = 0.015  # of the weight at each end of each axis: stray points
+_YAWS = np.arange(30) * math.pi / 60
+_AXES = np.r_[np.c_[np.cos(_YAWS), np.sin(_YAWS)], np.c_[-np.sin(_YAWS), np.cos(_YAWS)]]
+
+
+def fit_box(points: Array, weights: Array) -> Box:
+    """The upright box whose sides the points lie closest to. Its first side is the longer."""
+    along = points[:, :2] @ _AXES.T
+    low, high = along.min(axis=0), along.max(axis=0)
+    to_side = np.minimum(along - low, high - along).reshape(len(points), 2, -1).min(axis=1)
+    areas = (high - low + 0.01).reshape(2, -1).prod(axis=0)
+    # Area alone cannot tell the two faces of a cabinet from their diagonal.
+    yaw = float(_YAWS[(areas * (weights @ to_side / weights.sum() + 0.01)).argmin()])
+    local = np.c_[points[:, :2] @ rotation_2d(yaw), points[:, 2]]
+    order = np.argsort(local, axis=0)
+    shares = weights[order].cumsum(axis=0) / weights.sum()
+    ordered = np.take_along_axis(local, order, axis=0)
+    low, high = (ordered[(shares >= share).argmax(axis=0), [0, 1, 2]] for share in (TRIM, 1 - TRIM))
+    middle, size = (low + high) / 2, np.maximum(high - low, 0.005)
+    x, y = rotation_2d(yaw) @ middle[:2]
+    if size[1] > size[0]:
+        size, yaw = size[[1, 0, 2]], yaw - math.pi / 2
+    return Box((float(x), float(y), float(middle[2])), (float(size[0]), float(size[1]), float(size[2])), yaw)
+
+
+def completed(seen: Box, kind: Kind, facing: Array, support: float | None) -> Box:
+    """Extend what was seen to a whole object of its kind: down to what it stands on, and away from the camera.
+
+    `facing` is the mean of the unit directions, seen from above, in which the camera looked at it.
+    """
+    bottom, top = seen.bottom, seen.top
+    if kind.place == "floor" or (kind.place == "any" and bottom < 0.15):
+        bottom = 0.0
+    elif kind.place != "wall" and support is not None and -0.03 < bottom - support < 0.15:
+        bottom = support
+    top = float(np.clip(top, bottom + 0.85 * kind.tall[0], bottom + 1.15 * kind.tall[1]))
+    looking = facing @ rotation_2d(seen.yaw)
+    size, shift = np.array(seen.size[:2]), np.zeros(2)
+    # A face that is too short to be the long side is the object's end.
+    ranges = (kind.long, kind.short) if size[0] > (kind.long[0] + kind.short[1]) / 2 * 0.6 else (kind.short, kind.long)
+    for axis, (least, most) in enumerate(ranges):
+        wanted = float(np.clip(size[axis], least, 1.15 * most))
+        if size[axis] < 0.7 * least and kind.prompts is not None:
+            wanted = min(least * 1.15, math.sqrt(least * most))
+        shift[axis] = max(0.0, wanted - size[axis]) / 2 * np.clip(2 * looking[axis], -1, 1)
+        size[axis] = wanted
+    x, y = seen.position[:2] + rotation_2d(seen.yaw) @ shift
+    return Box((float(x), float(y), (bottom + top) / 2), (float(size[0]), float(size[1]), top - bottom), seen.yaw)

@@ -1,0 +1,124 @@
+"""Sightings from many views become objects with lasting ids."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import product
+
+import numpy as np
+
+from xiao_hei_core.geometry import Array
+from xiao_hei_core.scene.association import Expected, expect, likeness, match
+from xiao_hei_core.scene.cloud import Cloud
+from xiao_hei_core.scene.lift import MAX_RANGE_M, Sighting
+from xiao_hei_core.scene.track import Track, weight_of
+from xiao_hei_core.sensing.detection import box_ious
+from xiao_hei_core.sensing.views import View
+
+TILE_M = 2.0  # tracks are filed by tile, so that a frame costs the same in a home of any size
+NEW_TRACK_SCORE = 0.06
+SMALLEST_DETECTABLE_RAD = 0.045  # about 20 pixels
+ABSENCES = 3  # views in a row that must see through an object before it is taken to be gone
+MERGE_SHARE, MERGE_LIKENESS = 0.55, 0.6
+
+
+class Tracks:
+    def __init__(self) -> None:
+        self.next_id = 0
+        self._tile_of: dict[Track, tuple[int, int]] = {}
+        self._tiles: defaultdict[tuple[int, int], dict[int, Track]] = defaultdict(dict)
+
+    def __iter__(self) -> Iterator[Track]:
+        return iter(self._tile_of)
+
+    def file(self, track: Track) -> None:
+        """Add a track, or note that it has changed."""
+        self._tiles[self._tile_of.get(track, (0, 0))].pop(track.object_id, None)
+        x, y, _ = track.belief.box.position
+        self._tile_of[track] = math.floor(x / TILE_M), math.floor(y / TILE_M)
+        self._tiles[self._tile_of[track]][track.object_id] = track
+        self.next_id = max(self.next_id, track.object_id + 1)
+
+    def near(self, xy: Sequence[float] | Array, radius: float) -> list[Track]:
+        spans = (range(math.floor((at - radius) / TILE_M), math.floor((at + radius) / TILE_M) + 1) for at in xy[:2])
+        found = (track for tile in product(*spans) for track in self._tiles.get(tile, {}).values())
+        return [track for track in found if math.dist(track.belief.box.position[:2], xy[:2]) <= radius]
+
+    def fuse(self, view: View, sightings: Sequence[Sighting], viewpoint: int, novelty: float, recalled: bool) -> None:
+        """`novelty` is 1 for a view from a new pose. A `recalled` view is old: it says nothing of what is absent."""
+        ahead = view.eye + view.frame.pose[:3, 2] * MAX_RANGE_M * 0.6
+        expected = expect(view, self.near(ahead, MAX_RANGE_M * 0.75))
+        matches = match(sightings, expected)
+        detected: list[tuple[Track, Sighting]] = []
+        for index, sighting in enumerate(sightings):
+            weight = weight_of(sighting, novelty)
+            if index in matches:
+                track = _carve(expected[matches[index]], sighting, weight)
+            elif sighting.score >= NEW_TRACK_SCORE:
+                track = Track(self.next_id, Cloud.of(sighting.points, weight), view.frame.stamp, view.frame.stamp)
+            else:
+                continue
+            track.add(sighting, view.eye, view.frame.stamp, viewpoint, novelty)
+            self.file(track)
+            detected.append((track, sighting))
+        if not recalled:
+            for index in sorted(set(range(len(expected))) - set(matches.values())):
+                self._count_against(expected[index], novelty)
+        _note_rivals(detected)
+        for track, _ in detected:
+            self._merge_fragments(track)
+
+    def _remove(self, track: Track) -> None:
+        del self._tiles[self._tile_of.pop(track)][track.object_id]
+
+    def _count_against(self, expected: Expected, novelty: float) -> None:
+        track = expected.track
+        weights = track.cloud.vouched / track.cloud.vouched.sum()
+        visible, through = weights @ expected.visible, weights @ expected.seen_through
+        apparent = math.sqrt(track.belief.box.size[0] * max(track.belief.box.size[1:])) / expected.range_m
+        if apparent < SMALLEST_DETECTABLE_RAD or visible + through < 0.45:
+            return
+        track.misses += novelty * min(1.0, (1.2 * track.nearest_m / expected.range_m) ** 2)
+        track.absences = track.absences + 1 if visible < 0.15 * through else 0
+        if track.absences >= ABSENCES or track.misses > 4 + 6 * track.hits:
+            self._remove(track)
+
+    def _merge_fragments(self, track: Track) -> None:
+        if track not in self._tile_of:
+            return
+        box = track.belief.box
+        for other in self.near(box.position, box.size[0] / 2 + 0.5):
+            if other is not track and _same_object(track, other):
+                older, newer = sorted((track, other), key=lambda each: (each.confidence < 0.5, each.object_id))
+                older.absorb(newer)
+                self._remove(newer)
+                self.file(older)
+                return
+
+
+def _carve(expected: Expected, sighting: Sighting, weight: float) -> Track:
+    """Deny the parts of a track that are in plain view, yet outside the box that the detector drew around it."""
+    margin = 1 + 0.04 * (sighting.box[2:] - sighting.box[:2])
+    outside = ((expected.pixels < sighting.box[:2] - margin) | (expected.pixels > sighting.box[2:] + margin)).any(
+        axis=1
+    )
+    track = expected.track
+    track.cloud = track.cloud.denying(outside & (expected.visible | expected.seen_through), weight)
+    return track
+
+
+def _note_rivals(detected: Sequence[tuple[Track, Sighting]]) -> None:
+    boxes = np.array([sighting.box for _, sighting in detected]).reshape(-1, 4)
+    for first, second in np.argwhere(box_ious(boxes, boxes) < 0.1):
+        one, other = detected[first][0], detected[second][0]
+        if math.dist(one.belief.box.position, other.belief.box.position) < 1.5:
+            one.rivals.add(other.object_id)
+
+
+def _same_object(one: Track, other: Track) -> bool:
+    first, second = one.belief.box, other.belief.box
+    if likeness(one.belief.label_scores, other.belief.label_scores) < MERGE_LIKENESS and first.iou(second) < 0.5:
+        return False
+    if other.object_id in one.rivals:
+        return first.iou(second) > 0.5
+    return first.shared_volume(second) > MERGE_SHARE * min(first.volume, second.volume)

@@ -1,0 +1,95 @@
+"""The scene as it grows: views and their detections in, objects out."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+import shapely
+
+from xiao_hei_core.geometry import wrap_angle
+from xiao_hei_core.navigation.grid import OccupancyGrid
+from xiao_hei_core.scene.doubts import Doubt, doubt_about, well_seen
+from xiao_hei_core.scene.fuse import Tracks
+from xiao_hei_core.scene.lift import lift
+from xiao_hei_core.scene.model import Scene, Viewpoint
+from xiao_hei_core.scene.records import described, remembered
+from xiao_hei_core.scene.rooms import furnish, nearest_outlines, room_outlines
+from xiao_hei_core.scene.selection import select
+from xiao_hei_core.scene.track import Track
+from xiao_hei_core.sensing.detection import Detection
+from xiao_hei_core.sensing.views import View
+
+MIN_CONFIDENCE, DOUBTFUL_CONFIDENCE = 0.5, 0.15
+NEW_POSE_M, NEW_POSE_RAD, STILL_NOVELTY = 0.15, 0.15, 0.1  # a camera at rest repeats its mistakes
+VIEWPOINT_M, VIEWPOINT_RAD = 1.0, math.pi / 2
+ROOM_GROWTH = 1.03  # rooms are cut again when the known floor has grown by this factor, or the walls have changed
+
+
+class Mapper:
+    def __init__(self, earlier: Scene | None = None) -> None:
+        self.tracks = Tracks()
+        self._viewpoints: dict[tuple[int, ...], Viewpoint] = {}
+        self._previous: View | None = None
+        self._scene: Scene | None = None
+        self._outlines: list[shapely.Polygon] = []
+        self._outlined = np.zeros(2)
+        if earlier is not None:
+            self._viewpoints = {_place_key(each.position, each.yaw): each for each in earlier.viewpoints}
+            for thing in earlier.objects:
+                self.tracks.file(remembered(thing))
+
+    def add(self, view: View, detections: Sequence[Detection], recalled: bool = False) -> None:
+        """Fuse a view. A `recalled` one has been fused before, and brings only detections of new words."""
+        novelty = 1.0
+        if self._previous is not None:
+            moved, turned = math.dist(view.eye, self._previous.eye), abs(wrap_angle(view.yaw - self._previous.yaw))
+            novelty = float(np.clip(moved / NEW_POSE_M + turned / NEW_POSE_RAD, STILL_NOVELTY, 1))
+        self._previous, self._scene = view, None
+        self.tracks.fuse(view, lift(view, detections), self._viewpoint(view), novelty, recalled)
+
+    def believed(self, least: float = MIN_CONFIDENCE) -> list[Track]:
+        return select(self.tracks, least)
+
+    def scene(self, grid: OccupancyGrid, detector: str) -> Scene:
+        """Objects, rooms and viewpoints; `graph.with_relations` adds the rest."""
+        if self._scene is None or self._scene.detector != detector:
+            outlines, objects = self._room_outlines(grid), [described(track) for track in self.believed()]
+            rooms, room_ids = furnish(outlines, objects)
+            viewpoints = list(self._viewpoints.values())
+            stood_in = nearest_outlines(outlines, [each.position for each in viewpoints])
+            self._scene = Scene(
+                detector=detector,
+                objects=tuple(
+                    each.model_copy(update={"room": room}) for each, room in zip(objects, room_ids, strict=True)
+                ),
+                rooms=tuple(rooms),
+                viewpoints=tuple(
+                    each if index is None else each.model_copy(update={"room": rooms[index].room_id})
+                    for each, index in zip(viewpoints, stood_in, strict=True)
+                ),
+            )
+        return self._scene
+
+    def doubts(self) -> list[Doubt]:
+        return [doubt_about(track) for track in self.believed(DOUBTFUL_CONFIDENCE) if not well_seen(track)]
+
+    def well_seen(self, object_id: int) -> bool:
+        return any(well_seen(track) for track in self.tracks if track.object_id == object_id)
+
+    def _room_outlines(self, grid: OccupancyGrid) -> list[shapely.Polygon]:
+        measure = np.array([grid.layers["known"].sum(), grid.opaque().sum()])
+        if (np.abs(measure - self._outlined) > (ROOM_GROWTH - 1) * self._outlined).any():
+            self._outlines, self._outlined = room_outlines(grid), measure
+        return self._outlines
+
+    def _viewpoint(self, view: View) -> int:
+        position, yaw = view.eye.round(3).tolist(), round(view.yaw, 3)
+        key = _place_key(position, yaw)
+        if key not in self._viewpoints:
+            number = max((each.viewpoint_id for each in self._viewpoints.values()), default=-1) + 1
+            self._viewpoints[key] = Viewpoint(viewpoint_id=number, position=position, yaw=yaw, stamp=view.frame.stamp)
+        return self._viewpoints[key].viewpoint_id
+
+
+def _place_key(position: Sequence[float], yaw: float) -> tuple[int, ...]:
+    return round(position[0] / VIEWPOINT_M), round(position[1] / VIEWPOINT_M), round(yaw / VIEWPOINT_RAD) % 4

@@ -1,0 +1,48 @@
+"""Which kind an object is, from what the detector called it and from its size and place."""
+
+import math
+from collections.abc import Mapping
+
+from xiao_hei_core.scene.box import Box
+from xiao_hei_core.scene.vocabulary import Kind, Range, household, kind_of
+
+SHARPNESS = 2.0  # detector scores are timid: twice the score is four times the odds
+UNNAMED_FIT = -1.0  # a noun from a question fits any size, which must not put it above the kinds that really fit
+KEPT_SHARE = 0.02
+
+
+def misfit(seen: Box, kind: Kind) -> float:
+    """How badly a box suits a kind, as a negative log likelihood. Too small is excused more: parts may be hidden."""
+    long, short, tall = seen.size
+    on_floor = kind.place == "floor"
+    cost = _outside(long, kind.long, 0.45, 0.22) + _outside(short, kind.short, 2.0, 0.35)
+    cost += _outside(seen.top, kind.tall, 0.16, 0.14) if on_floor else _outside(tall, kind.tall, 0.4, 0.25)
+    if on_floor:
+        cost += min(3.0, (max(0.0, seen.bottom - 0.3) / 0.45) ** 2)
+    elif kind.place != "any" and seen.bottom < (0.12 if kind.place == "surface" else 0.6):
+        cost += 1.0 if kind.place == "surface" else 2.0
+    return cost
+
+
+def label_odds(scores: Mapping[str, float], seen: Box) -> dict[str, float]:
+    """Log odds, up to a constant, of each label that has a mean detector score."""
+    floor = 0.02 * max(scores.values())
+    return {
+        label: SHARPNESS * math.log(score) + (-misfit(seen, kind_of(label)) if label in household() else UNNAMED_FIT)
+        for label, score in scores.items()
+        if score > floor
+    }
+
+
+def shares(odds: Mapping[str, float]) -> dict[str, float]:
+    """The likely labels, best first, with their shares of the evidence."""
+    best = max(odds.values())
+    weights = {label: math.exp(value - best) for label, value in sorted(odds.items(), key=lambda item: -item[1])}
+    total = sum(weights.values())
+    return {label: round(weight / total, 3) for label, weight in weights.items() if weight / total >= KEPT_SHARE}
+
+
+def _outside(value: float, usual: Range, under: float, over: float) -> float:
+    slack = 0.025  # metres of sensor noise, which matter to small things only
+    off = max(math.log(usual[0] / (value + slack)) / under, math.log(value / (usual[1] + slack)) / over, 0.0)
+    return off * off / 2 if off < 2 else 2 * off - 2

@@ -1,0 +1,62 @@
+"""Between tracks and the records that a scene holds."""
+
+import math
+from collections import Counter
+
+import numpy as np
+
+from xiao_hei_core.geometry import rotation_2d
+from xiao_hei_core.scene.cloud import FINEST_M, Cloud
+from xiao_hei_core.scene.colors import color_name
+from xiao_hei_core.scene.model import SceneObject
+from xiao_hei_core.scene.track import Belief, Track
+
+# A remembered object counts as a handful of fair views: enough to stand, few enough to be overruled.
+REMEMBERED_VIEWS, REMEMBERED_SCORE, REMEMBERED_WEIGHT, REMEMBERED_RANGE_M = 6, 0.3, 1.5, 1.8
+_LATTICE = np.stack(np.meshgrid(*[np.linspace(-0.5, 0.5, 5)] * 3), axis=-1).reshape(-1, 3)
+
+
+def described(track: Track) -> SceneObject:
+    belief = track.belief
+    red, green, blue = (round(channel / track.weight) for channel in track.color.tolist())
+    x, y, z, length, width, height = (round(value, 3) for value in (*belief.box.position, *belief.box.size))
+    return SceneObject(
+        object_id=track.object_id,
+        label=belief.label,
+        position=(x, y, z),
+        size=(length, width, height),
+        yaw=round(belief.box.yaw, 3),
+        color_rgb=(red, green, blue),
+        color=color_name((red, green, blue)),
+        confidence=round(track.confidence, 3),
+        label_scores=belief.label_scores,
+        viewpoints=tuple(track.viewpoints),
+        sightings=track.sightings,
+        first_seen=round(track.first_seen, 2),
+        last_seen=round(track.last_seen, 2),
+    )
+
+
+def remembered(thing: SceneObject) -> Track:
+    """A track that stands as the record says until a view adds to it. Its cloud fills its box."""
+    points = _LATTICE * thing.size
+    points[:, :2] = points[:, :2] @ rotation_2d(thing.yaw).T
+    labels = {thing.label: 1.0} | thing.label_scores
+    total = REMEMBERED_WEIGHT * REMEMBERED_SCORE
+    track = Track(
+        thing.object_id,
+        Cloud.of(points + thing.position, REMEMBERED_WEIGHT / 3, max(FINEST_M, max(thing.size) / 8)),
+        thing.first_seen or 0.0,
+        thing.last_seen or 0.0,
+        weight=REMEMBERED_WEIGHT,
+        scores=Counter({label: total * math.sqrt(max(share, 1e-4)) for label, share in labels.items()}),
+        color=REMEMBERED_WEIGHT * np.array(thing.color_rgb or (128, 128, 128), float),
+        sightings=max(1, thing.sightings),
+        hits=REMEMBERED_VIEWS,
+        whole_views=REMEMBERED_VIEWS,
+        best_score=REMEMBERED_SCORE,
+        nearest_m=REMEMBERED_RANGE_M,
+        viewpoints=list(thing.viewpoints),
+    )
+    track.hold(Belief(thing.box, thing.box, labels, misfit=0.0), thing.confidence)
+    return track
