@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import ndimage
 
+from xiao_hei_core.scene.vocabulary import kind_of
 from xiao_hei_core.sensing.camera import Pinhole
 from xiao_hei_core.sensing.detection import Detection
 from xiao_hei_core.sensing.frame import Frame
@@ -24,7 +25,7 @@ class SimLabels:
         """The visible part of each object whose label is one of `classes`, from the frame's camera and pose."""
         assert isinstance(frame.camera, Pinhole), "panoramas are cut into views first"
         camera = frame.camera.resized(frame.camera.width // STRIDE_PX, frame.camera.height // STRIDE_PX)
-        labels = {piece.object_id: piece.label for piece in self._world.home.pieces}
+        labels = {piece.object_id: _as_asked(piece.label, classes) for piece in self._world.home.pieces}
         ids = self._world.render_ids(camera, frame.pose)
         pixels = np.bincount(ids.ravel()) * STRIDE_PX**2
         detections = []
@@ -36,3 +37,8 @@ class SimLabels:
                 )
                 detections.append(Detection((left, top, right, bottom), {labels[object_id]: 1.0}))
         return detections
+
+
+def _as_asked(label: str, classes: Sequence[str]) -> str:
+    """The vocabulary asks for some labels by other words, such as "television" for "tv"."""
+    return next((name for name in (label, *kind_of(label).prompts) if name in classes), label)
