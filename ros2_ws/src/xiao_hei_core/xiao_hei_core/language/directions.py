@@ -72,10 +72,16 @@ def _step(reader: Reader, bare: bool) -> Step | None:
     places = phrases.sides(reader) if action == "pass_between" else _place(reader)
     if not places:
         return None
-    return Step(action=action, places=tuple(phrases.resolve(place, _last_noun(reader, places)) for place in places))
+    # In "go to the red chair, then to the blue one", the step before gives the noun.
+    noun = next((one.noun for one in (places[0], reader.antecedent) if one and one.noun != phrases.ONE), ANYTHING)
+    places = tuple(phrases.resolve(place, noun) for place in places)
+    reader.antecedent = places[-1]
+    return Step(action=action, places=places)
 
 
 def _place(reader: Reader) -> tuple[Description, ...]:
+    if room := phrases.room(reader):
+        return (Description(noun=ANYTHING, qualifiers=(phrases.make("room", name=room),)),)
     found = phrases.description(reader)
     while found and reader.at("and", "comma"):  # "the chair near the door and closest to the sink"
         start = reader.position
@@ -86,16 +92,3 @@ def _place(reader: Reader) -> tuple[Description, ...]:
             break
         found = found.qualified(*more)
     return (found,) if found else ()
-
-
-def _last_noun(reader: Reader, places: tuple[Description, ...]) -> str:
-    """What "one" means in "go to the red chair, then to the blue one": the noun of the step before."""
-    if places[0].noun != phrases.ONE:
-        return places[0].noun
-    noun, due = ANYTHING, False
-    for token in reader.tokens[: reader.position]:
-        if token.kind in (*VERBS, "to"):
-            due = True
-        elif due and token.kind in ("noun", "one"):
-            noun, due = token.meaning or noun, False
-    return noun

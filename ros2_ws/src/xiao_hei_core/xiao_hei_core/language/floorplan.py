@@ -55,6 +55,7 @@ class Floorplan:
         widest = shapely.length(shapely.get_parts(free)).max(initial=0)
         storeys = fade(np.array(max(layout.bottom[a] - layout.top[b], layout.bottom[b] - layout.top[a])), 1.8, 6)
         fit = step(widest - MIN_GAP_M, 0.1) * fade(line.length, WIDE_GAP_M) * storeys
+        fit *= 0.05 if layout.walled(np.array(a), np.array(b)) else 1
         return Gap(ends, float(fit * (0.4 + 0.6 * (widest / line.length if line.length else 0))))
 
     def beside(self, row: int, start: Array) -> Array:

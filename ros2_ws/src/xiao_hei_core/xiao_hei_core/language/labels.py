@@ -5,42 +5,60 @@ import numpy as np
 from xiao_hei_core.geometry import Array
 from xiao_hei_core.language.layout import Layout
 from xiao_hei_core.language.nouns import Match, is_plural, match
+from xiao_hei_core.language.query import Description
 
-# Where a scene has the very word, a speaker who meant a "coffee table" would seldom have said just "table".
-OUTWORDED = 0.6
-OUTNUMBERED = 0.8  # likewise "cabinets" for what is labelled "cabinet"
+# Where a scene has the very word, a speaker who meant a "coffee table" would seldom have said just "table"...
+OUTWORDED = 0.5
+# ...unless it has only one "table", which would have needed no describing.
+BARELY_OUTWORDED = 0.85
 OUTCLASSED = 0.5  # an armchair, beside real chairs: this takes it below what is counted
 MAX_KEPT_NOUNS = 1000
 
 
-def noun_fit(layout: Layout, noun: str, plural: bool = False, literal: bool = True) -> Array:
+def noun_fit(layout: Layout, description: Description, literal: bool = True) -> Array:
     """From 0 to 1 for each object; above 0.5 it is one. With `literal`, labels in the speaker's own words lead."""
-    key = noun, plural, literal
+    # A detector's choice between "table" and "dining table" says little about what a person would call it.
+    key = _scene_noun(layout, description), description.plural, description.is_plain, literal and not layout.detected
     if key not in layout.noun_fits:
         if len(layout.noun_fits) >= MAX_KEPT_NOUNS:
             layout.noun_fits.clear()
-        # A detector's choice between "table" and "dining table" says little about what a person would call it.
-        fits = _label_fits(layout, noun, plural, literal and not layout.detected)
-        layout.noun_fits[key] = np.array(
-            [_weigh(thing.label_scores or {thing.label: 1}, fits) for thing in layout.objects]
-        )
+        fits = _label_fits(layout, *key)
+        evidence = (thing.label_scores or {thing.label: 1.0} for thing in layout.objects)
+        layout.noun_fits[key] = np.array([_weigh(shares, fits) for shares in evidence])
     return layout.noun_fits[key]
 
 
-def _label_fits(layout: Layout, noun: str, plural: bool, literal: bool) -> dict[str, float]:
-    matches = {label: match(noun, label) for thing in layout.objects for label in (thing.label, *thing.label_scores)}
-    best = max((matches[thing.label] for thing in layout.objects), default=Match.NONE)
-    same_number = any(found is Match.SAME and is_plural(label) == plural for label, found in matches.items())
-    fits = {}
-    for label, found in matches.items():
-        fits[label] = found.value
-        if found < Match.KIND <= best:
-            fits[label] *= OUTCLASSED
-        elif literal and Match.KIND <= found < best:
-            fits[label] *= OUTWORDED
-        elif literal and same_number and found is Match.SAME and is_plural(label) and not plural:
-            fits[label] *= OUTNUMBERED
-    return fits
+def best_match(layout: Layout, description: Description) -> Match:
+    noun = _scene_noun(layout, description)
+    return max((match(noun, label) for label in layout.labels), default=Match.NONE)
+
+
+def _scene_noun(layout: Layout, description: Description) -> str:
+    """The noun, or the words as typed where a label has them: "round table", or what only looked misspelt."""
+    words = (description.wording or "").split()
+    for start in range(len(words) - len(description.noun.split()) + 1):
+        longer = " ".join(words[start:])
+        if any(match(longer, label) is Match.SAME for label in layout.labels):
+            return longer
+    return description.noun
+
+
+def _label_fits(layout: Layout, noun: str, plural: bool, plain: bool, literal: bool) -> dict[str, float]:
+    matches = {label: match(noun, label) for label in layout.labels}
+    if any(found is Match.SAME and is_plural(label) == plural for label, found in matches.items()):
+        # Some scans label a run of "cabinets" as one object, apart from each "cabinet".
+        matches |= {
+            label: Match.SYNONYM
+            for label, found in matches.items()
+            if found is Match.SAME and is_plural(label) != plural
+        }
+    chosen = [matches[thing.label] for thing in layout.objects]
+    best = max(chosen, default=Match.NONE)
+    outworded = 1.0 if not literal else OUTWORDED if plain or chosen.count(best) > 1 else BARELY_OUTWORDED
+    return {
+        label: found * (1.0 if found >= best or best < Match.KIND else outworded if found >= Match.KIND else OUTCLASSED)
+        for label, found in matches.items()
+    }
 
 
 def _weigh(shares: dict[str, float], fits: dict[str, float]) -> float:

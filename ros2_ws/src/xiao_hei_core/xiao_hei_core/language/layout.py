@@ -14,6 +14,9 @@ from xiao_hei_core.scene.model import Scene
 MIN_EXTENT_M = 0.01  # a flat box still needs an area and a volume
 BACKED_BY_WALL_M = 0.45  # furniture this close to a wall has its back to it
 
+MAX_WALL_WIDTH_M = 0.4  # a thicker "wall" is the box around several
+MAX_WALLS = 100  # bounds the work on a huge scene
+
 _layouts: dict[int, "Layout"] = {}
 
 
@@ -50,7 +53,8 @@ class Layout:
         self.footprint = shapely.polygons(self.outline)
         self.kind = np.array([canonical(thing.label) for thing in self.objects], object)
         self.is_surface = np.array([kind in SURFACES for kind in self.kind], bool)
-        self.noun_fits: dict[tuple[str, bool, bool], Array] = {}  # kept by `labels.noun_fit`
+        self.labels = {label for thing in self.objects for label in (thing.label, *thing.label_scores)}
+        self.noun_fits: dict[tuple[str, bool, bool, bool], Array] = {}  # kept by `labels.noun_fit`
 
     def nearest_points(self, rows: Array, points: Array) -> Array:
         """The point of each footprint that is nearest to each point; `rows` broadcasts against `points[..., 0]`."""
@@ -62,6 +66,24 @@ class Layout:
         """How far each footprint extends from its centre along a unit direction."""
         along = np.abs((self.axes[rows] * directions[..., None, :]).sum(-1))
         return np.asarray((along * self.size[rows, :2]).sum(-1) / 2)
+
+    def walled(self, a: Array, b: Array) -> Array:
+        """Whether one of the scene's walls stands between the centres of objects `a` and `b`, which broadcast."""
+        along, across, half_length, half_width, tall_enough = self._wall_frames
+        clear = (np.abs(across) > half_width) & tall_enough  # a door or a window is in its wall, on neither side
+        opposite = (across[a] * across[b] < 0) & clear[a] & clear[b]
+        share = np.abs(across[a]) / np.maximum(np.abs(across[a] - across[b]), 1e-9)
+        return np.asarray((opposite & (np.abs(along[a] + share * (along[b] - along[a])) < half_length)).any(axis=-1))
+
+    @cached_property
+    def _wall_frames(self) -> tuple[Array, Array, Array, Array, Array]:
+        """(n, walls): where each object is along and across each wall; the walls' extents; and if they hide it."""
+        rows = np.flatnonzero((self.kind == "wall") & (self.size[:, :2].min(axis=1) < MAX_WALL_WIDTH_M))[:MAX_WALLS]
+        longer = self.size[rows, :2].argmax(axis=1)
+        offsets = self.xy[:, None] - self.xy[rows]
+        along, across = ((offsets * self.axes[rows, axis]).sum(-1) for axis in (longer, 1 - longer))
+        hides = (self.center[:, 2, None] > self.bottom[rows]) & (self.center[:, 2, None] < self.top[rows])
+        return along, across, self.size[rows, longer] / 2, self.size[rows, 1 - longer] / 2, hides
 
     @cached_property
     def floor_height(self) -> float:
@@ -102,7 +124,7 @@ class Layout:
     @cached_property
     def walls(self) -> Array:
         """(k, 2, 2): the ends of each wall, from the scene's walls and its rooms' outlines."""
-        rows = np.flatnonzero(self.kind == "wall")
+        rows = np.flatnonzero(self.kind == "wall")[:MAX_WALLS]
         longer = self.size[rows, :2].argmax(axis=1)
         half = self.axes[rows, longer] * self.size[rows, longer, None] / 2
         ends = [np.stack([self.xy[rows] - half, self.xy[rows] + half], axis=1)]

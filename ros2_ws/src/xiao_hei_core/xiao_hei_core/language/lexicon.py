@@ -63,8 +63,12 @@ def _known_words() -> frozenset[str]:
 
 @cache
 def _spellings_by_initial() -> dict[str, list[str]]:
-    foreign = set(entries(table("words")["foreign"]))
-    words = sorted((_known_words() - foreign) | table("nouns")["irregular"].keys())
+    """The words worth mending a slip into: those that carry meaning."""
+    idle = ("foreign", "vague", "filler", "part", "number")
+    phrases = [phrase for phrase, (kind, _) in grammar_phrases().items() if kind not in idle]
+    words = sorted(
+        {word for phrase in (*phrases, *known_nouns()) for word in phrase} | table("nouns")["irregular"].keys()
+    )
     return {initial: list(group) for initial, group in itertools.groupby(words, key=lambda word: word[0])}
 
 
@@ -86,6 +90,11 @@ def singular(word: str) -> str:
     return word[:-2] if word.endswith(("ches", "shes", "sses", "xes")) else word[:-1]
 
 
+def _edits(a: str, b: str) -> int:
+    changes = difflib.SequenceMatcher(None, a, b).get_opcodes()
+    return sum(max(a_end - a_at, b_end - b_at) for change, a_at, a_end, b_at, b_end in changes if change != "equal")
+
+
 @lru_cache(maxsize=8192)
 def mend(word: str) -> str:
     """The known word that `word` is a slip for, or `word` itself."""
@@ -96,7 +105,11 @@ def mend(word: str) -> str:
         close = [known for known in _spellings_by_initial().get(stem[0], []) if abs(len(known) - len(stem)) <= slack]
         swaps = {stem[:i] + stem[i + 1] + stem[i] + stem[i + 2 :] for i in range(len(stem) - 1)}
         found = [known for known in close if known in swaps]
-        found = found or difflib.get_close_matches(stem, close, n=1, cutoff=MIN_SPELLING_LIKENESS)
+        found = found or [
+            known
+            for known in difflib.get_close_matches(stem, close, cutoff=MIN_SPELLING_LIKENESS)
+            if _edits(stem, known) <= slack and len(known) >= MIN_MENDED_LETTERS
+        ]
         if found:
             return found[0] + ending if (found[0],) in known_nouns() else found[0]
     return word

@@ -4,7 +4,7 @@ from collections import defaultdict
 from enum import Enum
 from functools import cache, lru_cache
 
-from xiao_hei_core.language.lexicon import entries, grammar_phrases, mend, singular, split_words, table
+from xiao_hei_core.language.lexicon import entries, grammar_phrases, known_nouns, singular, split_words, table
 from xiao_hei_core.language.query import ANYTHING, SURFACES
 
 _COLLECTIVES = frozenset({"stack", "pile", "roll", "pair", "set"})  # "a stack of books" is books
@@ -46,7 +46,7 @@ def _alike() -> list[frozenset[str]]:
 
 @lru_cache(maxsize=8192)
 def _plain(name: str) -> str:
-    return " ".join(singular(mend(word)) for word in split_words(name) if word.isalnum()) or name
+    return " ".join(singular(word) for word in split_words(name) if word.isalnum()) or name
 
 
 @lru_cache(maxsize=8192)
@@ -108,7 +108,18 @@ def match(noun: str, label: str) -> Match:
         return Match.LOOSE if set(asked_words[:-1]) & set(found_words[:-1]) else Match.SIBLING
     if any(group & asked_line and group & found_line for group in _alike()):
         return Match.ALIKE
-    return Match.WORD if set(asked_words) & set(found_words) - SURFACES - {"of"} else Match.NONE
+    # A word after the noun may be a part of it, or a verb that the lexicon lacks: "the chair wobbles".
+    stray_ending = tuple(asked_words[-1:]) not in known_nouns() and tuple(asked_words) not in known_nouns()
+    if stray_ending and len(asked_words) > 1 and match(" ".join(asked_words[:-1]), label) >= Match.LOOSE:
+        return Match.WORD
+    return Match.WORD if found_words[: len(asked_words)] == asked_words and asked not in SURFACES else Match.NONE
+
+
+def new_words(noun: str) -> str:
+    """The words of a compound before the known noun that ends it: "fluffy" in "fluffy pillow"."""
+    words = noun.split()
+    start = next((start for start in range(len(words)) if tuple(words[start:]) in known_nouns()), 0)
+    return " ".join(words[:start])
 
 
 def room_name(name: str) -> str:

@@ -22,7 +22,7 @@ def parse(question: str) -> Query:
         legs, avoid = route(reader)
         if len(legs) + len(avoid) > MAX_STEPS:
             raise InputError(f"the route has more than {MAX_STEPS} steps; give it in parts")
-        if legs and not _only_sets_the_view(tokens):
+        if legs and {*kinds} & {"noun", "room", "determiner"} and not _only_sets_the_view(tokens):
             steps = {"legs": tuple(legs), "avoid": tuple(avoid)}
             return Query(type="instruction_following", text=question, ignored=reader.ignored(), **steps)
         if avoid and not legs:
@@ -66,7 +66,7 @@ def _target(reader: Reader, text: str, expected: bool = False) -> Description:
     kinds = [token.kind for token in reader.tokens]
     # A new word is taken for an object only where the sentence plainly asks for one.
     asks = expected or "count" in kinds or any(t.kind == "find" and "what" not in t.text for t in reader.tokens)
-    plain = not reader.ignored() and kinds[:1] == ["determiner"]
+    plain = not reader.ignored() and kinds[0] in ("determiner", "unknown") and "determiner" in kinds
     mostly_noise = kinds.count("unknown") > max(2, len(kinds) / 2) and not asks
     if target is None or mostly_noise or not ("noun" in used or asks or plain):
         raise InputError(f"{_quoted(text)} names no object to find, count or go to; {_EXAMPLES}")

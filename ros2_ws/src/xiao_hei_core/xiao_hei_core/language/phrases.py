@@ -11,14 +11,18 @@ A qualifier goes to the nearest noun before it, and is marked loose where it cou
 """
 
 from xiao_hei_core.errors import InputError
+from xiao_hei_core.language.lexicon import singular
 from xiao_hei_core.language.query import ANYTHING, ORDERINGS, Description, Qualifier
 from xiao_hei_core.language.tokens import NOUNS, Reader
 
 MAX_DEPTH = 6  # anchors within anchors; people stop at three
 ONE = "one"  # stands for a noun that the sentence gives elsewhere; `resolve` replaces it
-IT = "it"  # likewise, for what the speaker looks at
 
+
+_TOO_DEEP = f"the question nests descriptions more than {MAX_DEPTH} deep; say it more simply"
 _ADJECTIVES = ("color", "quality")
+_WORDED = (*_ADJECTIVES, *NOUNS, "of", "room", "vague", "filler")  # may be part of a label
+_BEFORE_NOUNS = ("find", "count", "go", "pass", "gap", "via", "avoid", "relation", "with", "without", "facing", "look")
 # "A with B above it" says that A is below B.
 _CONVERSE = {
     "on": "supporting", "in": "containing", "above": "below", "below": "above", "left_of": "right_of",
@@ -32,7 +36,7 @@ def make(relation: str, *anchors: Description, **fields: object) -> Qualifier:
 
 def description(reader: Reader, depth: int = 0) -> Description | None:
     if depth > MAX_DEPTH:
-        raise InputError(f"the question nests more than {MAX_DEPTH} descriptions; say it more simply")
+        raise InputError(_TOO_DEEP)
     found = _head(reader, depth)
     while found and (more := qualifier(reader, depth)):
         found = found.qualified(*(one.model_copy(update={"loose": depth > 0}) for one in more))
@@ -45,7 +49,7 @@ def _head(reader: Reader, depth: int) -> Description | None:
     distance = None  # "the closest chair to the door" names its anchor after the noun
     while True:
         token, after = reader.peek(), reader.peek(1)
-        if token.kind == "vague" and after.kind in (*NOUNS, *_ADJECTIVES, "vague") and reader.position > start:
+        if token.kind == "vague" and after.kind in (*NOUNS, *_ADJECTIVES, "vague") and _noun_is_due(reader, start):
             reader.skip()
             continue
         if token.kind in _ADJECTIVES:
@@ -69,16 +73,19 @@ def _head(reader: Reader, depth: int) -> Description | None:
         ):
             break
         reader.position += 1
-    noun, many = _noun(reader, introduced=reader.position > start or depth > 0)
+    noun, many = _noun(reader) if _noun_is_due(reader, start) or not reader.at("unknown") else (None, False)
     if noun is None:
         reader.rewind(start)
         return None
+    typed = " ".join(token.text for token in reader.tokens[start : reader.position] if token.kind in _WORDED)
+    wording = None if noun == ONE or [*map(singular, typed.split())] == noun.split() else typed
     if distance:
         said += _postponed_distance(reader, distance, ordinal, depth)
     elif ordinal > 1 and (later := qualifier(reader, depth)):  # "the second chair from the left"
         said += [one.model_copy(update={"ordinal": ordinal}) for one in later]
     picks_one = any(one.relation in ORDERINGS for one in said) and plural  # "the larger of the two boxes"
-    return Description(noun=noun, plural=(plural or many) and not picks_one, qualifiers=tuple(said))
+    plural = (plural or many) and not picks_one
+    return Description(noun=noun, plural=plural, wording=wording, qualifiers=tuple(said))
 
 
 def _adjective(kind: str, meaning: str, ordinal: int = 1) -> Qualifier:
@@ -87,20 +94,23 @@ def _adjective(kind: str, meaning: str, ordinal: int = 1) -> Qualifier:
     return make(meaning, ordinal=ordinal if meaning in ORDERINGS else 1)
 
 
-def _noun(reader: Reader, introduced: bool) -> tuple[str | None, bool]:
-    """A run of nouns as one compound, and whether it is plural. A new word counts only where a noun is due."""
+def _noun_is_due(reader: Reader, start: int) -> bool:
+    """Only after words such as "the", "find" or "near" is a new word taken for a noun."""
+    return reader.position > start or reader.peek(-1).kind in _BEFORE_NOUNS
+
+
+def _noun(reader: Reader) -> tuple[str | None, bool]:
+    """A run of nouns as one compound, and whether it is plural."""
     if reader.at("one") and reader.peek(1).kind != "noun":
         return ONE, reader.take("one") is not None and reader.peek(-1).text == "ones"
     reader.take("one")
-    if reader.at("unknown") and not introduced and reader.peek(-1).kind not in ("find", "count", "go", "pass", "avoid"):
-        return None, False
     words, plural = [], False
-    while reader.at(*NOUNS) and not plural:
+    while reader.at("noun") or (reader.at("unknown") and not plural):
         token = reader.peek()
         if words and token.kind == "unknown" and token.text.endswith("ing") and reader.peek(1).kind != "noun":
             break  # a verb: "the picture depicting a tree"
         words.append(token.meaning)
-        plural = token.plural and not (token.kind == "unknown" and reader.peek(1).kind == "noun")
+        plural = token.plural
         reader.position += 1
     if words and reader.at("of") and reader.peek(1).kind in NOUNS:
         words.append("of")
@@ -149,14 +159,17 @@ def _clause(reader: Reader, depth: int, ordinal: int, predicate: bool) -> list[Q
         return []
     relation = "facing" if token.kind == "facing" else token.meaning
     if relation in ("closest", "farthest"):
+        reader.take_all("filler")
         reader.take("to")
-    if room := _room(reader):
-        return [make("room", name=room, negated=token.text.startswith("outside") or relation in ("far", "farthest"))]
+    if name := room(reader):
+        return [make("room", name=name, negated=token.text.startswith("outside") or relation in ("far", "farthest"))]
     if relation == "between":
         return _between(reader, depth)
-    if depth == 0 and reader.take("it"):
-        return [make(relation, Description(noun=IT))]
     ordinal = ordinal if relation in ORDERINGS else 1
+    if depth == 0 and reader.antecedent and reader.take("it"):
+        if len(list(reader.antecedent.walk())) > MAX_DEPTH:  # else each "it" of a route could double the query
+            raise InputError(_TOO_DEEP)
+        return [make(relation, reader.antecedent, ordinal=ordinal)]
     return [make(relation, anchor, ordinal=ordinal) for anchor in _anchors(reader, depth)]
 
 
@@ -167,19 +180,19 @@ def _starts_head(reader: Reader) -> bool:
     return reader.peek(ahead).kind in (*NOUNS, "one")
 
 
-def _room(reader: Reader) -> str | None:
+def room(reader: Reader) -> str | None:
     start = reader.position
     reader.take("determiner")
-    if (room := reader.take("room")) and not reader.at(*NOUNS):
-        return room.meaning
+    if (token := reader.take("room")) and not reader.at(*NOUNS):
+        return token.meaning
     reader.rewind(start)
     return None
 
 
-def _anchors(reader: Reader, depth: int) -> list[Description]:
+def _anchors(reader: Reader, depth: int, negated: bool = False) -> list[Description]:
     first = description(reader, depth + 1)
     anchors = [first] if first else []
-    while anchors and reader.at("and", "or"):
+    while anchors and (reader.at("and") or (negated and reader.at("or"))):
         start = reader.position
         reader.position += 1
         another = description(reader, depth + 1)
@@ -215,7 +228,7 @@ def _possession(reader: Reader, depth: int, negated: bool) -> list[Qualifier]:
         reader.position += 1
         anchors, negated = [Description(noun=ANYTHING)], True
     else:
-        anchors = _anchors(reader, depth)
+        anchors = _anchors(reader, depth, negated)
     if not anchors:
         return []
     relation = back_reference(reader)
@@ -237,14 +250,13 @@ def back_reference(reader: Reader) -> str | None:
     return None
 
 
-def resolve(found: Description, one: str, it: Description | None = None) -> Description:
-    """Replace "one" by the noun `one`, and "it" by `it`; without `it`, what is said about it is dropped."""
-    if all(part.noun not in (ONE, IT) for part in found.walk()):
+def resolve(found: Description, noun: str) -> Description:
+    """Replace "one" by `noun`, or inside an anchor by the noun that the anchor qualifies."""
+    if all(part.noun != ONE for part in found.walk()):
         return found
-    noun = one if found.noun == ONE else found.noun
-    qualifiers = []
-    for said in found.qualifiers:
-        anchors = tuple(it if anchor.noun == IT else resolve(anchor, noun, it) for anchor in said.anchors)
-        if None not in anchors:
-            qualifiers.append(said.model_copy(update={"anchors": anchors}))
-    return found.model_copy(update={"noun": noun, "qualifiers": tuple(qualifiers)})
+    noun = noun if found.noun == ONE else found.noun
+    qualifiers = tuple(
+        said.model_copy(update={"anchors": tuple(resolve(anchor, noun) for anchor in said.anchors)})
+        for said in found.qualifiers
+    )
+    return found.model_copy(update={"noun": noun, "qualifiers": qualifiers})

@@ -7,7 +7,7 @@ from xiao_hei_core.geometry import Array
 from xiao_hei_core.language.labels import noun_fit
 from xiao_hei_core.language.layout import Layout, unit
 from xiao_hei_core.language.nouns import room_marks, room_name
-from xiao_hei_core.language.query import Qualifier
+from xiao_hei_core.language.query import Description, Qualifier
 from xiao_hei_core.language.relations import Pairs, fade, step
 from xiao_hei_core.scene.colors import COLOR_NAMES, color_fit
 
@@ -97,7 +97,11 @@ def _color(layout: Layout, row: int, name: str) -> float:
 def _in_room(layout: Layout, rows: Array, name: str) -> Array:
     if name in layout.room_names:
         return np.array([float(layout.room_names[row] == name) for row in rows])
-    marks = [row for noun in room_marks(name) for row in np.flatnonzero(noun_fit(layout, noun, literal=False) > 0.85)]
+    marks = [
+        row
+        for noun in room_marks(name)
+        for row in np.flatnonzero(noun_fit(layout, Description(noun=noun), False) > 0.85)
+    ]
     if not marks:
         return np.full(len(rows), 0.0 if layout.rooms else np.nan)
     fit = fade(Pairs(layout, rows[:, None], np.array(marks)).gap.min(axis=1), ROOM_REACH_M)

@@ -62,6 +62,7 @@ class Description(_Node):
 
     noun: str = Field(min_length=1, description="Singular and lower case, such as 'coffee table'")
     plural: bool = False
+    wording: str | None = Field(None, description="The noun with its adjectives, in case a label is worded so")
     qualifiers: tuple[Qualifier, ...] = ()
     looking_at: "Description | None" = Field(None, description="What the speaker faces, for left and right")
     standing_at: "Description | None" = Field(None, description="Where the speaker stands")

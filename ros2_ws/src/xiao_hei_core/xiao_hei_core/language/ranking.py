@@ -3,8 +3,10 @@
 import numpy as np
 
 from xiao_hei_core.language.answer import Candidate
+from xiao_hei_core.language.labels import best_match
 from xiao_hei_core.language.layout import Layout, layout_of
-from xiao_hei_core.language.query import Description, Qualifier
+from xiao_hei_core.language.nouns import Match, new_words
+from xiao_hei_core.language.query import SURFACES, Description, Qualifier
 from xiao_hei_core.language.readings import best_reading
 from xiao_hei_core.language.scoring import Check, Scorer, Scores
 from xiao_hei_core.scene.model import Scene
@@ -39,9 +41,16 @@ def candidate(layout: Layout, scores: Scores, index: int) -> Candidate:
     )
 
 
-def unchecked(scores: Scores) -> list[str]:
+def unchecked(layout: Layout, scores: Scores) -> list[str]:
     """What was said but could not be checked in this scene."""
-    return [f"{_wording(check.qualifier)} ({_lack(check.qualifier)})" for check in scores.checks if check.unknown]
+    notes = [f"{_wording(check.qualifier)} ({_lack(check.qualifier)})" for check in scores.checks if check.unknown]
+    for part in scores.reading.walk():
+        best = best_match(layout, part)
+        if best is Match.GENERAL and (words := new_words(part.noun)):
+            notes.append(f"{words} (no label says so)")
+        elif best is Match.NONE and part is not scores.reading and part.noun not in SURFACES:
+            notes += [] if any(part.noun in note for note in notes) else [f"the {part.noun} (not in the scene)"]
+    return notes
 
 
 def _name(layout: Layout, row: int) -> str:

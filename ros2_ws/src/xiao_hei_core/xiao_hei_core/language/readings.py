@@ -4,9 +4,8 @@ In "the pillow on the sofa closest to the lamp", either the sofa or the pillow i
 """
 
 import itertools
+import math
 from functools import lru_cache
-
-import numpy as np
 
 from xiao_hei_core.language.query import ORDERINGS, Description, Qualifier
 from xiao_hei_core.language.scoring import Scorer, Scores
@@ -16,6 +15,7 @@ MAX_READINGS = 12
 LIFT_ORDERING = 0.9
 LIFT_POSSESSION = 0.5  # "with a lamp on it" clings to its noun
 LIFT_OTHER = 0.75
+PAST_ORDERING = 0.45  # people end on the superlative: "the bowl near the sink closest to the rack"
 UNIQUENESS = 0.5  # "the" promises one object: the power to which a reading's share of clear winners counts
 
 Reading = tuple[Description, float]  # with its likelihood before the scene is consulted
@@ -44,7 +44,8 @@ def _attachments(said: Qualifier) -> list[tuple[tuple[Qualifier, ...], float]]:
             shorn = anchor.model_copy(update={"qualifiers": anchor.qualifiers[:kept]})
             lifted = anchor.qualifiers[kept:]
             shortened = said.model_copy(update={"anchors": (*said.anchors[:-1], shorn)})
-            options.append(((shortened, *lifted), likelihood * float(np.prod([_lift(clause) for clause in lifted]))))
+            odds = [_lift(clause) * (PAST_ORDERING if said.relation in ORDERINGS else 1) for clause in lifted]
+            options.append(((shortened, *lifted), likelihood * math.prod(odds)))
     return options
 
 
@@ -76,4 +77,4 @@ def _sense_as_count(scorer: Scorer, reading: Description, likelihood: float) -> 
     if any(said.relation in ORDERINGS for said in lifted):
         return 0.0
     anchors = [anchor for said in reading.qualifiers for anchor in said.anchors]
-    return likelihood * float(np.prod([min(1.0, 2 * scorer.score(anchor).best) + 1e-3 for anchor in anchors]))
+    return likelihood * math.prod(min(1.0, 2 * scorer.score(anchor).best) + 1e-3 for anchor in anchors)

@@ -1,8 +1,8 @@
 """The grammar of sentences that single out one kind of object, as people say them: in pieces, and in any order.
 
-reference := (viewpoint | mention | qualifier | anything else, which is ignored)*
+reference := (viewpoint | aside | description | qualifier | anything else, which is ignored)*
 viewpoint := ("facing" | "looking at" | "standing at" | "entering") description
-mention   := description [relation "it"]
+aside     := description relation "it"
 """
 
 from dataclasses import dataclass, field
@@ -34,7 +34,7 @@ def reference(reader: Reader) -> Description | None:
     """The object that the rest of the tokens describe."""
     pieces = _Pieces()
     while not reader.at("end"):
-        if not (_viewpoint(reader, pieces) or _mention(reader, pieces) or _qualifier(reader, pieces)):
+        if not any(rule(reader, pieces) for rule in (_viewpoint, _aside, _mention, _qualifier)):
             reader.skip()
     return _assemble(reader, pieces)
 
@@ -55,10 +55,23 @@ def _viewpoint(reader: Reader, pieces: _Pieces) -> bool:
         reader.rewind(start)
         return False
     if token.kind in ("look", "facing"):
-        pieces.looking_at = pieces.looking_at or place
+        pieces.looking_at = reader.antecedent = pieces.looking_at or place
     else:
         pieces.standing_at = place
     return True
+
+
+def _aside(reader: Reader, pieces: _Pieces) -> bool:
+    """A clause about something else that ends by pointing back: "there is a lamp on it"."""
+    start, before = reader.position, reader.peek(-1)
+    if pieces.mentions and (before.kind in ("there", "not") or not reader.antecedent):
+        anchor = phrases.description(reader, depth=1)
+        if anchor and (relation := phrases.back_reference(reader)):
+            pieces.qualifiers.append(phrases.make(relation, anchor, negated=before.kind == "not"))
+            reader.skipped -= {start - 1} if before.kind == "not" else set()
+            return True
+    reader.rewind(start)
+    return False
 
 
 def _mention(reader: Reader, pieces: _Pieces) -> bool:
@@ -67,16 +80,6 @@ def _mention(reader: Reader, pieces: _Pieces) -> bool:
         return False  # "the chair, nearest window"
     found = phrases.description(reader)
     if found is None:
-        return False
-    last = found.qualifiers[-1] if found.qualifiers else None
-    if pieces.mentions and last and last.anchors and last.anchors[0].noun == phrases.IT and not pieces.looking_at:
-        reader.rewind(start)  # "... and there is a lamp on it"
-        anchor = phrases.description(reader, depth=1)
-        if anchor and (relation := phrases.back_reference(reader)):
-            negated = before.kind == "not"
-            pieces.qualifiers.append(phrases.make(relation, anchor, negated=negated))
-            return True
-        reader.rewind(start)
         return False
     if before.kind == "not":  # "not the one by the door"
         if len(found.qualifiers) == 1:
@@ -100,23 +103,29 @@ def _assemble(reader: Reader, pieces: _Pieces) -> Description | None:
     named = [mention for mention in pieces.mentions if mention.description.noun not in (ONE, ANYTHING)]
     if named:
         noun = max(named, key=lambda mention: _prominence(reader, mention)).description.noun
+    elif pieces.qualifiers and reader.tokens[0].text in ("what is", "whats"):
+        noun = ANYTHING
     elif (pieces.mentions or pieces.qualifiers) and (noun_elsewhere := _implied_noun(pieces)):
         noun = noun_elsewhere
     else:
         return None
-    qualifiers, plural = list(pieces.qualifiers), bool(named)
+    qualifiers: list[Qualifier] = []
+    plural, wording = bool(named), None
     for mention in pieces.mentions:
         found = mention.description
         if found.noun in (ONE, ANYTHING) or max(match(noun, found.noun), match(found.noun, noun)) >= Match.LOOSE:
             qualifiers += found.qualifiers
             plural &= found.plural
+            wording = wording or (found.wording if found.noun == noun else None)
         else:
             reader.skipped.update(mention.span)
+    # In "in the row of chairs, the tallest", the first clause only names the kind.
+    qualifiers += [said for said in pieces.qualifiers if named or noun not in (one.noun for one in said.anchors)]
     looking_at, standing_at = (
         place and phrases.resolve(place, noun) for place in (pieces.looking_at, pieces.standing_at)
     )
-    target = Description(noun=noun, plural=plural, qualifiers=tuple(dict.fromkeys(qualifiers)))
-    target = phrases.resolve(target, noun, looking_at)
+    target = Description(noun=noun, plural=plural, wording=wording, qualifiers=tuple(dict.fromkeys(qualifiers)))
+    target = phrases.resolve(target, noun)
     return target.model_copy(update={"looking_at": looking_at, "standing_at": standing_at})
 
 
@@ -132,7 +141,7 @@ def _implied_noun(pieces: _Pieces) -> str | None:
         return ANYTHING
     anchors = [anchor for said in pieces.qualifiers for anchor in said.anchors]
     parts = [part for place in (pieces.looking_at, pieces.standing_at, *anchors) if place for part in place.walk()]
-    parts = [part for part in parts if part.noun not in (ONE, phrases.IT)]
-    if not parts or not (pieces.mentions or pieces.looking_at):
+    parts = [part for part in parts if part.noun != ONE]
+    if not parts or not (pieces.mentions or pieces.looking_at or len(pieces.qualifiers) > 1):
         return ANYTHING if pieces.mentions and pieces.mentions[0].description.qualifiers else None
     return max(parts, key=lambda part: part.plural).noun

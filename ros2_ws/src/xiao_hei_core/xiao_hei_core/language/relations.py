@@ -15,10 +15,15 @@ from xiao_hei_core.language.layout import Layout, unit
 
 NEAR_M = 1.0  # the gap at which "near" is half true
 FAR_M = 2.0
+SPAN_M = 4.5  # the gaps to both anchors, added, at which "between" is half true
 CONTACT_M = 0.18  # between a thing and its support; boxes from a camera are some centimetres off
 OVERHANG_M = 0.12  # how far beyond its support's edge a thing's centre may seem to be
-OFF_PLUMB_M = 0.4  # a picture above a sofa hangs behind it, with no overlap at all
+OFF_PLUMB_M = 0.3  # how far aside a thing may be and still be above another
+OFF_WALL_M = 0.6  # how far furniture may stand from a wall and still be below what hangs there
+THIN_M = 0.3  # pictures, windows, mirrors and screens are thinner than this
 STOREY_M = 2.4  # things further apart in height than this are on different floors
+THROUGH_WALL = 0.45  # the fit of what would be near or above, but for a wall
+NEXT_ROOM = 0.8  # milder, since rooms may be open to each other and outlines are rough
 CENTER_SHARE = 0.5  # of a distance that is measured between centres; the rest is the gap between boxes
 
 
@@ -58,6 +63,13 @@ class Pairs:
         """Between the boxes. Height counts little within a storey: a lamp on the ceiling is near what it lights."""
         apart = np.maximum(np.maximum(self.rise, self.swapped().rise), 0)
         return np.asarray(np.hypot(self.floor_gap, apart * np.clip(apart / STOREY_M, 0.4, 1)))
+
+    @cached_property
+    def together(self) -> Array:
+        """1 within a room; less where a wall stands between the two, or they are listed in different rooms."""
+        layout = self.layout
+        apart = layout.room_index[self.a] != layout.room_index[self.b]
+        return np.asarray(np.where(layout.walled(self.a, self.b), THROUGH_WALL, np.where(apart, NEXT_ROOM, 1)))
 
     @cached_property
     def offset(self) -> Array:
@@ -110,14 +122,31 @@ def inside(pairs: Pairs) -> Array:
     return np.asarray(np.maximum(fade(pairs.overhang, OVERHANG_M) * within * smaller, 0.3 * near(pairs)))
 
 
+def _hung_over(pairs: Pairs) -> Array:
+    """A picture above a sofa hangs behind it with no overlap at all; what counts is their overlap along the wall."""
+    layout, a, b = pairs.layout, pairs.a, pairs.b
+    along = layout.axes[a, layout.size[a, :2].argmax(axis=-1)]
+    own, other = layout.reach(a, along), layout.reach(b, along)
+    shared = (own + other - np.abs((pairs.offset * along).sum(-1))) / (2 * np.minimum(own, other))
+    return np.asarray(step(np.minimum(shared, 1.2) - 0.3, 0.25) * fade(pairs.floor_gap, OFF_WALL_M, 3))
+
+
 def above(pairs: Pairs) -> Array:
     layout, a, b = pairs.layout, pairs.a, pairs.b
     aside = np.minimum(pairs.overhang, pairs.swapped().overhang)
     # A table's box reaches the floor, yet it is above what stands under it; so tops and centres are compared.
     higher = step(layout.top[a] - layout.top[b], 0.05) * step(layout.center[a, 2] - layout.center[b, 2], 0.08)
     pillow_like = step(layout.bottom[a] - layout.center[b, 2], 0.05) * 0.7
-    plumb = fade(aside, OFF_PLUMB_M) * fade(np.linalg.norm(pairs.offset, axis=-1), 12, 1)
+    plumb = fade(aside, OFF_PLUMB_M)
+    hung = layout.size[a, :2].min(axis=-1) < np.minimum(THIN_M, layout.size[a, :2].max(axis=-1) / 2)
+    plumb = np.where(hung, np.maximum(_hung_over(pairs), 0.5 * plumb), plumb)
+    plumb *= pairs.together * fade(np.linalg.norm(pairs.offset, axis=-1), 12, 1)  # breaks ties
     return np.asarray(plumb * np.maximum(higher, pillow_like) * fade(pairs.rise, STOREY_M, 6))
+
+
+def above_not_on(pairs: Pairs) -> Array:
+    """A cabinet is below the TV that stands on it, but few would say that the TV is above the cabinet."""
+    return above(pairs) * (1 - 0.55 * fade(np.abs(pairs.rise), 0.04, 4) * fade(pairs.overhang, 0.02))
 
 
 def having(pairs: Pairs) -> Array:
@@ -159,7 +188,7 @@ RELATIONS: dict[str, Callable[[Pairs], Array]] = {
     "far": far,
     "on": on,
     "in": inside,
-    "above": above,
+    "above": above_not_on,
     "below": lambda pairs: above(pairs.swapped()),
     "supporting": lambda pairs: on(pairs.swapped()),
     "containing": lambda pairs: np.maximum(inside(pairs.swapped()), 0.8 * on(pairs.swapped())),
@@ -182,4 +211,4 @@ def between(layout: Layout, rows: Array, first: Array, second: Array) -> Array:
     # The cosine of the angle that the anchors make at the object: -1 when it is on the line between them.
     cosine = 0.5 * np.minimum(by_centers, by_edges) + 0.5 * by_centers
     span = Pairs(layout, here, a).gap + Pairs(layout, here, b).gap
-    return np.asarray(fade(1 + cosine, 0.55) * fade(span, 6.0))
+    return np.asarray(fade(1 + cosine, 0.55) * fade(span, SPAN_M))

@@ -9,7 +9,7 @@ from xiao_hei_core.geometry import Array
 from xiao_hei_core.language.answer import Answer, Candidate, Leg
 from xiao_hei_core.language.floorplan import Floorplan, Gap
 from xiao_hei_core.language.layout import Layout, layout_of
-from xiao_hei_core.language.query import Description, Query, Step
+from xiao_hei_core.language.query import ANYTHING, Description, Query, Step
 from xiao_hei_core.language.ranking import candidate, unchecked
 from xiao_hei_core.language.readings import best_reading
 from xiao_hei_core.language.scoring import Scorer, Scores
@@ -54,7 +54,7 @@ def solve_route(query: Query, scene: Scene) -> Answer:
         _explain(step, objects, index >= len(legs))
         for index, (step, objects) in enumerate(zip(steps, found, strict=True))
     ]
-    notes = [note for option in chosen if option for scores, _ in option.reasons for note in unchecked(scores)]
+    notes = [note for option in chosen if option for scores, _ in option.reasons for note in unchecked(layout, scores)]
     return Answer(
         type="instruction_following",
         legs=tuple(resolved[: len(legs)]),
@@ -71,6 +71,8 @@ def solve_route(query: Query, scene: Scene) -> Answer:
 def _contenders(layout: Layout, place: Description) -> list[tuple[Scores, int]]:
     # For a bare noun the route itself says which is meant, better than the wording of labels does.
     scores = best_reading(Scorer(layout), place, literal=not place.is_plain)
+    if place.noun == ANYTHING and any(check.unknown for check in scores.checks):
+        return []  # a room that the scene lacks
     order = np.argsort(-scores.total, kind="stable")[: MAX_OPTIONS * (3 if place.is_plain else 1)]
     return [(scores, index) for index in order if scores.total[index] > 0]
 
@@ -83,7 +85,7 @@ def _options(plan: Floorplan, step: Step) -> list[_Option]:
         fits = [float(scores.total[index]) for scores, index in reasons]
         gap = plan.gap(*rows) if len(rows) == 2 else None
         cost = -DETOUR_M * np.log(np.prod(fits) * (max(gap.fit, 1e-3) ** 0.5 if gap else 1))
-        cost += UPSTAIRS_COST_M * (layout.bottom[list(rows)].min() > layout.floor_height + UPSTAIRS_M)
+        cost += UPSTAIRS_COST_M * (layout.bottom[list(rows)].max() > layout.floor_height + UPSTAIRS_M)
         return _Option(rows, reasons, gap.middle if gap else layout.xy[rows[0]], min(fits), float(cost), gap)
 
     first = _contenders(layout, step.places[0])

@@ -6,7 +6,7 @@ import numpy as np
 
 from xiao_hei_core.geometry import Array
 from xiao_hei_core.language import orderings, properties
-from xiao_hei_core.language.labels import noun_fit
+from xiao_hei_core.language.labels import BARELY_OUTWORDED, noun_fit
 from xiao_hei_core.language.layout import Layout
 from xiao_hei_core.language.orderings import View
 from xiao_hei_core.language.query import COMPARISONS, ORDERINGS, SURFACES, Description, Qualifier
@@ -17,10 +17,14 @@ SURE_CONFIDENCE = 0.7  # from here up an object is taken to exist
 NO_ANCHOR = 0.3  # the fit of a relation to something that the scene lacks
 MIN_FIT = 0.02  # speakers and boxes err, so one unmet qualifier leaves the others a say
 MIN_COLOR_FIT = 0.15  # colours err most
+RUNNER_UP = 0.4  # "the table closest to the door" is one table, however narrowly
 PEER_SHARE = 0.7  # of the best fit: what is compared with, or measured from
+MIN_RELATIVE_FIT = 0.12  # about 2.7 m: beyond this, "near" is not merely nearer than the rest
 MAX_ROWS = 300  # the best fitting objects that are scored at all; bounds the work on a huge scene
 MAX_ANCHORS = 40
+_RELATIVE = ("near", "far", "left_of", "right_of", "in_front_of", "behind")
 _NOWHERE = np.array([], int)
+_ANY_VIEW = View(_NOWHERE, _NOWHERE)
 
 
 @dataclass(frozen=True)
@@ -37,6 +41,7 @@ class Check:
 class Scores:
     """The objects that the noun could mean, as rows of the layout, and how each fares."""
 
+    reading: Description
     rows: Array
     noun: Array
     total: Array
@@ -58,7 +63,7 @@ class Scorer:
 
     layout: Layout
     counting: bool = False  # every object is judged by itself, and not against the best
-    view: View = View(_NOWHERE, _NOWHERE)
+    view: View = _ANY_VIEW
     _known: dict[tuple[Description, bool], Scores] = field(default_factory=dict)
 
     def adopt_view(self, description: Description) -> None:
@@ -73,28 +78,32 @@ class Scorer:
         return self._known[key]
 
     def _score(self, description: Description, literal: bool) -> Scores:
-        fits = noun_fit(self.layout, description.noun, description.plural, literal)
+        fits = noun_fit(self.layout, description, literal)
         rows = np.flatnonzero(fits >= MIN_NOUN_FIT)
         if len(rows) > MAX_ROWS and not self.counting:
             rows = np.sort(rows[np.argsort(-fits[rows], kind="stable")[:MAX_ROWS]])
         noun = fits[rows]
         total = noun * np.clip(self.layout.confidence[rows] / SURE_CONFIDENCE, 0.05, 1)
         if not len(rows):
-            return Scores(rows, noun, total)
+            return Scores(description, rows, noun, total)
         peers = total >= PEER_SHARE * total.max()
-        checks = [self._check(rows, peers, said) for said in description.qualifiers if said.relation not in ORDERINGS]
+        filters = [said for said in description.qualifiers if said.relation not in ORDERINGS]
+        checks = [self._check(rows, peers, said, filters) for said in filters]
         for check in checks:
             total = total * check.fit
         # "The closest red chair" is the closest of the red ones, so orderings come last.
         ordered = [self._order(rows, total, said) for said in description.qualifiers if said.relation in ORDERINGS]
         for check in ordered:
             total = total * check.fit
-        return Scores(rows, noun, total, (*checks, *ordered))
+        return Scores(description, rows, noun, total, (*checks, *ordered))
 
-    def _check(self, rows: Array, peers: Array, said: Qualifier) -> Check:
+    def _check(self, rows: Array, peers: Array, said: Qualifier, beside: list[Qualifier]) -> Check:
         anchors = None
         if said.relation in COMPARISONS:
             fit = properties.compare(self.layout, rows, peers, said.relation)
+        elif said.relation == "color" and not said.negated:  # a "red and white" box may measure as either
+            colors = [one for one in beside if one.relation == "color" and not one.negated]
+            fit = np.max([properties.check(self.layout, rows, color) for color in colors], axis=0)
         elif not said.anchors:
             fit = properties.check(self.layout, rows, said)
         elif surface := self._missing_surface(said):
@@ -105,8 +114,11 @@ class Scorer:
             fit, anchors = self._between(rows, said)
         else:
             fit, anchors = self._relate(rows, peers, said)
+            if said.relation in _RELATIVE and not (self.counting or said.negated):
+                # These can mean just "nearer" or "farther", so a worse name does not win by them alone.
+                fit = np.minimum(fit, max(fit[peers].max(), MIN_RELATIVE_FIT))
         unknown = np.isnan(fit)
-        floor = MIN_COLOR_FIT if said.relation == "color" else MIN_FIT
+        floor = MIN_COLOR_FIT if said.relation == "color" and not self.counting else MIN_FIT
         fit = floor + (1 - floor) * (1 - fit if said.negated else fit)
         return Check(said, np.where(unknown, properties.UNCHECKED, fit), anchors, bool(unknown.all()))
 
@@ -114,29 +126,39 @@ class Scorer:
         noun = said.anchors[0].noun
         return noun if noun in SURFACES and said.relation != "between" and noun not in self.layout.kind else None
 
-    def _weighted(self, anchor: Description, limit: int) -> tuple[Array, Array]:
-        scores = self.score(anchor)
-        order = np.argsort(-scores.total, kind="stable")[:limit]
-        weights = scores.total[order]
+    def _weighted(self, anchor: Description, limit: int, literal: bool) -> tuple[Array, Array]:
+        """The rows that an anchor could be, best first, and how well each fits."""
+        scores = self.score(anchor, literal or not anchor.is_plain)
+        total = scores.total
+        if anchor.is_plain and not literal:  # a vase on a "tv cabinet" is on a cabinet, whatever else is so labelled
+            total = total * np.where(noun_fit(self.layout, anchor)[scores.rows] < scores.noun, BARELY_OUTWORDED, 1)
+        order = np.argsort(-total, kind="stable")[:limit]
+        weights = total[order]
+        if not anchor.plural and any(said.relation in ORDERINGS for said in anchor.qualifiers):
+            weights[1:] *= RUNNER_UP
         if self.counting:  # a count must not shrink because its anchor is only fairly sure
             weights = orderings.rivalry(weights) * min(1.0, 2 * scores.best)
         return scores.rows[order], weights
 
     def _relate(self, rows: Array, peers: Array, said: Qualifier) -> tuple[Array, Array]:
-        others, weights = self._weighted(said.anchors[0], MAX_ROWS)
+        others, weights = self._weighted(said.anchors[0], MAX_ROWS, said.relation in _RELATIVE)
         gaze = self.view.gaze(self.layout, rows[peers]) if said.relation in ("left_of", "right_of") else None
-        fits = RELATIONS[said.relation](Pairs(self.layout, rows[:, None], others[None, :], gaze))
+        pairs = Pairs(self.layout, rows[:, None], others[None, :], gaze)
+        fits = RELATIONS[said.relation](pairs)
+        if said.relation == "near" and (self.counting or self.layout.rooms):  # a scan's walls are too rough to rank by
+            fits = fits * pairs.together
         itself = rows[:, None] == others
         if said.relation == "far":  # from all of them, where any one will do for the other relations
             fits = np.where(itself | (weights < PEER_SHARE * weights.max()), 1, fits)
             return fits.min(axis=1) * weights.max() * ~itself.all(axis=1), others[fits.argmin(axis=1), None]
+        if said.relation in _RELATIVE:  # something is always near some doubtful anchor
+            weights = weights * (weights / max(weights.max(), 1e-12)) ** 2
         fits = np.where(itself, 0, fits * weights)
         return fits.max(axis=1), others[fits.argmax(axis=1), None]
 
     def _between(self, rows: Array, said: Qualifier) -> tuple[Array, Array]:
-        (first, first_weights), (second, second_weights) = (
-            self._weighted(said.anchors[i], MAX_ANCHORS) for i in (0, -1)
-        )
+        first, first_weights = self._weighted(said.anchors[0], MAX_ANCHORS, literal=False)
+        second, second_weights = self._weighted(said.anchors[-1], MAX_ANCHORS, literal=False)
         distinct = (
             (first[:, None] != second) & (rows[:, None, None] != first[:, None]) & (rows[:, None, None] != second)
         )

@@ -43,7 +43,7 @@ def _find(target: Description, scene: Scene) -> Answer:
         rationale=f"{ranking[0].reason}.",
         score=ranking[0].score,
         ranking=tuple(ranking),
-        ignored=tuple(unchecked(scores)),
+        ignored=tuple(unchecked(layout, scores)),
     )
 
 
@@ -63,5 +63,5 @@ def _count(target: Description, scene: Scene) -> Answer:
         rationale=f"Counted {count} of the {len(scores.rows)} objects that could be the {target.noun}.{reasons}",
         score=min((one.score for one in ranking[:count]), default=0.0),
         ranking=tuple(ranking),
-        ignored=tuple(unchecked(scores)),
+        ignored=tuple(unchecked(layout, scores)),
     )

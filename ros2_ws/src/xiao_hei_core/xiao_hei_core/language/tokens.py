@@ -5,12 +5,30 @@ from functools import cache
 from typing import NamedTuple
 
 from xiao_hei_core.language.lexicon import Phrase, grammar_phrases, known_nouns, mend, singular, split_words
+from xiao_hei_core.language.query import Description
 
 NOUNS = ("noun", "unknown")
 _MARKS = {",": "comma", "(": "comma", ")": "comma"} | dict.fromkeys(".;:!?", "stop")
+_BEFORE_ADJECTIVES = ("determiner", "count", "number", "color", "quality")
 # Left over, these lose nothing, so they are not reported as ignored.
 _EMPTY = frozenset(
-    {"comma", "stop", "filler", "determiner", "that", "is", "and", "then", "find", "count", "there", "it", "one", "of"}
+    {
+        "comma",
+        "stop",
+        "filler",
+        "determiner",
+        "that",
+        "is",
+        "and",
+        "then",
+        "find",
+        "count",
+        "there",
+        "it",
+        "one",
+        "of",
+        "or",
+    }
 )
 
 
@@ -48,15 +66,15 @@ def _matches(words: list[str], typed: list[str], start: int) -> list[tuple[Token
 
 def _fits(token: Token, before: Token, following: str) -> bool:
     """Whether a phrase with several uses has this one, going by the kinds of its neighbours."""
+    if token.kind in ("go", "pass") and before.kind == "determiner":
+        return False  # "the roll near the sink"
     if token.kind == "place":
         return following != "noun"  # "on the left desk"
     if token.text in ("orange", "wood", "olive") and token.kind == "color":
         return following in ("noun", "unknown", "color") or before.kind in ("is", "that", "not")
     if token.text in ("can", "stand", "stands", "set", "laundry") and token.kind != "noun":
         return before.kind not in ("determiner", "color", "quality", "count", "unknown", "number")
-    if token.kind == "relation" and token.text == "next":
-        return before.kind in NOUNS and following not in ("go", "pass", "gap", "comma")
-    if token.kind in ("stand", "go") and token.text.startswith(("stand ", "end ")):
+    if token.kind in ("stand", "go") and token.text.startswith(("stand ", "end ", "head ")):
         return before.kind not in ("determiner", "color", "quality", *NOUNS)  # "the stand near the bed"
     return True
 
@@ -66,6 +84,8 @@ def _retag(token: Token, before: Token, after: Token) -> Token:
         return token._replace(kind="filler")  # "right next to"
     if token.text in ("light", "dark", "pale") and after.kind == "color":
         return token._replace(kind="quality", meaning="dark" if token.text == "dark" else "light")
+    if token.text == "next" and (before.kind not in (*NOUNS, "that", "is") or after.kind in ("go", "pass", "gap")):
+        return token._replace(kind="then")
     if token.text == "closet" and after.text == "to":
         return token._replace(kind="relation", meaning="closest")
     if token.text == "that" and after.kind == "noun" and before.kind not in NOUNS:
@@ -82,7 +102,8 @@ def tokenize(text: str) -> list[Token]:
     while start < len(words):
         word = words[start]
         token, end = Token(_MARKS.get(word, "unknown"), singular(word), typed[start], singular(word) != word), start + 1
-        if word.isdigit() or (word.endswith(("ed", "ly")) and len(word) > 4):
+        participle = word.endswith("ed") and tokens[-1].kind not in _BEFORE_ADJECTIVES  # but "the potted fern"
+        if word.isdigit() or (len(word) > 4 and (participle or word.endswith("ly"))):
             token = token._replace(kind="vague")
         for known, known_end in _matches(words, typed, start):
             ahead = _matches(words, typed, known_end)
@@ -103,6 +124,7 @@ class Reader:
     tokens: list[Token]
     position: int = 0
     skipped: set[int] = field(default_factory=set)
+    antecedent: Description | None = None  # what "it" would mean here
 
     def peek(self, ahead: int = 0) -> Token:
         index = self.position + ahead

@@ -36,7 +36,7 @@ synonyms:  # the first is the name used below
   - coffee maker, coffee machine, coffeemaker, espresso machine
   - kettle, tea kettle
   - water cooler, water dispenser
-  - toilet, commode, lavatory
+  - toilet, lavatory
   - toilet paper, toilet paper roll, toilet roll, toilet tissue, roll of toilet paper, tp
   - paper towel, paper towel roll
   - bathtub, tub, bath tub, bath
@@ -238,7 +238,12 @@ others: >  # known, so that they are neither mended into another word nor split 
   sphere, spice, sponge, spoon, stack, stand, stapler, step, stereo, stick, sticker, stone, storage, stroller, sushi, switch,
   tablecloth, tablet, tank, tape, tapestry, tatami, telescope, tent, thermos, thermostat, tile, tire, tissue, tool,
   toothbrush, toothpaste, torch, train, treadmill, tripod, trolley, trophy, trunk, tube, umbrella, unit, urinal, urn,
-  utensil, vent, wall, wallet, wardrobe door, watch, water, water bottle, wheel, wheelchair, wine, wire, wreath
+  utensil, vent, back rest, book end, chess set, dining set, tea set, face cream, ice cream, hard drive, hand towel,
+  hand soap, hand dryer, side board, space heater, stop sign, table top, walk in closet,
+  beard, bead, booth, bush, cannon, cartoon, cello, chart, cleanser, clutter, cradle, donut, flour, foosball, gong, grate,
+  hammer, heart, linen, litter, locket, lotus, meal, menu, mousse, niche, pane, pasta, paste, pearl, planet, plaster,
+  pointer, powder, rocket, sack, sand, sauce, sewing machine, slate, slide, squeezer, star, staple, swing, timer, trough,
+  wheat, wall, wallet, wardrobe door, watch, water, water bottle, wheel, wheelchair, wine, wire, wreath
 
 irregular: {people: person, men: man, women: woman, children: child, mice: mouse, feet: foot, knives: knife, cacti: cactus,
             shelves: shelf, bookshelves: bookshelf, leaves: leaf, scarves: scarf, loaves: loaf, potatoes: potato,

@@ -2,14 +2,14 @@
 # words inside a choice. The longest phrase wins. Every value is read as text, so `on` needs no quotes.
 
 relation:  # followed by an anchor
-  on: on, onto, upon, atop [of], on [the] top [of], ontop [of], at the top of, supported by, stacked on, held by
+  on: on, onto, upon, atop [of], on [the] top of, ontop [of], at the top of, supported by, stacked on, held by, (hang|hangs|hanging|hung|suspended) from
   in: in, inside [of], within, into
-  above: above, over, over [the] top of, higher than
-  below: below, under, underneath, beneath, lower than, (at|on) the bottom of, covered (by|with), tucked (under|into|in)
+  above: (under|below) which, above, over, over [the] top of, higher than
+  below: (above|over) which, below, under, underneath, beneath, lower than, (at|on) the bottom of, covered (by|with), tucked (under|into|in)
   near: >
     near [to], nearby, close (to|by), by, beside, besides, next [to], nextto, adjacent [to], against, up against,
     touching, touches, alongside, along, around, surrounding, surrounded by, neighboring, at, attached to,
-    connected to, toward, towards, outside [of], (at|on|to|by) the side of, in the vicinity of, in the corner of,
+    connected to, toward, towards, outside [of], (at|on|to|by) the side of, in the vicinity of, (in|at|on) the corner of, within (a|1|one) (meter|metre) of,
     pushed (into|in|to|up_to), (on|at) the same (wall|side) as, (in_line|aligned|grouped) with, in proximity to
   far: far [away] from, away from, distant from, a long way from
   closest: (closest|nearest|closer|nearer) [to|towards|toward|from|by], closes to, most (near|close) [to]
@@ -19,8 +19,8 @@ relation:  # followed by an anchor
   between: >
     [in] between, inbetween, (in|at) the (middle|center|centre) of, flanked by, (midway|halfway|sandwiched) between,
     amid, among
-  supporting: supporting, supports, holding [up], holds, carrying, topped (with|by)
-  containing: containing, contains, (filled_with|full_of)
+  supporting: on which, supporting, supports, holding [up], holds, carrying, topped (with|by)
+  containing: in which, containing, contains, (filled_with|full_of)
   facing: faces, (pointing|pointed|turned|facing|faces) (at|to|toward|towards)
   opposite: >
     opposite [of|to|from], across [the_room] from, across, on the (opposite|other) (wall|side|end) [of_the_room] (of|from|to|as)
@@ -120,7 +120,7 @@ number: >
   few, (pair|set|group|row|couple|cluster|bunch|lot|lots|line) of
 
 determiner: >
-  the, a, an, this, these, those, some, any, my, your, our, another, other, all [of], each, every, only, 1, correct,
+  the, teh, a, an, this, these, those, some, any, my, your, our, another, other, all [of], each, every, only, 1, correct,
   target, same, his, her, their, its, one of
 one: one, ones, option
 it: it, them, itself, this one
@@ -133,7 +133,7 @@ part: >  # of an object; the whole stands in for it
   (foot|head|end|edge|side|sides|arm|base|part|section|piece|portion|half|surface|rest) of, the front of
 that: (that|which|who) [is|are], thats
 is: is, are, was, were, be, will be, should be, it is, it s, they are, this is, i am
-with: with, having, (that|which) (has|have|has_got)
+with: with, where, having, (that|which) (has|have|has_got)
 has: has, have, it has
 without: without, with no, (that|which) (has|have) no, (has|have) no
 not: not, no, isnt, arent, doesnt, does not, dont, do not, never, nor, neither, cannot, except, other than, rather than
@@ -156,7 +156,7 @@ enter: >
   [when|while|if|as|upon] [you|you_are|youre] (entering|enter|walking_in|walk_in|coming_in|come_in|walk_into|walking_into) [from|through] [the_room]
 
 find: >
-  find [me], select, choose, pick [out], locate, identify, show [me], point (to|at|out), click [on], where (is|are), wheres,
+  [go|go_and|go_to] find [me], select, choose, pick [out], locate, identify, show [me], point (to|at|out), click [on], where (is|are), wheres,
   look for, search for, (i_am|you_are|im|youre|we_are) looking for, (i|you|we) (want|need), (which|what) is, whats, mark,
   is there
 count: how many [of], count [up] [the_number_of|how_many], [what_is|whats] [the] [total] number of
@@ -168,11 +168,12 @@ go: >
   (going|moving|driving|walking|heading) (to|near), approach, approaching, visit, visiting, reach, reaching
 pass: >
   (take|follow|use) (the|a) (path|route|way) [that_is|that_goes|that_passes] (near|by|past|next_to|beside|along|alongside|close_to|around|behind|in_front_of),
-  pass [by|near|next_to|beside|close_to|along|in_front_of|behind|through], (go|move|drive|walk|head|travel|continue) (past|along|around|alongside|through),
+  pass [by|near|next_to|beside|close_to|along|in_front_of|behind|through], (go|move|drive|walk|head|travel|continue) (past|along|around|alongside|through|from),
   swing by
 gap: >
   (take|follow|use|go_through|pass_through|drive_through|walk_through) (the|a) (path|route|way|gap|passage|space|opening) [that_is|that_goes|that_passes] [in] between,
-  (go|pass|move|drive|walk|head|navigate|travel|proceed|continue|squeeze|cut) [through] [in] between
+  (go|pass|move|drive|walk|head|navigate|travel|proceed|continue|squeeze|cut|stop) [through] [in] between,
+  (go|move|drive|walk|head) (to|into) the (area|space|spot|gap) between
 via:  # said after the leg that it comes before
   pass_near: >
     via, past, by way of, [by|while] passing [by|near|next_to|close_to], [by|while] (going|driving|walking|moving) (past|by),
@@ -183,15 +184,15 @@ via:  # said after the leg that it comes before
 avoid: >
   [while] (avoid|avoiding|avoids) [the_area|the_region|the_space], (stay|staying|keep|keeping) (away_from|clear_of|off|out_of),
   (steer|steering) clear of
-then: then, and then, next, after that, afterwards, afterward, finally, lastly, at last, later, from there, subsequently
+then: then, and then, after that, afterwards, afterward, finally, lastly, at last, later, from there, subsequently
 after: after
 before: before
 
 filler: >  # add nothing, and are not reported
   please, can you, could you, would you, for me, thanks, thank you, hey, hi, hello, ok, robot, xiao hei, now, directly,
   just, immediately, very, slightly, almost, most, more, quite, really, somewhat, straight, located, situated, positioned,
-  placed, sitting, sits, sit, sat, lying, lies, laying, lays, resting, rests, standing, stands, hanging, hangs, hung,
-  mounted, leaning, set, kept, found, seen, can be (found|seen), here, there, in total, altogether, (colored|coloured),
+  placed, sitting, sits, sit, sat, lying, lies, laying, lays, resting, rests, standing, stands, hanging, hang, hangs, hung,
+  [wall|ceiling] mounted, leaning, set, kept, found, seen, can be (found|seen), here, there, in total, altogether, (colored|coloured),
   in (color|colour), shaped, sized, physically, (in|of) (the|this) (room|scene|home|house|apartment), (do|can) you see,
   you, i, we, will, would, should, when, while, if, so, s, to (pick|choose|select|find), is the (target|one|answer),
   on (the|your) way, along the way, from the side you sit on [it], exactly, still, make sure (to|you), be sure to, bright
@@ -199,14 +200,15 @@ filler: >  # add nothing, and are not reported
 vague: >  # English that the solver cannot check; reported as ignored, and never taken for a noun or a misspelling
   open, closed, shut, empty, full, messy, clean, dirty, neat, tidy, new, old, nice, pretty, ugly, fancy, plain, soft, hard,
   comfy, comfortable, heavy, plastic, leather, fabric, clear, colorful, shiny, odd, different, similar, main, normal,
-  regular, good, bad, favorite, favourite, up, down, out, off, as, than, for, about, like, what, where, why, how, whose,
+  regular, good, bad, favorite, favourite, up, down, out, off, as, than, for, about, like, what, why, how, whose,
   do, does, did, can, could, may, might, must, been, being, had, he, she, they, me, us, too, either, else, such, because,
   though, although, however, through, together, apart, away, ahead, forward, again, already, even, less, least, much, well,
   way, side, sides, edge, area, spot, space, room, rooms, direction, position, view, level, shape, color, colour, size,
   height, kind, type, sort, half, part, rest, others, nothing, none, see, sees, appears, appear, seems, looks, look, says,
   shows, goes, go, get, got, put, take, bring, make, made, move, use, used, want, need, know, think, tell, give, say, help,
   turn, walk, enter, exit, hand, time, today, weather, close, sure, yes, sorry, slowly, quickly, carefully, stop, wait,
-  parallel, perpendicular, diagonal, diagonally, visible, stuff, mostly, partly, where, whether, once, until, path, route
+  parallel, perpendicular, diagonal, diagonally, visible, stuff, mostly, partly, meter, meters, metre, metres, cm, feet, inches, whether, once, until, path, route, certain, cold, copper, sturdy, creamy, sticky, width, form,
+  leave, remove, known, shown, given, taken, contain, support, thought, father, quiet, hold, lost, sing, plan
 
 foreign: >  # the commonest words of other languages in the Latin alphabet
   der, das, ist, und, wo, wie, viele, ein, eine, dem, zum, zur, auf, neben, finde, gehe, geh, sind, le, la, les, est, une,
