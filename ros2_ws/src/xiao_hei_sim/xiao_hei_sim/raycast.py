@@ -1,6 +1,10 @@
 """Open3D's ray caster, behind numpy arrays."""
 
+import sys
 from dataclasses import dataclass
+from functools import cache
+from types import ModuleType
+from typing import Any
 
 import numpy as np
 
@@ -15,14 +19,27 @@ class Hits:
     weights: Array  # (..., 2): those of the face's second and third corner
 
 
+@cache
+def load_open3d() -> Any:
+    """Imported late, so that commands which render nothing do not wait for it."""
+    # Open3D imports its machine-learning half, and scikit-learn with it, unasked: two seconds that a blank saves.
+    blank = ModuleType("open3d.ml")
+    sys.modules.setdefault(blank.__name__, blank)
+    try:
+        import open3d
+    except (ImportError, OSError) as error:
+        raise InputError(f"Open3D does not load ({error}); install libgl1, libgomp1 and libudev1") from error
+    finally:
+        if sys.modules[blank.__name__] is blank:
+            del sys.modules[blank.__name__]
+    return open3d
+
+
 class Caster:
     """Rays against one triangle mesh. One thread by default, since the detector needs the cores more."""
 
     def __init__(self, vertices: Array, faces: Array, threads: int = 1) -> None:
-        try:
-            import open3d  # takes a second, which commands that render nothing should not pay
-        except (ImportError, OSError) as error:
-            raise InputError(f"Open3D does not load ({error}); install libgl1, libgomp1 and libudev1") from error
+        open3d = load_open3d()
         self._tensor = open3d.core.Tensor.from_numpy
         self._threads = threads
         self._scene = open3d.t.geometry.RaycastingScene(threads)

@@ -9,6 +9,7 @@ import yaml
 from xiao_hei_core.scene.box import Vector
 
 CATALOGUE_FILE = Path(__file__).with_name("catalogue.yaml")
+_LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)  # ten times as fast, where PyYAML was built with it
 TUNING_SEEDS = range(1000, 2000)  # every other seed is furnished from models that these never show
 
 
@@ -29,7 +30,7 @@ class Entry:
 @cache
 def entries() -> dict[str, Entry]:
     found = {}
-    for kind, listed in yaml.safe_load(CATALOGUE_FILE.read_text(encoding="utf-8"))["kinds"].items():
+    for kind, listed in yaml.load(CATALOGUE_FILE.read_bytes(), _LOADER)["kinds"].items():
         for number, fields in enumerate(listed.get("models") or [{}] * listed["generated"], start=1):
             name = f"{kind.replace(' ', '-')}-{number}"
             frozen = {key: tuple(value) if isinstance(value, list) else value for key, value in fields.items()}

@@ -48,7 +48,7 @@ kinds:
       - {source: "Blend Swap CC-BY#chairWithCushion", size: [0.446, 0.423, 0.911]}
   office chair:
     models:
-      - {source: "Kator Legaz#office-chair", size: [0.643, 0.643, 0.91], paint: true}
+      - {source: "Kator Legaz#office-chair", size: [0.643, 0.643, 0.91]}
       - {source: "Scopia#office_chair", size: [0.637, 0.635, 1.0], paint: true}
       - {source: "Scopia#kids_desk_chair", size: [0.519, 0.534, 0.883], paint: true}
   stool:

@@ -9,7 +9,7 @@ from scipy import sparse
 
 from xiao_hei_core.geometry import Array
 from xiao_hei_sim.furniture.model import TEXTURE_PX, Model, Part
-from xiao_hei_sim.raycast import Caster, sky_directions, unit
+from xiao_hei_sim.raycast import Caster, load_open3d, sky_directions, unit
 
 FACES_PER_M = 12_000  # of the diagonal: finer detail than this is under a pixel, and costs start-up time
 FACE_LIMITS = (4_000, 16_000)
@@ -82,8 +82,7 @@ def _openness(caster: Caster, points: Array, normals: Array, reach: float, rays:
 
 
 def _thinned(part: Part, ratio: float) -> Part:
-    import open3d  # slow to import, see raycast.py
-
+    open3d = load_open3d()
     mesh = open3d.geometry.TriangleMesh(
         open3d.utility.Vector3dVector(part.vertices), open3d.utility.Vector3iVector(part.faces)
     ).remove_duplicated_vertices()

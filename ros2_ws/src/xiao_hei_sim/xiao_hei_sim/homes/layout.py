@@ -20,7 +20,16 @@ WALL_GAP_M = 0.02
 GROUP_GAP_M = 0.12  # between pieces that do not belong together
 CLUTTER_GAP_M = 0.05
 TRIES = 60
-ANY_SIDE = {"chair", "office chair", "stool", "dining table", "coffee table", "ottoman", "bed"}
+ANY_SIDE = {
+    "chair",
+    "office chair",
+    "stool",
+    "dining table",
+    "coffee table",
+    "ottoman",
+    "bed",
+    "desk",
+}  # need not be met from the front
 
 _BRIGHT = ("red", "orange", "yellow", "green", "blue", "purple", "pink", "white", "black")
 _SOBER = ("red", "green", "blue", "brown", "black", "gray", "white")
@@ -115,7 +124,10 @@ class Layout:
         if where == "shelf":
             below = self.rng.uniform(0.4, min(surface.top - 0.1, 1.5), len(spots))
         heights = surface.rests(spots, yaw, item.size, below, SOFT_M if soft else FLAT_M)
-        usable = heights > 0.25 if where == "shelf" else np.abs(heights - surface.level) < (0.15 if soft else 0.05)
+        if where == "shelf":
+            usable = (heights > 0.25) & surface.open_ahead(spots, heights + item.size[2] / 2)
+        else:
+            usable = np.abs(heights - surface.level) < (0.15 if soft else 0.05)
         x, y = spots.T
         order = {"back": x, "centre": x + 2 * np.abs(y), "front": np.abs(y) / 2 - x, "shelf": -x}.get(where, 0 * x)
         for index in [index for index in np.argsort(order, kind="stable") if usable[index]][:TRIES]:

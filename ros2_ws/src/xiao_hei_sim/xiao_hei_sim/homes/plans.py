@@ -29,8 +29,8 @@ def _studio(rng: Rng) -> Sketch:
 
 
 def _apartment(rng: Rng) -> Sketch:
-    living, kitchen, depth = rng.uniform([5.0, 3.7, 4.3], [5.7, 4.2, 4.7])
-    bed_width, bed_depth, bath_width, bath_depth = rng.uniform([4.0, 3.8, 2.6, 2.6], [4.6, 4.2, 3.0, 3.0])
+    living, kitchen, depth = rng.uniform([5.2, 3.7, 4.4], [5.9, 4.2, 4.8])
+    bed_width, bed_depth, bath_width, bath_depth = rng.uniform([4.2, 3.9, 2.6, 2.6], [4.9, 4.4, 3.0, 3.0])
     rooms = {"living room": (0, 0, living, depth), "kitchen": (living, 0, living + kitchen, depth)}
     doors = [("living room", "kitchen"), ("living room", "bedroom")]
     style = rng.integers(3)

@@ -121,7 +121,7 @@ def _kitchen(room: Layout) -> bool:
 def _bedroom(room: Layout) -> bool:
     if not (_bed(room, 2 if room.chance(0.75) else 1) and _single(room, "wardrobe")):
         return False
-    if room.chance(0.6):
+    if room.chance(0.75):
         _workplace(room)
     _extras(room, {"dresser": 0.8, "bench": 0.25})
     _loose(room, {"laundry basket": 0.4, "floor plant": 0.3, "shoe": 0.4, "toy": 0.4, "ball": 0.2, "floor lamp": 0.2})

@@ -31,6 +31,11 @@ class Surface:
         origins = np.concatenate([xy, np.broadcast_to(below, xy.shape[:-1])[..., None]], axis=-1)
         return np.asarray(origins[..., 2] - self._caster.distances(origins, -UP))
 
+    def open_ahead(self, xy: Array, z: Array) -> Array:
+        """Whether each point can be seen from the front, and is not behind a cupboard's door."""
+        origins = np.c_[xy, np.nan_to_num(z)][:, None] + np.outer([-0.03, 0, 0.03], (0, 1, 1))
+        return np.asarray(~self._caster.blocked(origins, np.array([2.0, 0, 0])).any(axis=1))
+
     def rests(self, xy: Array, yaw: float, size: Vector, below: Array, tolerance: float) -> Array:
         """For each spot (n, 2), the height at which a box would rest, or NaN where it would tip or not fit."""
         feet = xy[:, None] + (_FEET * np.add(size[:2], 0.02)) @ rotation_2d(yaw).T

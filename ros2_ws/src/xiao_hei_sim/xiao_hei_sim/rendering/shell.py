@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -53,7 +54,7 @@ def panels(home: Home) -> Iterator[Panel]:
 def _ticks(fixed: Iterable[float], cell: float) -> Array:
     """The fixed values, with more between them so that no step exceeds `cell`."""
     ends = np.unique(np.round(list(fixed), 6))
-    steps = [np.linspace(a, b, math.ceil((b - a) / cell), endpoint=False) for a, b in zip(ends, ends[1:], strict=False)]
+    steps = [np.linspace(a, b, math.ceil((b - a) / cell), endpoint=False) for a, b in pairwise(ends)]
     return np.concatenate([*steps, ends[-1:]])
 
 

@@ -69,27 +69,56 @@ class Stage:
         self._table = np.concatenate([*rows, np.zeros((1, 10), np.float32)])
         owners = [0] * len(panels) + [piece.object_id for piece in home.pieces] + [0]
         self._owners = np.repeat(np.array(owners, np.int32), [*map(len, faces), 1])
+        self._panels = np.zeros(len(self._table), np.int16)  # a number for each panel and its trim; 0 for furniture
+        numbers = np.concatenate([2 * index + 1 + is_trim for index, (_, is_trim) in enumerate(panel_faces)])
+        self._panels[: len(numbers)] = numbers
         self._texels = atlas.texels()
 
     def render(self, directions: Array, pose: Array) -> tuple[Array, Array]:
-        """RGB and distance (in lengths of a direction) along directions (height, width, 3) from a pose."""
-        count = directions.size // 3
-        image, distance = np.empty((3, count), np.uint8), np.empty(count, np.float32)
-        for start in range(0, count, BATCH_RAYS):
-            batch = slice(start, start + BATCH_RAYS)
-            hits = self._cast(directions.reshape(-1, 3)[batch], pose)
-            distance[batch] = hits.distance
-            self._shade(hits, image[:, batch])
-        shape = directions.shape[:2]
-        return np.moveaxis(image.reshape(3, *shape), 0, -1), distance.reshape(shape)
+        """RGB and distance (in lengths of a direction) along directions (height, width, 3), both even, from a pose.
+
+        Rays are most of the cost and bare walls and floor most of a picture. So every other row and column is cast
+        first, and where four such neighbours lie on one panel the pixels between them are interpolated.
+        """
+        height, width = directions.shape[:2]
+        coarse = np.ascontiguousarray(directions[::2, ::2])
+        colors, distances, faces = self._trace(coarse.reshape(-1, 3), pose)
+        planes = _doubled(colors.astype(np.float32).reshape(3, *coarse.shape[:2]), np.uint8).reshape(3, -1)
+        distance = _doubled(distances.reshape(coarse.shape[:2]), np.float32).ravel()
+
+        panel = np.pad(self._panels.take(faces).reshape(coarse.shape[:2]), (0, 1))
+        corner = panel[:-1, :-1]
+        plain = (corner > 0) & (corner == panel[1:, :-1]) & (corner == panel[:-1, 1:]) & (corner == panel[1:, 1:])
+        wanted = np.zeros((height, width), bool)
+        wanted[::2, 1::2] = wanted[1::2, ::2] = wanted[1::2, 1::2] = ~plain
+        pixels = np.flatnonzero(wanted)
+        colors, distance[pixels], _ = self._trace(directions.reshape(-1, 3).take(pixels, axis=0), pose)
+        for plane, values in zip(planes, colors, strict=True):
+            plane[pixels] = values
+        return np.moveaxis(planes.reshape(3, height, width), 0, -1), distance.reshape(height, width)
 
     def object_ids(self, directions: Array, pose: Array) -> Array:
         """Whose surface each direction meets; 0 for walls, floor and ceiling."""
         return self._owners[self._cast(directions.reshape(-1, 3), pose).face].reshape(directions.shape[:-1])
 
+    def _trace(self, directions: Array, pose: Array) -> tuple[Array, Array, Array]:
+        """Colours (3, n), distances and faces."""
+        count = len(directions)
+        colors, distances, faces = (
+            np.empty((3, count), np.uint8),
+            np.empty(count, np.float32),
+            np.empty(count, np.int32),
+        )
+        for start in range(0, count, BATCH_RAYS):
+            batch = slice(start, start + BATCH_RAYS)
+            hits = self._cast(directions[batch], pose)
+            distances[batch], faces[batch] = hits.distance, hits.face
+            self._shade(hits, colors[:, batch])
+        return colors, distances, faces
+
     def _cast(self, directions: Array, pose: Array) -> Hits:
         # One product lays the rays out as the caster wants them, far faster than filling strided columns.
-        rays = directions @ np.c_[np.zeros((3, 3)), pose[:3, :3].T].astype(np.float32)
+        rays = directions @ np.hstack([np.zeros((3, 3)), pose[:3, :3].T], dtype=np.float32)
         for axis in range(3):
             rays[:, axis] = pose[axis, 3]
         return self.caster.cast(rays)
@@ -103,6 +132,17 @@ class Stage:
         colors = self._texels.take(texel + rows[9].view(np.int32)).view(np.uint8).reshape(-1, 4)
         for channel, plane in enumerate(planes):
             plane[:] = np.minimum(colors[:, channel] * light, 255)
+
+
+def _doubled(values: Array, dtype: type) -> Array:
+    """At twice the height and width, by linear interpolation. The last row and column are left at zero."""
+    doubled: Array = np.zeros((*values.shape[:-2], 2 * values.shape[-2], 2 * values.shape[-1]), dtype)
+    across = (values[..., :-1] + values[..., 1:]) / 2
+    doubled[..., ::2, ::2] = values
+    doubled[..., ::2, 1:-1:2] = across
+    doubled[..., 1:-1:2, ::2] = (values[..., :-1, :] + values[..., 1:, :]) / 2
+    doubled[..., 1:-1:2, 1:-1:2] = (across[..., :-1, :] + across[..., 1:, :]) / 2
+    return doubled
 
 
 def _rows(faces: Array, uv: Array, light: Array, first_texels: Array) -> Array:
