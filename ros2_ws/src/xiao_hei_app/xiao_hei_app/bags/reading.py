@@ -1,14 +1,15 @@
 """A bag as a stream of readings."""
 
 import logging
-from collections.abc import Iterator
-from itertools import chain
+from collections.abc import Callable, Iterator
+from itertools import chain, islice
 from pathlib import Path
 
 from xiao_hei_app.bags.storage import Bag, open_bag
 from xiao_hei_app.sensors.assembler import Assembler, Reading
-from xiao_hei_app.sensors.choosing import COMPRESSED, IMAGE, INFO, SCAN, TF, Survey, TopicChoice, choose_topics
-from xiao_hei_app.sensors.rgbd import RgbdAssembler
+from xiao_hei_app.sensors.choosing import COMPRESSED, IMAGE, INFO, SCAN, TF, Survey, TopicChoice, as_flag, choose_topics
+from xiao_hei_app.sensors.panorama import PanoramaAssembler, PanoramaTopics
+from xiao_hei_app.sensors.rgbd import RgbdAssembler, RgbdTopics
 from xiao_hei_core.errors import InputError
 from xiao_hei_core.settings import Settings
 
@@ -26,21 +27,47 @@ def read_bag(path: Path | str, settings: Settings, topics: TopicChoice | None = 
     return chain([next(readings)], readings)
 
 
-def survey_bag(bag: Bag) -> Survey:
+def bag_topics(bag: Bag, choice: TopicChoice, option: Callable[[str], str] = as_flag) -> RgbdTopics | PanoramaTopics:
+    """What to read from a bag. `option` spells a field of `TopicChoice` as the user would type it."""
     survey = Survey(dict(bag.types))
+    for name in survey.of_type(IMAGE, COMPRESSED, INFO, SCAN):
+        for topic, message in islice(bag.messages([name]), 1):
+            survey.note(topic, message)
+    panorama = PanoramaTopics.found_in(survey)
+    if (
+        panorama
+        and not choice.depth_topic
+        and (choice.color_topic or panorama.color) in (panorama.color, panorama.color[1:])
+    ):
+        return panorama
     # Every transform is read, since the map frame may first appear long after the start.
     for topic, message in bag.messages(survey.of_type(TF)):
         survey.note(topic, message)
-    for name in survey.of_type(IMAGE, COMPRESSED, INFO, SCAN):
-        for topic, message in bag.messages([name]):
-            survey.note(topic, message)
-            break
-    return survey
+    try:
+        return choose_topics(survey, choice, option)
+    except InputError as error:
+        raise InputError(f"{bag.path}: {error}") from None
+
+
+def sent_once(bag: Bag, topics: RgbdTopics | PanoramaTopics) -> Iterator[tuple[str, bytes]]:
+    """Static transforms and intrinsics, which hold from the start however late they were logged."""
+    if isinstance(topics, RgbdTopics):
+        infos = (islice(bag.records([topic]), 1) for topic in {topics.color_info, topics.depth_info})
+        for topic, _, data in chain(bag.records(topics.tf_static), *infos):
+            yield topic, data
 
 
 def _readings(path: Path, settings: Settings, choice: TopicChoice) -> Iterator[Reading]:
     with open_bag(path) as bag:
-        assembler = _assembler(bag, settings, choice)
+        topics = bag_topics(bag, choice)
+        assembler: Assembler
+        if isinstance(topics, RgbdTopics):
+            assembler = RgbdAssembler(topics, settings, PATIENCE_S)
+        else:
+            assembler = PanoramaAssembler(topics, settings, PATIENCE_S)
+        for topic, data in sent_once(bag, topics):
+            if message := bag.decode(topic, data):
+                assembler.handlers[topic](message)
         bag.unreadable = 0
         for topic, message in bag.messages(assembler.handlers):
             assembler.handlers[topic](message)
@@ -54,18 +81,3 @@ def _readings(path: Path, settings: Settings, choice: TopicChoice) -> Iterator[R
         if stream.dropped:
             total = stream.built + stream.dropped
             logger.warning("%d of %d messages on %s were skipped: %s", stream.dropped, total, topic, stream.drop_reason)
-
-
-def _assembler(bag: Bag, settings: Settings, choice: TopicChoice) -> Assembler:
-    survey = survey_bag(bag)
-    try:
-        topics = choose_topics(survey, choice)
-    except InputError as error:
-        raise InputError(f"{bag.path}: {error}") from None
-    assembler = RgbdAssembler(topics, settings, PATIENCE_S)
-    # What is sent once holds from the start, however late it was logged.
-    for topic, message in bag.messages(topics.tf_static):
-        assembler.handlers[topic](message)
-    for topic in (topics.color_info, topics.depth_info):
-        assembler.handlers[topic](survey.first[topic])
-    return assembler

@@ -118,12 +118,18 @@ class Bag:
                     raise _corrupt(self.path, error) from None
 
     def messages(self, topics: Collection[str]) -> Iterator[tuple[str, Message]]:
-        """In the order in which they were logged. One that does not deserialize is counted in `unreadable`."""
+        """In the order in which they were logged."""
         for topic, _, data in self.records(topics):
-            try:
-                yield topic, self._store.deserialize_cdr(data, self.types[topic])
-            except (SerdeError, AssertionError, *_DAMAGE):
-                self.unreadable += 1
+            if message := self.decode(topic, data):
+                yield topic, message
+
+    def decode(self, topic: str, data: bytes) -> Message | None:
+        """None for a damaged message, which is counted in `unreadable`."""
+        try:
+            return self._store.deserialize_cdr(data, self.types[topic])
+        except (SerdeError, AssertionError, *_DAMAGE):
+            self.unreadable += 1
+            return None
 
 
 @contextmanager

@@ -2,11 +2,13 @@
 
 import logging
 import math
+from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Callable
 
 from xiao_hei_app.sensors.headers import Message, stamp_of
 from xiao_hei_core.errors import InputError
+from xiao_hei_core.geometry import Pose2D
 from xiao_hei_core.sensing.frame import Frame, Scan, Terrain
 from xiao_hei_core.sensing.transforms import JUMP_S, MissingTransform, TransformBuffer
 
@@ -88,12 +90,14 @@ class Stream:
         return readings
 
 
-class Assembler:
+class Assembler(ABC):
     """Turns messages, in the order in which they came, into readings. Live topics and bags share it."""
 
     images: Stream
 
-    def __init__(self) -> None:
+    def __init__(self, map_frame: str, vital: tuple[str, ...]) -> None:
+        self.map_frame = map_frame
+        self.vital = vital  # the topics without which the robot must not move
         self.transforms = TransformBuffer()
         self.handlers: dict[str, Callable[[Message], None]] = {}  # by topic
         self.streams: dict[str, Stream] = {}  # by topic
@@ -101,6 +105,14 @@ class Assembler:
     def take(self, final: bool = False) -> list[Reading]:
         """The readings that have become whole. `final` says that no more messages will come."""
         return [reading for stream in self.streams.values() for reading in stream.take(final)]
+
+    @abstractmethod
+    def base_pose(self, frame: str | None = None) -> Pose2D:
+        """The newest pose of the base, whose frame is found by name unless given. May raise `MissingTransform`."""
+
+    def _floor_pose(self, frame: str, ahead_axis: int = 0) -> Pose2D:
+        pose = self.transforms.lookup(self.map_frame, frame)
+        return Pose2D(float(pose[0, 3]), float(pose[1, 3]), math.atan2(pose[1, ahead_axis], pose[0, ahead_axis]))
 
     def _add_image(self, message: Message) -> None:
         before, now = self.images.newest, stamp_of(message)

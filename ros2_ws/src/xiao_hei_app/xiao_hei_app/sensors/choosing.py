@@ -77,7 +77,7 @@ def choose_topics(survey: Survey, choice: TopicChoice, option: Callable[[str], s
     camera_frame = camera_frame or frame_of(survey.first[color_info])
     tf, tf_static = (_transform_topics(survey, color, static) for static in (False, True))
     fixed = _fixed_frame(survey.transforms, camera_frame, choice.map_frame, option("map_frame"))
-    return RgbdTopics(color, color_info, depth, depth_info, scan, tf, tf_static, fixed)
+    return RgbdTopics(color, color_info, depth, depth_info, scan, tf, tf_static, fixed, camera_frame)
 
 
 def _pick(what: str, asked: str | None, valid: list[str], likely: list[str], option: str) -> str:

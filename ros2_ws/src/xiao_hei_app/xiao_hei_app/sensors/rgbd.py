@@ -11,7 +11,7 @@ from xiao_hei_app.sensors.assembler import Assembler, NotYet, Stream
 from xiao_hei_app.sensors.headers import Message, add_transforms, frame_of, stamp_of
 from xiao_hei_app.sensors.images import decode_camera, decode_color, decode_depth
 from xiao_hei_app.sensors.ranges import decode_scan
-from xiao_hei_core.geometry import Array
+from xiao_hei_core.geometry import Array, Pose2D
 from xiao_hei_core.sensing.frame import DepthImage, Frame, Scan
 from xiao_hei_core.sensing.transforms import JUMP_S
 from xiao_hei_core.settings import Settings
@@ -20,6 +20,7 @@ SCAN_HZ = 5.0  # 10 cm apart at full speed; more only costs the grid time
 SAME_SHOT_S = 0.015  # half a frame at 30 Hz: no later depth image can be nearer
 MAX_DEPTH_GAP_S = 0.5  # depth has its own pose, so it need only show much the same things
 MAX_DEPTH_IMAGES = 200  # a bag's patience at 30 Hz, with some to spare
+BASE_FRAMES = ("base_link", "base_footprint")
 PLAUSIBLE_DEPTH_M = (0.1, 12.0)  # the median range of an image taken indoors
 
 logger = logging.getLogger(__name__)
@@ -35,11 +36,16 @@ class RgbdTopics:
     tf: tuple[str, ...]
     tf_static: tuple[str, ...]
     map_frame: str
+    camera_frame: str
+
+    def names(self) -> list[str]:
+        sensors = filter(None, (self.color, self.color_info, self.depth, self.depth_info, self.scan))
+        return [*self.tf_static, *self.tf, *sensors]
 
 
 class RgbdAssembler(Assembler):
     def __init__(self, topics: RgbdTopics, settings: Settings, patience_s: float) -> None:
-        super().__init__()
+        super().__init__(topics.map_frame, vital=tuple(filter(None, (topics.color, topics.depth, topics.scan))))
         self.topics = topics
         self._depth_scale, self._patience_s = settings.depth_scale, patience_s
         self._infos: dict[str, Message] = {}
@@ -55,6 +61,12 @@ class RgbdAssembler(Assembler):
             self.handlers[topic] = partial(self._infos.__setitem__, topic)
         for topic in (*topics.tf, *topics.tf_static):
             self.handlers[topic] = partial(add_transforms, self.transforms, static=topic in topics.tf_static)
+
+    def base_pose(self, frame: str | None = None) -> Pose2D:
+        carriers = self.transforms.ancestry(self.topics.camera_frame)
+        frame = frame or next((name for name in carriers if name.endswith(BASE_FRAMES)), None)
+        # A hand-held camera has no base: it stands for one, facing along its optical axis.
+        return self._floor_pose(frame) if frame else self._floor_pose(self.topics.camera_frame, ahead_axis=2)
 
     def _add_depth(self, message: Message) -> None:
         stamp = stamp_of(message)

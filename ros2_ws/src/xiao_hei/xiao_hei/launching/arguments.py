@@ -1,0 +1,88 @@
+"""A launch's arguments: its own few, the nodes' parameters and the settings, from the command line and a file."""
+
+from collections.abc import Iterable, Mapping
+from difflib import get_close_matches
+from fnmatch import fnmatchcase
+from pathlib import Path
+from typing import Any, Literal
+
+import yaml
+from pydantic import Field
+
+from xiao_hei_app.options import Options
+from xiao_hei_core.errors import InputError
+from xiao_hei_core.scene.files import read_limited
+
+MAX_PARAMS_BYTES = 1 << 18
+# Arguments that are reserved for features to come, each with the one value that can be honoured.
+_ONLY = {"simulator": "embedded", "mode": "agent", "nav2": False, "rviz": False}
+
+
+class LaunchOptions(Options):
+    simulator: Literal["embedded", "gazebo"] = Field("embedded", description="Only embedded, so far.")
+    mode: Literal["agent", "mcp"] = Field("agent", description="Who commands the base. Only agent, so far.")
+    nav2: bool = Field(False, description="Start Nav2 too. Not available yet.")
+    rviz: bool = Field(False, description="Start RViz too. Not available yet.")
+    namespace: str = Field(
+        "", pattern=r"^/?([A-Za-z_][A-Za-z0-9_]*(/|$))*$", description="For the nodes and their topics."
+    )
+    params_file: Path | None = Field(None, description="A ROS parameters file; arguments take precedence over it.")
+    use_sim_time: bool | None = Field(None, description="Follow /clock; unset, true for the rgbd simulator and bags.")
+    log_level: Literal["debug", "info", "warn", "error", "fatal"] = Field("info", description="The least to be logged.")
+
+
+def split_arguments(arguments: Iterable[str]) -> dict[str, str]:
+    given = {}
+    for argument in arguments:
+        name, separator, value = argument.partition(":=")
+        if not (name and separator):
+            raise InputError(
+                f"{argument!r} is not NAME:=VALUE; quote a value with spaces, as in question:='Find the sofa'"
+            )
+        given[name] = value
+    return given
+
+
+def check_names(names: Iterable[str], valid: Iterable[str], what: str) -> None:
+    valid = list(valid)
+    for name in names:
+        if name not in valid:
+            raise InputError(f"unknown {what} {name!r}; use {', '.join(get_close_matches(name, valid, n=1) or valid)}")
+
+
+def check_available(options: LaunchOptions) -> None:
+    for name, only in _ONLY.items():
+        if (value := getattr(options, name)) != only:
+            raise InputError(f"{name}:={str(value).lower()} is not available yet; use {name}:={str(only).lower()}")
+
+
+def read_params_file(path: Path, nodes: Iterable[str], namespace: str, valid: Mapping[str, Any]) -> dict[str, Any]:
+    """What the file gives to these nodes. A wildcard section may serve others too, so it may hold any name."""
+    try:
+        sections = _sections(yaml.safe_load(read_limited(path, MAX_PARAMS_BYTES)), "")
+    except (yaml.YAMLError, RecursionError) as error:
+        raise InputError(f"params_file {path} is not valid YAML: {' '.join(str(error).split())}") from None
+    names = ["/".join(filter(None, (space.strip("/"), node))) for node in nodes for space in (namespace, "")]
+    ours = {
+        key: one for key, one in sections.items() if any(fnmatchcase(name, key.removeprefix("**/")) for name in names)
+    }
+    if not ours:
+        raise InputError(f"params_file {path} has no ros__parameters for /** or {' or '.join(dict.fromkeys(names))}")
+    values: dict[str, Any] = {}
+    for key in sorted(ours, key=lambda key: not key.endswith("*")):
+        if not key.endswith("*"):
+            check_names(map(str, ours[key]), valid, f"parameter in {path}:")
+        values |= {name: value for name, value in ours[key].items() if name in valid and value is not None}
+    return values
+
+
+def _sections(tree: Any, prefix: str, depth: int = 0) -> dict[str, dict[str, Any]]:
+    """Each `ros__parameters` mapping by its node's name, which a file may nest under its namespace."""
+    if not isinstance(tree, dict) or depth > 3:
+        return {}
+    if isinstance(tree.get("ros__parameters"), dict):
+        return {prefix.strip("/"): tree["ros__parameters"]}
+    found: dict[str, dict[str, Any]] = {}
+    for key, branch in tree.items():
+        found |= _sections(branch, f"{prefix}/{str(key).strip('/')}", depth + 1)
+    return found

@@ -1,0 +1,50 @@
+"""A plan as a `launch` description. Only the files in launch/ import this, since only they have `launch`."""
+
+from typing import Any
+
+from launch.actions import DeclareLaunchArgument, OpaqueFunction, Shutdown
+from launch_ros.actions import Node
+from launch_ros.parameter_descriptions import ParameterValue
+
+from launch import LaunchDescription
+from xiao_hei.launching.plans import launch_arguments, plan
+from xiao_hei.launching.runner import STOP_S
+
+
+def describe(name: str) -> Any:
+    arguments = launch_arguments(name)
+
+    def nodes(context: Any) -> list[Any]:
+        launch = plan(name, {argument: context.launch_configurations[argument] for argument in arguments})
+        return [
+            Node(
+                package=node.package,
+                executable=node.executable,
+                name=node.name,
+                namespace=launch.namespace if launch.namespace != "/" else None,
+                parameters=[{key: _as_given(value) for key, value in node.parameters.items()}],
+                ros_arguments=["--log-level", launch.log_argument(node)],
+                additional_env=dict(launch.environment),
+                output="screen",
+                sigterm_timeout=str(STOP_S),
+                on_exit=Shutdown(),
+            )
+            for node in launch.nodes
+        ]
+
+    # Every default is empty, so that the parameters file and the environment keep their say.
+    declared = [
+        DeclareLaunchArgument(argument, default_value="", description=_help(info))
+        for argument, info in arguments.items()
+    ]
+    return LaunchDescription([*declared, OpaqueFunction(function=nodes)])
+
+
+def _as_given(value: Any) -> Any:
+    """launch would read text as YAML, and so take a question with a colon in it for a mapping."""
+    return ParameterValue(value, value_type=str) if isinstance(value, str) else value
+
+
+def _help(info: Any) -> str:
+    plain = isinstance(info.default, str | int | float) and info.default != ""
+    return f"{info.description} Unset: {str(info.default).lower()}." if plain else str(info.description)

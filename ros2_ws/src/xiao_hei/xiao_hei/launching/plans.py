@@ -1,0 +1,172 @@
+"""From a launch's arguments to its nodes. Whatever can be found wrong is found here, before anything starts."""
+
+import os
+import socket
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+from pydantic.fields import FieldInfo
+
+from perception_sidecar import assets
+from xiao_hei.launching.arguments import LaunchOptions, check_available, check_names, read_params_file
+from xiao_hei_app.bags.reading import bag_topics
+from xiao_hei_app.bags.recording import check_recordable
+from xiao_hei_app.bags.storage import open_bag
+from xiao_hei_app.options import AppOptions, PlayerOptions, as_parameters, new_run_folder, read_options
+from xiao_hei_app.sensors.rgbd import RgbdTopics
+from xiao_hei_core.errors import InputError, unknown
+from xiao_hei_core.language import parse
+from xiao_hei_core.settings import PREFIX, Settings, load_settings
+from xiao_hei_sim import ROBOTS
+from xiao_hei_sim.homes import load_home
+from xiao_hei_sim.nodes.options import COLOR_TOPIC, DEPTH_TOPIC, SCAN_TOPIC, SimOptions
+
+_MODELS = {"sim": (SimOptions,), "robot": (), "replay": (PlayerOptions,)}
+LAUNCHES = tuple(_MODELS)
+APP, SIMULATOR, PLAYER = "xiao_hei", "xiao_hei_sim", "xiao_hei_player"
+_ROBOT_OF = {"nav2": "rgbd", "challenge": "panorama"}
+
+
+@dataclass(frozen=True)
+class NodeSpec:
+    name: str
+    package: str
+    executable: str  # as colcon installs it
+    module: str  # the same program, for `python -m`
+    parameters: Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Plan:
+    """When any of the nodes ends, so does the launch."""
+
+    nodes: tuple[NodeSpec, ...]
+    namespace: str
+    log_level: str
+    out: Path
+    environment: Mapping[str, str] = field(repr=False)  # added to the launcher's; it may hold a token
+
+    def log_argument(self, node: NodeSpec) -> str:
+        """The level for the node's own logger: set for all, `debug` would be lost among the middleware's lines."""
+        return f"{self.namespace}/{node.name}".strip("/").replace("/", ".") + f":={self.log_level}"
+
+
+def launch_arguments(name: str) -> dict[str, FieldInfo]:
+    """Every argument that a launch takes, with its description."""
+    if name not in LAUNCHES:
+        raise unknown("launch", name, LAUNCHES)
+    models = (*_MODELS[name], AppOptions, LaunchOptions, Settings)
+    return {argument: info for model in models for argument, info in model.model_fields.items()}
+
+
+def plan(name: str, arguments: Mapping[str, str]) -> Plan:
+    """Check the arguments, fetch the assets that are missing, and list the nodes. An empty argument is unset."""
+    valid = launch_arguments(name)
+    check_names(arguments, valid, f"argument of launch {name}:")
+    values: dict[str, Any] = {key: value for key, value in arguments.items() if value != ""}
+    launch = read_options(LaunchOptions, values)
+    if launch.params_file:
+        nodes = (APP, SIMULATOR, PLAYER)
+        every = {key: info for other in LAUNCHES for key, info in launch_arguments(other).items()}
+        values = read_params_file(launch.params_file.expanduser(), nodes, launch.namespace, every) | values
+    for key in {"out", "bag"} & set(values):  # a shell leaves the ~ in out:=~/run alone
+        values[key] = str(Path(str(values[key])).expanduser().absolute())
+    values.setdefault("out", str(new_run_folder()))
+    check_available(launch := read_options(LaunchOptions, values))
+    settings = load_settings(
+        **{key: value for key, value in values.items() if key in Settings.model_fields and value != ""}
+    )
+    _check_app(name, read_options(AppOptions, values), settings)
+
+    values |= {"sim": _for_simulator, "replay": _for_bag, "robot": lambda *_: {}}[name](values, settings)
+    app = read_options(AppOptions, values)
+    _check_ros(app)
+    assets.prepare(settings)
+    follows_clock = name == "replay" or (name == "sim" and app.profile == "nav2")
+    shared = {
+        key: value for key, value in as_parameters(settings).items() if key in values and key != "perception_token"
+    }
+    shared["use_sim_time"] = follows_clock if launch.use_sim_time is None else launch.use_sim_time
+    if settings.detector == "sim-labels":
+        shared["perception_base_url"] = f"http://127.0.0.1:{_free_port()}"
+
+    specs = [NodeSpec(APP, "xiao_hei_app", "app_node", "xiao_hei_app.nodes.app", shared | as_parameters(app))]
+    if name == "sim":
+        parameters = shared | as_parameters(read_options(SimOptions, values))
+        specs.append(NodeSpec(SIMULATOR, "xiao_hei_sim", "sim_node", "xiao_hei_sim.nodes.simulator", parameters))
+    elif name == "replay":
+        parameters = as_parameters(read_options(PlayerOptions, values))
+        specs.append(NodeSpec(PLAYER, "xiao_hei_app", "bag_player", "xiao_hei_app.nodes.player", parameters))
+    namespace = "/" + values.get("namespace", "").strip("/")
+    return Plan(tuple(specs), namespace, launch.log_level, Path(values["out"]), _environment(name, settings))
+
+
+def _check_app(name: str, app: AppOptions, settings: Settings) -> None:
+    if app.question is not None:
+        parse(app.question)
+    if settings.detector == "sim-labels" and name != "sim":
+        raise InputError(f"the detector sim-labels needs the simulator; use owlvit with launch {name}")
+    if app.record and name == "replay":
+        raise InputError("record:=true would only copy the bag that is being replayed; leave it out")
+    assert app.out is not None
+    if app.record:
+        check_recordable(app.bag or app.out / "bag")
+    elif app.bag and name != "replay":
+        raise InputError(f"bag:={app.bag} needs record:=true; to play a bag, use launch replay")
+    nearest = next(folder for folder in (app.out, *app.out.parents) if folder.exists())
+    if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
+        raise InputError(f"out:={app.out}: {nearest} is not a folder that can be written to; choose another")
+
+
+def _for_simulator(values: Mapping[str, Any], settings: Settings) -> dict[str, Any]:
+    """Either of `robot` and `profile` implies the other."""
+    asked = read_options(AppOptions, values).profile
+    sim = read_options(SimOptions, {"robot": _ROBOT_OF[asked], **values})
+    if sim.robot not in ROBOTS:
+        raise unknown("robot", sim.robot, ROBOTS)
+    profile = "challenge" if sim.robot == "panorama" else "nav2"
+    if "profile" in values and asked != profile:
+        raise InputError(f"robot:={sim.robot} speaks profile:={profile}, not {asked}; give only one of the two")
+    load_home(sim.home, sim.seed, settings)  # fetches the furniture, and finds the faults of a home in YAML
+    topics = {"color_topic": COLOR_TOPIC, "depth_topic": DEPTH_TOPIC, "scan_topic": SCAN_TOPIC, "map_frame": "map"}
+    defaults = topics if profile == "nav2" else {"stale_after_s": 5.0}  # a busy machine renders a panorama in seconds
+    return {**defaults, **values, "robot": sim.robot, "profile": profile}
+
+
+def _for_bag(values: Mapping[str, Any], _: Settings) -> dict[str, Any]:
+    if "bag" not in values:
+        raise InputError("launch replay needs a bag; add bag:=PATH")
+    player = read_options(PlayerOptions, values)
+    with open_bag(player.bag) as bag:
+        topics = bag_topics(bag, player.choice(), "{}:=".format)
+    if isinstance(topics, RgbdTopics):
+        chosen = {"color_topic": topics.color, "depth_topic": topics.depth, "scan_topic": topics.scan or ""}
+        return {**chosen, "map_frame": topics.map_frame, "profile": "nav2", "drive": False}
+    namespace = topics.sweeps.rpartition("/")[0]
+    return {"color_topic": topics.color, "namespace": namespace, "profile": "challenge", "drive": False}
+
+
+def _check_ros(app: AppOptions) -> None:
+    needed = ["rclpy", *["tf2_msgs"] * (app.profile == "nav2"), *["nav2_msgs"] * (app.profile == "nav2" and app.drive)]
+    for package in needed:
+        if find_spec(package) is None:
+            raise InputError(
+                f"launching needs ROS 2's {package}; run `make setup` in a clone, or source a ROS 2 that has it"
+            )
+
+
+def _environment(name: str, settings: Settings) -> dict[str, str]:
+    environment = {"OPENBLAS_NUM_THREADS": "1"}  # idle BLAS threads spin, on cores that the detector needs
+    if settings.perception_token:  # not a parameter, which anyone on the network could read
+        environment[f"{PREFIX}PERCEPTION_TOKEN"] = settings.perception_token.get_secret_value()
+    if name != "robot":  # no real robot on the network may take a simulated goal, or a recorded transform, for its own
+        environment["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "LOCALHOST"
+    return environment
+
+
+def _free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return int(probe.getsockname()[1])

@@ -1,0 +1,128 @@
+"""`xiao-hei launch`: run a plan's nodes as child processes, without the ros2 command."""
+
+import ctypes
+import json
+import os
+import signal
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from xiao_hei.launching.arguments import split_arguments
+from xiao_hei.launching.plans import NodeSpec, Plan, plan
+
+POLL_S = 0.1
+STOP_S = 9.0  # for the nodes to write the run folder; the launch has ended within 10 s
+_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+_PR_SET_PDEATHSIG = 1
+_STDERR = 2
+
+
+def run(name: str, arguments: list[str], *, json_output: bool = False) -> int:
+    """Run the launch `name` with its NAME:=VALUE `arguments` until a node ends or a signal comes.
+
+    Returns the exit status. Bad arguments raise `InputError` before anything starts.
+    """
+    launch = plan(name, split_arguments(arguments))
+    began = time.time()
+    with _noting_signals() as signals, tempfile.TemporaryDirectory(prefix="xiao_hei_launch_") as scratch:
+        children: dict[str, subprocess.Popen[bytes]] = {}
+        try:
+            for node in launch.nodes:
+                children[node.name] = _start(node, launch, Path(scratch))
+            while not signals and all(child.poll() is None for child in children.values()):
+                time.sleep(POLL_S)
+        finally:
+            _stop(list(children.values()))
+    _show(launch.out, began, json_output)
+    # One that is asked to stop while Python is still loading it dies of the signal, having nothing to lose.
+    failed = {
+        node: child.returncode for node, child in children.items() if child.returncode not in (0, -signal.SIGTERM)
+    }
+    if 2 in failed.values():
+        return 2  # the node has said why
+    for node, status in failed.items():
+        print(f"the node {node} ended with status {status}", file=sys.stderr)
+    return 1 if failed else 0
+
+
+def _start(node: NodeSpec, launch: Plan, scratch: Path) -> subprocess.Popen[bytes]:
+    file = scratch / f"{node.name}.yaml"
+    file.write_text(_parameters_yaml(node), encoding="utf-8")
+    remaps = ["-r", f"__node:={node.name}", "-r", f"__ns:={launch.namespace}"]
+    options = ["--params-file", str(file), "--log-level", launch.log_argument(node)]
+    prctl = getattr(ctypes.CDLL(None), "prctl", lambda *_: 0)
+    return subprocess.Popen(
+        [sys.executable, "-m", node.module, "--ros-args", *remaps, *options],
+        env={"RCUTILS_CONSOLE_OUTPUT_FORMAT": "[{name}] {severity}: {message}", **os.environ, **launch.environment},
+        stdin=subprocess.DEVNULL,
+        stdout=_STDERR,  # stdout is for the result
+        start_new_session=True,  # a terminal's Ctrl-C comes here alone, and is passed on once
+        preexec_fn=lambda: prctl(_PR_SET_PDEATHSIG, signal.SIGTERM),  # and a launcher that is killed leaves no node
+    )
+
+
+def _parameters_yaml(node: NodeSpec) -> str:
+    """Text is always quoted: rcl would take a bare 1e3 or y for a number or a truth."""
+
+    class Dumper(yaml.SafeDumper):
+        pass
+
+    Dumper.add_representer(str, lambda dumper, text: dumper.represent_scalar("tag:yaml.org,2002:str", text, style='"'))
+    return yaml.dump({"/**": {"ros__parameters": dict(node.parameters)}}, Dumper=Dumper)
+
+
+def _stop(children: list[subprocess.Popen[bytes]]) -> None:
+    for child in children:
+        child.terminate()
+    deadline = time.monotonic() + STOP_S
+    for child in children:
+        with suppress(subprocess.TimeoutExpired):
+            child.wait(max(deadline - time.monotonic(), 0))
+        child.kill()
+        child.wait(STOP_S)
+
+
+@contextmanager
+def _noting_signals() -> Iterator[list[int]]:
+    noted: list[int] = []
+    before = {number: signal.signal(number, lambda number, _: noted.append(number)) for number in _SIGNALS}
+    try:
+        yield noted
+    finally:
+        for number, handler in before.items():
+            # After one Ctrl-C the process is on its way out, and a second must not cut its last lines short.
+            signal.signal(number, signal.SIG_IGN if noted else handler)
+
+
+def _show(out: Path, since: float, json_output: bool) -> None:
+    def fresh(name: str) -> Path | None:
+        file = out / name  # the folder may hold an earlier run
+        return file if file.exists() and file.stat().st_mtime >= int(since) else None
+
+    answer_file, report = fresh("answer.json"), fresh("report.html")
+    answer = json.loads(answer_file.read_text(encoding="utf-8")) if answer_file else {}
+    if json_output:
+        if answer or report:
+            print(json.dumps(answer | {"report": report and str(report)}))
+        return
+    if answer:
+        print(_in_words(answer))
+    if report:
+        print(f"Report: {report}")
+
+
+def _in_words(answer: dict[str, Any]) -> str:
+    if answer.get("position"):
+        position, size = (", ".join(f"{value:.2f}" for value in answer[key]) for key in ("position", "size"))
+        headline = f"{answer['label']} {answer['object_id']} at ({position}), size ({size}) m"
+    else:
+        headline = str(answer.get("count", "a route" if answer.get("legs") else "nothing found"))
+    return f"Answer: {headline} [detector: {answer['detector']}]\nWhy: {answer['rationale']}"

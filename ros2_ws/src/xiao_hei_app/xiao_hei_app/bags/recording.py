@@ -1,0 +1,50 @@
+"""Writing serialized messages as an MCAP bag."""
+
+from pathlib import Path
+
+from rosbags.interfaces import Connection, Qos, QosDurability, QosHistory, QosLiveliness, QosReliability, QosTime
+from rosbags.rosbag2 import CompressionFormat, CompressionMode, StoragePlugin, Writer
+from rosbags.typesys import Stores, get_typestore
+
+from xiao_hei_app.sensors.choosing import is_static
+from xiao_hei_core.errors import InputError
+
+_UNSET = QosTime(0, 0)
+# Without this, `ros2 bag play` would offer static transforms in a way that tf2 does not listen to.
+_LATCHED = Qos(
+    QosHistory.KEEP_LAST,
+    1,
+    QosReliability.RELIABLE,
+    QosDurability.TRANSIENT_LOCAL,
+    _UNSET,
+    _UNSET,
+    QosLiveliness.AUTOMATIC,
+    _UNSET,
+    False,
+)
+
+
+def check_recordable(path: Path) -> None:
+    if path.exists():
+        raise InputError(f"{path} exists, and a recording never overwrites; choose another out:= or bag:=")
+
+
+class Recorder:
+    def __init__(self, path: Path) -> None:
+        check_recordable(path)
+        self._store = get_typestore(Stores.ROS2_JAZZY)
+        self._connections: dict[str, Connection] = {}
+        self._writer = Writer(path, version=9, storage_plugin=StoragePlugin.MCAP)
+        self._writer.set_compression(CompressionMode.STORAGE, CompressionFormat.ZSTD)
+        self._writer.open()
+
+    def write(self, topic: str, kind: str, logged_ns: int, data: bytes) -> None:
+        if topic not in self._connections:
+            qos = [_LATCHED] if is_static(topic) else []
+            self._connections[topic] = self._writer.add_connection(
+                topic, kind, typestore=self._store, offered_qos_profiles=qos
+            )
+        self._writer.write(self._connections[topic], logged_ns, data)
+
+    def close(self) -> None:
+        self._writer.close()

@@ -1,0 +1,37 @@
+"""Making ROS messages. Bulk data goes in as `array`, which rclpy copies whole; a list it checks by element."""
+
+import math
+from array import array
+
+import numpy as np
+from builtin_interfaces.msg import Time
+from geometry_msgs.msg import Point, Pose, PoseStamped, Quaternion
+from rclpy.qos import DurabilityPolicy, QoSProfile
+from std_msgs.msg import Header
+
+from xiao_hei_core.geometry import Array, Pose2D
+
+LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
+
+
+def to_time(seconds: float) -> Time:
+    sec, nanosec = divmod(round(seconds * 1e9), 10**9)
+    return Time(sec=sec, nanosec=nanosec)
+
+
+def to_header(stamp: float, frame: str) -> Header:
+    return Header(stamp=to_time(stamp), frame_id=frame)
+
+
+def to_pose(x: float, y: float, yaw: float, z: float = 0.0) -> Pose:
+    turn = Quaternion(z=math.sin(yaw / 2), w=math.cos(yaw / 2))
+    return Pose(position=Point(x=float(x), y=float(y), z=float(z)), orientation=turn)
+
+
+def to_stamped(pose: Pose2D, stamp: float, frame: str) -> PoseStamped:
+    return PoseStamped(header=to_header(stamp, frame), pose=to_pose(*pose))
+
+
+def to_array(values: Array, typecode: str) -> "array[int] | array[float]":
+    """The bytes of `values`, as elements of an `array` type."""
+    return array(typecode, np.ascontiguousarray(values).tobytes())

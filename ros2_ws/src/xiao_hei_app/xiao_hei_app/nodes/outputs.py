@@ -1,0 +1,95 @@
+"""What the app publishes: answers, the scene, the map and its own health."""
+
+import colorsys
+import json
+import zlib
+
+from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
+from geometry_msgs.msg import Vector3
+from nav_msgs.msg import MapMetaData
+from nav_msgs.msg import OccupancyGrid as GridMessage
+from rclpy.duration import Duration
+from rclpy.node import Node
+from std_msgs.msg import ColorRGBA, Header, Int32, String
+from visualization_msgs.msg import Marker, MarkerArray
+
+from xiao_hei_app.nodes.messages import LATCHED, to_array, to_pose
+from xiao_hei_core.language.answer import Answer
+from xiao_hei_core.navigation.grid import OccupancyGrid
+from xiao_hei_core.scene.box import Box
+from xiao_hei_core.scene.model import Scene, SceneObject
+
+DELIVERY_S = 1.0  # for subscribers to confirm the answer before the node exits
+SELECTED_COLOR = ColorRGBA(r=0.1, g=0.4, b=1.0, a=0.6)
+TEXT_HEIGHT_M = 0.12
+THINNEST_M = 0.001  # RViz refuses a marker with no extent
+
+
+class Outputs:
+    def __init__(self, node: Node) -> None:
+        self._node = node
+        # Latched, which also serves the challenge's plain subscribers: a late listener still gets the answer.
+        self._selected = node.create_publisher(Marker, "selected_object_marker", LATCHED)
+        self._count = node.create_publisher(Int32, "numerical_response", LATCHED)
+        self._answer = node.create_publisher(String, "xiao_hei/answer", LATCHED)
+        self._scene = node.create_publisher(String, "xiao_hei/scene_graph", LATCHED)
+        self._objects = node.create_publisher(MarkerArray, "xiao_hei/objects", LATCHED)
+        self._map = node.create_publisher(GridMessage, "xiao_hei/map", LATCHED)
+        self._diagnostics = node.create_publisher(DiagnosticArray, "/diagnostics", 10)
+
+    def answer(self, answer: Answer, header: Header) -> None:
+        if answer.count is not None:
+            self._count.publish(Int32(data=answer.count))
+        elif answer.box and answer.label and answer.object_id is not None:
+            self._selected.publish(_cube(header, answer.label, answer.object_id, answer.box, SELECTED_COLOR))
+        self._answer.publish(String(data=json.dumps(answer.to_json())))
+
+    def refusal(self, reason: str) -> None:
+        self._answer.publish(String(data=json.dumps({"error": reason})))
+
+    def world(self, scene: Scene, grid: OccupancyGrid, header: Header) -> None:
+        self._scene.publish(String(data=scene.model_dump_json()))
+        if self._objects.get_subscription_count():  # markers are slow to make, and only a viewer wants them
+            markers = [marker for thing in scene.objects for marker in _markers(header, thing)]
+            self._objects.publish(MarkerArray(markers=[Marker(header=header, action=Marker.DELETEALL), *markers]))
+        cells = grid.cells()
+        if cells.size:
+            origin = to_pose(grid.origin[0], grid.origin[1], 0.0)
+            info = MapMetaData(resolution=grid.resolution, width=cells.shape[1], height=cells.shape[0], origin=origin)
+            self._map.publish(GridMessage(header=header, info=info, data=to_array(cells, "b")))
+
+    def health(self, problem: str | None, values: dict[str, str], header: Header) -> None:
+        status = DiagnosticStatus(
+            level=DiagnosticStatus.WARN if problem else DiagnosticStatus.OK,
+            name=self._node.get_name(),
+            message=problem or values["phase"],
+            hardware_id=self._node.get_namespace(),
+            values=[KeyValue(key=key, value=value) for key, value in values.items()],
+        )
+        self._diagnostics.publish(DiagnosticArray(header=header, status=[status]))
+
+    def flush(self) -> None:
+        for publisher in (self._selected, self._count, self._answer):
+            publisher.wait_for_all_acked(Duration(seconds=DELIVERY_S / 3))
+
+
+def _cube(header: Header, name: str, number: int, box: Box, color: ColorRGBA) -> Marker:
+    x, y, z = box.position
+    length, width, height = (max(float(side), THINNEST_M) for side in box.size)
+    pose, scale = to_pose(x, y, box.yaw, z), Vector3(x=length, y=width, z=height)
+    return Marker(header=header, ns=name, id=number, type=Marker.CUBE, pose=pose, scale=scale, color=color)
+
+
+def _markers(header: Header, thing: SceneObject) -> tuple[Marker, Marker]:
+    red, green, blue = colorsys.hsv_to_rgb(zlib.crc32(thing.label.encode()) % 360 / 360, 0.7, 0.9)
+    label = Marker(
+        header=header,
+        ns="labels",
+        id=thing.object_id,
+        type=Marker.TEXT_VIEW_FACING,
+        text=thing.label,
+        pose=to_pose(thing.position[0], thing.position[1], 0.0, thing.box.top + TEXT_HEIGHT_M),
+        scale=Vector3(z=TEXT_HEIGHT_M),
+        color=ColorRGBA(r=red, g=green, b=blue, a=1.0),
+    )
+    return _cube(header, "boxes", thing.object_id, thing.box, ColorRGBA(r=red, g=green, b=blue, a=0.4)), label

@@ -1,0 +1,131 @@
+"""What every node's process does: start ROS, read parameters, log, and end cleanly on a signal."""
+
+import logging
+import os
+import signal
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import rclpy
+from pydantic import BaseModel
+from rcl_interfaces.msg import ParameterDescriptor
+from rclpy.executors import SingleThreadedExecutor
+from rclpy.logging import LoggingSeverity
+from rclpy.node import Node
+from rclpy.signals import SignalHandlerOptions
+
+from xiao_hei_app.options import SomeOptions, as_parameters, read_options
+from xiao_hei_core.errors import InputError
+from xiao_hei_core.settings import Settings, load_settings
+
+LONGEST_WAIT_S = 0.25  # Python sees a signal only between waits
+_OUR_LOGGERS = ("xiao_hei_core", "xiao_hei_app", "xiao_hei_sim", "perception_sidecar", "__main__")
+
+
+class Process:
+    """One node on one thread. Its owner calls `spin` and does its own timing, which costs less than rclpy's timers."""
+
+    def __init__(self, name: str) -> None:
+        self.node = Node(name, automatically_declare_parameters_from_overrides=True)
+        self.interrupted = False
+        self._running = False
+        self._given = {name: given.value for name, given in self.node.get_parameters_by_prefix("").items()}
+        self._executor = SingleThreadedExecutor()
+        self._executor.add_node(self.node)
+
+    def settings(self) -> Settings:
+        given = {name: value for name, value in self._given.items() if name in Settings.model_fields and value != ""}
+        settings = load_settings(**given)
+        self._declare(settings)
+        return settings
+
+    def options(self, model: type[SomeOptions]) -> SomeOptions:
+        options = read_options(model, self._given)
+        self._declare(options)
+        return options
+
+    @property
+    def use_sim_time(self) -> bool:
+        return bool(self.node.get_parameter("use_sim_time").value)
+
+    def now(self) -> float:
+        """Seconds on the ROS clock: 0 until a simulated one has been heard."""
+        return float(self.node.get_clock().now().nanoseconds / 1e9)
+
+    def running(self) -> bool:
+        """Whether to go on. From the first call, a signal only makes this false; before it, start-up is abandoned."""
+        self._running = True
+        return not self.interrupted
+
+    def spin(self, until: float, done: Callable[[], bool] = lambda: False) -> None:
+        """Handle messages until `done`, or until `time.monotonic()` reaches `until`."""
+        while not done():
+            self._executor.spin_once(timeout_sec=min(max(until - time.monotonic(), 0.0), LONGEST_WAIT_S))
+            if time.monotonic() >= until:
+                return
+
+    def on_signal(self, *_: object) -> None:
+        first, self.interrupted = not self.interrupted, True
+        if first and not self._running:
+            raise KeyboardInterrupt
+
+    def _declare(self, model: BaseModel) -> None:
+        """Show the values in force, whichever source they came from."""
+        for name, value in as_parameters(model).items():
+            if self.node.has_parameter(name):
+                self.node.undeclare_parameter(name)
+            descriptor = ParameterDescriptor(
+                description=type(model).model_fields[name].description or "", read_only=True
+            )
+            self.node.declare_parameter(name, value, descriptor, ignore_override=True)
+
+
+def run_node(name: str, work: Callable[[Process], None]) -> None:
+    """A node's `main`. Bad input is one line and exit status 2."""
+    if "FASTDDS_DEFAULT_PROFILES_FILE" not in os.environ:
+        os.environ.setdefault("FASTRTPS_DEFAULT_PROFILES_FILE", str(Path(__file__).with_name("fastdds.xml")))
+    rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
+    process = Process(name)
+    _log_through(process.node.get_logger())
+    try:
+        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+            signal.signal(number, process.on_signal)
+        work(process)
+    except KeyboardInterrupt:
+        pass
+    except InputError as error:
+        print(error, file=sys.stderr)
+        sys.exit(2)
+    finally:
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, signal.SIG_IGN)
+        process.node.destroy_node()
+        rclpy.shutdown()
+
+
+class _RosLog(logging.Handler):
+    def __init__(self, logger: Any) -> None:
+        super().__init__()
+        self._logger = logger
+
+    def emit(self, record: logging.LogRecord) -> None:
+        # rclpy ties a severity to each place that logs, so each has a line of its own.
+        if record.levelno >= logging.ERROR:
+            self._logger.error(self.format(record))
+        elif record.levelno >= logging.WARNING:
+            self._logger.warning(self.format(record))
+        elif record.levelno >= logging.INFO:
+            self._logger.info(self.format(record))
+        else:
+            self._logger.debug(self.format(record))
+
+
+def _log_through(logger: Any) -> None:
+    logging.getLogger().addHandler(_RosLog(logger))
+    for name in _OUR_LOGGERS:
+        logging.getLogger(name).setLevel(
+            logging.DEBUG if logger.is_enabled_for(LoggingSeverity.DEBUG) else logging.INFO
+        )

@@ -1,0 +1,68 @@
+"""Questions from the `question` parameter and the topic, on their way to the agent."""
+
+import logging
+import time
+
+from std_msgs.msg import String
+
+from xiao_hei_app.nodes.outputs import Outputs
+from xiao_hei_app.nodes.process import Process
+from xiao_hei_app.options import AppOptions
+from xiao_hei_core.agent import Agent
+from xiao_hei_core.errors import InputError
+from xiao_hei_core.language import parse
+from xiao_hei_core.settings import Settings
+
+LAUNCH_S = 10.0  # allowed for what passes between the start of a launch and of this node
+WATCHING_S = 8.0  # a node that does not drive answers from what it has seen, after a look back for new nouns
+
+logger = logging.getLogger(__name__)
+
+
+class Questions:
+    def __init__(self, process: Process, options: AppOptions, settings: Settings, outputs: Outputs) -> None:
+        self._process, self._options, self._outputs = process, options, outputs
+        self.present = ""
+        self._heard: str | None = None
+        self._waiting = options.question if options.drive else None
+        self._for_the_end = None if options.drive else options.question
+        self._nouns = parse(options.question).nouns() if options.question else ()
+        self._challenge_ends = time.monotonic() - LAUNCH_S + settings.nav_task1_max_question_s
+        process.node.create_subscription(String, "challenge_question", self._on_question, 10)
+
+    def hand_to(self, agent: Agent) -> None:
+        if self._nouns:
+            agent.perception.look_for(self._nouns)
+            self._nouns = ()
+        if self._waiting is not None and self._process.now():  # a deadline means nothing until the clock has been heard
+            question, self._waiting = self._waiting, None
+            self._ask(agent, question, self._deadline())
+
+    def hand_over_last(self, agent: Agent) -> bool:
+        """A node that only watches answers its `question` parameter as it ends. Says whether there is one."""
+        if self._for_the_end:
+            self._ask(agent, self._for_the_end, self._process.now())
+        return bool(self._for_the_end)
+
+    def _deadline(self) -> float | None:
+        if not self._options.drive:
+            return self._process.now() + WATCHING_S
+        left = self._challenge_ends - time.monotonic()
+        if self._options.profile == "challenge" and not self.present and left > 0:
+            return self._process.now() + left  # the challenge counts from start-up, and restarts for each question
+        return None
+
+    def _ask(self, agent: Agent, question: str, deadline: float | None) -> None:
+        try:
+            agent.ask(question, deadline)
+        except InputError as error:
+            logger.warning("%s", error)
+            self._outputs.refusal(str(error))
+            return
+        if question != self.present:
+            logger.info("question: %s", question)
+        self.present = question
+
+    def _on_question(self, message: String) -> None:
+        if message.data != self._heard:
+            self._heard = self._waiting = message.data

@@ -1,0 +1,65 @@
+"""The nodes' parameters, beside the settings. They need no ROS, so that a launch can check them before it starts."""
+
+import time
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, Literal, TypeVar
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from xiao_hei_app.sensors.choosing import TopicChoice
+from xiao_hei_core.errors import InputError
+
+
+class Options(BaseModel):
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False, coerce_numbers_to_str=True)
+
+
+SomeOptions = TypeVar("SomeOptions", bound=Options)
+
+
+class TopicOptions(Options):
+    color_topic: str | None = Field(None, description="The colour images; unset, found by type.")
+    depth_topic: str | None = Field(None, description="The depth images; unset, found by type.")
+    scan_topic: str | None = Field(None, description="The LaserScan; unset, found by type if there is one.")
+    map_frame: str | None = Field(None, description="The fixed frame; unset, map, or else odom.")
+
+    def choice(self) -> TopicChoice:
+        return TopicChoice(self.color_topic, self.depth_topic, self.scan_topic, self.map_frame)
+
+
+class AppOptions(TopicOptions):
+    profile: Literal["nav2", "challenge"] = Field("nav2", description="Which topics the robot has.")
+    question: str | None = Field(None, description="A question to start with.")
+    once: bool = Field(False, description="Exit after the first answer and the drive that follows it.")
+    out: Path | None = Field(None, description="The run folder; unset, a new one under runs/.")
+    record: bool = Field(False, description="Write what the sensors send as an MCAP bag.")
+    bag: Path | None = Field(None, description="The bag to replay, or to record in place of the run folder's bag/.")
+    drive: bool = Field(True, description="Command the base. If false, only watch while something else moves it.")
+    base_frame: str | None = Field(None, description="The base's frame; unset, base_link or base_footprint.")
+    navigate_action: str = Field("navigate_to_pose", description="The NavigateToPose action.")
+    stale_after_s: float = Field(2.0, gt=0, description="How overdue a sensor may be before the base is stopped.")
+
+
+class PlayerOptions(TopicOptions):
+    bag: Path = Field(description="The bag to play.")
+    rate: float = Field(1.0, gt=0, le=100, description="How many times as fast as it was recorded a bag is played.")
+
+
+def new_run_folder() -> Path:
+    return Path("runs", time.strftime("%Y%m%d-%H%M%S")).absolute()
+
+
+def read_options(model: type[SomeOptions], values: Mapping[str, Any]) -> SomeOptions:
+    """The model's share of `values`. ROS has no null, so empty text stands for unset."""
+    try:
+        return model(**{name: value for name, value in values.items() if name in model.model_fields and value != ""})
+    except ValidationError as error:
+        fault = error.errors()[0]
+        name = str(fault["loc"][0])
+        raise InputError(f"{name}:={values.get(name, '')}: {fault['msg']}") from None
+
+
+def as_parameters(model: BaseModel) -> dict[str, Any]:
+    """A model's values, in the types that ROS parameters have. Secrets are masked."""
+    return {name: "" if value is None else value for name, value in model.model_dump(mode="json").items()}
