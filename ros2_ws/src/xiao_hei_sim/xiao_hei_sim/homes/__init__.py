@@ -8,6 +8,7 @@ from xiao_hei_sim.furniture import prepare
 from xiao_hei_sim.homes.generator import generate
 from xiao_hei_sim.homes.model import Doorway, Home, Piece, RoomPlan
 from xiao_hei_sim.homes.plans import PLANS
+from xiao_hei_sim.homes.written import load_written
 
 __all__ = ["HOMES", "Doorway", "Home", "Piece", "RoomPlan", "load_home"]
 
@@ -20,4 +21,7 @@ def load_home(name_or_yaml_path: str, seed: int, settings: Settings) -> Home:
         raise InputError(f"seed {seed} is negative; use 0 or more")
     if name_or_yaml_path in HOMES:
         return generate(name_or_yaml_path, seed, prepare(settings))
+    path = Path(name_or_yaml_path).expanduser()
+    if path.suffix.lower() in (".yaml", ".yml"):
+        return load_written(path, seed, settings)
     raise unknown("home", name_or_yaml_path, [*HOMES, "the path of a .yaml file"])
