@@ -23,3 +23,21 @@ lint: setup
 # Downloads come first, since the tests have no network. A sourced ROS 2 brings pytest plugins that are not ours.
 test: lint assets
 	PYTEST_DISABLE_PLUGIN_AUTOLOAD=1 scripts/loopback-only $(BIN)/pytest $(ARGS)
+
+.PHONY: setup-dino dino-sidecar test-dino
+DINO := .venv-dino
+
+setup-dino: $(DINO)/setup.stamp
+
+$(DINO)/setup.stamp: pyproject.toml constraints-dino.txt
+	$(PYTHON) -m venv $(DINO)
+	$(DINO)/bin/pip install --disable-pip-version-check -c constraints-dino.txt -e ".[dino]"
+	$(DINO)/bin/python -c "import groundingdino.models"
+	@touch $@
+
+dino-sidecar: setup-dino
+	XIAO_HEI_DETECTOR=groundingdino $(DINO)/bin/python -m perception_sidecar $(ARGS)
+
+# It fetches BERT, so it keeps the network; it starts no ROS node.
+test-dino: setup setup-dino
+	PYTEST_DISABLE_PLUGIN_AUTOLOAD=1 $(BIN)/pytest tests/perception_sidecar/dino/real_model.py $(ARGS)

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from dotenv import dotenv_values
-from pydantic import Field, SecretStr, ValidationError
+from pydantic import AliasChoices, Field, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from xiao_hei_core.errors import InputError
@@ -17,6 +17,10 @@ ENV_FILE = ".env"
 
 def _user_cache() -> Path:
     return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "xiao_hei"
+
+
+def _prefixed_or_not(name: str) -> AliasChoices:
+    return AliasChoices(PREFIX.lower() + name, name)
 
 
 class Settings(BaseSettings):
@@ -32,8 +36,10 @@ class Settings(BaseSettings):
         allow_inf_nan=False,
     )
 
-    exploration_strategy: Literal["frontier"] = Field("frontier", description="Who chooses where to look next.")
-    responder: Literal["perception", "dummy"] = Field("perception", description="Who answers.")
+    exploration_strategy: Literal["frontier", "nav_vlm", "nav_task1"] = Field(
+        "frontier", description="Who chooses where to look next."
+    )
+    responder: Literal["perception", "scene_claude", "dummy"] = Field("perception", description="Who answers.")
     detector: Literal["owlvit", "groundingdino", "sim-labels"] = Field("owlvit", description="What names objects.")
     detector_patches: int = Field(
         264, ge=108, le=576, description="Image patches that OWL-ViT reads on a CPU: more is slower and sharper."
@@ -45,6 +51,19 @@ class Settings(BaseSettings):
     )
     perception_token: SecretStr | None = Field(None, description="The bearer token of a sidecar on another machine.")
     vlm_tick_hz: float = Field(2.0, gt=0, le=30, description="Ticks, and so frames fused, a second.")
+    anthropic_api_key: SecretStr | None = Field(
+        None, validation_alias=_prefixed_or_not("anthropic_api_key"), description="The key for calls to Claude."
+    )
+    anthropic_base_url: str | None = Field(
+        None, validation_alias=_prefixed_or_not("anthropic_base_url"), description="A gateway in place of the API."
+    )
+    nav_vlm_model: str = Field("claude-opus-5", description="The model for every call to Claude.")
+    nav_vlm_request_timeout_s: float = Field(60.0, gt=0, le=3600, description="A call's deadline, retries included.")
+    nav_vlm_temperature: float | None = Field(None, ge=0, le=1, description="Sent only if set; Opus 5 rejects it.")
+    nav_vlm_effort: Literal["low", "medium", "high", "xhigh", "max"] | None = Field(
+        None, description="How long Claude thinks; unset, the model's default."
+    )
+    nav_vlm_max_calls: int = Field(40, ge=1, description="The most calls to Claude for one question.")
     nav_task1_max_question_s: float = Field(600.0, gt=0, description="A question's deadline, on the robot's clock.")
     nav_task1_answer_reserve_s: float = Field(60.0, ge=0, description="How long before the deadline exploring ends.")
     robot_radius_m: float = Field(0.2, gt=0, le=1, description="The base's radius, for choosing reachable goals.")

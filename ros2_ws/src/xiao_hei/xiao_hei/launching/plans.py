@@ -20,6 +20,7 @@ from xiao_hei_app.sensors.rgbd import RgbdTopics
 from xiao_hei_core.errors import InputError, unknown
 from xiao_hei_core.language import parse
 from xiao_hei_core.settings import PREFIX, Settings, load_settings
+from xiao_hei_core.strategies import check_question, check_settings
 from xiao_hei_sim import ROBOTS
 from xiao_hei_sim.homes import load_home
 from xiao_hei_sim.nodes.options import COLOR_TOPIC, DEPTH_TOPIC, SCAN_TOPIC, SimOptions
@@ -27,6 +28,7 @@ from xiao_hei_sim.nodes.options import COLOR_TOPIC, DEPTH_TOPIC, SCAN_TOPIC, Sim
 _MODELS = {"sim": (SimOptions,), "robot": (), "replay": (PlayerOptions,)}
 LAUNCHES = tuple(_MODELS)
 APP, SIMULATOR, PLAYER = "xiao_hei", "xiao_hei_sim", "xiao_hei_player"
+_SECRETS = ("perception_token", "anthropic_api_key")  # not parameters, which anyone on the network could read
 _ROBOT_OF = {"nav2": "rgbd", "challenge": "panorama"}
 
 
@@ -86,9 +88,7 @@ def plan(name: str, arguments: Mapping[str, str]) -> Plan:
     _check_ros(app)
     assets.prepare(settings)
     follows_clock = name == "replay" or (name == "sim" and app.profile == "nav2")
-    shared = {
-        key: value for key, value in as_parameters(settings).items() if key in values and key != "perception_token"
-    }
+    shared = {key: value for key, value in as_parameters(settings).items() if key in values and key not in _SECRETS}
     shared["use_sim_time"] = follows_clock if launch.use_sim_time is None else launch.use_sim_time
     if settings.detector == "sim-labels":
         shared["perception_base_url"] = f"http://127.0.0.1:{_free_port()}"
@@ -105,7 +105,10 @@ def plan(name: str, arguments: Mapping[str, str]) -> Plan:
 
 
 def _check_app(name: str, app: AppOptions, settings: Settings) -> None:
-    if app.question is not None:
+    check_settings(settings)
+    if app.question is not None and app.drive and name != "replay":
+        check_question(app.question, settings)
+    elif app.question is not None:  # a node that only watches answers as it ends, too late for Claude to read it
         parse(app.question)
     if settings.detector == "sim-labels" and name != "sim":
         raise InputError(f"the detector sim-labels needs the simulator; use owlvit with launch {name}")
@@ -160,8 +163,9 @@ def _check_ros(app: AppOptions) -> None:
 
 def _environment(name: str, settings: Settings) -> dict[str, str]:
     environment = {"OPENBLAS_NUM_THREADS": "1"}  # idle BLAS threads spin, on cores that the detector needs
-    if settings.perception_token:  # not a parameter, which anyone on the network could read
-        environment[f"{PREFIX}PERCEPTION_TOKEN"] = settings.perception_token.get_secret_value()
+    for secret in _SECRETS:
+        if value := getattr(settings, secret):
+            environment[PREFIX + secret.upper()] = value.get_secret_value()
     if name != "robot":  # no real robot on the network may take a simulated goal, or a recorded transform, for its own
         environment["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "LOCALHOST"
     return environment

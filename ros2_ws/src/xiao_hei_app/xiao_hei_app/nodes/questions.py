@@ -10,8 +10,8 @@ from xiao_hei_app.nodes.process import Process
 from xiao_hei_app.options import AppOptions
 from xiao_hei_core.agent import Agent
 from xiao_hei_core.errors import InputError
-from xiao_hei_core.language import parse
 from xiao_hei_core.settings import Settings
+from xiao_hei_core.strategies import check_question, check_settings
 
 LAUNCH_S = 10.0  # allowed for what passes between the start of a launch and of this node
 WATCHING_S = 8.0  # a node that does not drive answers from what it has seen, after a look back for new nouns
@@ -26,11 +26,18 @@ class Questions:
         self._heard: str | None = None
         self._waiting = options.question if options.drive else None
         self._for_the_end = None if options.drive else options.question
-        self._nouns = parse(options.question).nouns() if options.question else ()
+        check_settings(settings)
+        query = check_question(options.question, settings) if options.question else None
+        self._nouns = query.nouns() if query else ()
         self._challenge_ends = time.monotonic() - LAUNCH_S + settings.nav_task1_max_question_s
         process.node.create_subscription(String, "challenge_question", self._on_question, 10)
 
     def hand_to(self, agent: Agent) -> None:
+        if agent.refusal is not None:  # Claude was to read the question, and could not
+            refusal, agent.refusal = agent.refusal, None
+            if self._options.once and self.present == self._options.question:
+                raise refusal
+            self._refuse(refusal)
         if self._nouns:
             agent.perception.look_for(self._nouns)
             self._nouns = ()
@@ -56,12 +63,15 @@ class Questions:
         try:
             agent.ask(question, deadline)
         except InputError as error:
-            logger.warning("%s", error)
-            self._outputs.refusal(str(error))
+            self._refuse(error)
             return
         if question != self.present:
             logger.info("question: %s", question)
         self.present = question
+
+    def _refuse(self, error: InputError) -> None:
+        logger.warning("%s", error)
+        self._outputs.refusal(str(error))
 
     def _on_question(self, message: String) -> None:
         if message.data != self._heard:

@@ -3,6 +3,8 @@
 import base64
 import io
 from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from PIL import Image
@@ -16,6 +18,7 @@ from xiao_hei_core.scene.graph import with_relations
 from xiao_hei_core.scene.keyframes import KeyFrame
 
 FRAMES_SHOWN = 12
+CALLS_PICTURED = 60  # the latest; the pictures of earlier calls stay in the run folder
 _PAGES = Environment(loader=PackageLoader(__package__), autoescape=True, undefined=StrictUndefined)
 
 
@@ -37,6 +40,7 @@ def render_report(
         timing=perception.timing.to_json(),
         ended=next((event["reason"] for event in reversed(events) if event["event"] == "exploration_ended"), None),
         events=events,
+        calls=_calls(events, trace.folder),
     )
 
 
@@ -44,6 +48,20 @@ def data_url(image: Image.Image, form: str = "JPEG") -> str:
     file = io.BytesIO()
     image.save(file, form)
     return f"data:image/{form.lower()};base64,{base64.b64encode(file.getvalue()).decode()}"
+
+
+def _calls(events: Sequence[dict[str, Any]], folder: Path | None) -> list[dict[str, Any]]:
+    """Each call to Claude with its reply, if one has come, and its pictures as they were sent."""
+    replies = {event["call"]: event for event in events if event["event"] == "claude_reply"}
+    calls = [event | {"reply": replies.get(event["call"])} for event in events if event["event"] == "claude_call"]
+    for call in calls[-CALLS_PICTURED:] if folder else ():
+        files = [(image["caption"], Path(folder or "", image["file"])) for image in call["images"]]
+        call["pictures"] = [
+            (caption, f"data:image/{file.suffix[1:]};base64,{base64.b64encode(file.read_bytes()).decode()}")
+            for caption, file in files
+            if file.exists()
+        ]
+    return calls
 
 
 def _shown(frame: KeyFrame) -> str:

@@ -1,0 +1,29 @@
+"""Claude chooses where to look next, without being told the question."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from xiao_hei_core.claude.frontiers import Frontier
+from xiao_hei_core.claude.messages import Prompt
+from xiao_hei_core.claude.pictures import map_picture, view_picture
+from xiao_hei_core.claude.prompts import EXPLORING
+from xiao_hei_core.claude.snapshot import Snapshot
+from xiao_hei_core.claude.steering import ClaudeExplorer, Proposal
+from xiao_hei_core.language import Query
+
+
+class ProposeWaypoint(Proposal):
+    """Send the robot to its next place, or end the exploration."""
+
+    name = "propose_waypoint"
+
+
+class NavVlmExplorer(ClaudeExplorer[ProposeWaypoint]):
+    """Like `frontier`, it stops early once what has been seen settles the question."""
+
+    def _prompt(
+        self, snapshot: Snapshot, query: Query | None, frontiers: Sequence[Frontier], state: str
+    ) -> Prompt[ProposeWaypoint]:
+        rooms = ", ".join(f"{count} {name}" for name, count in Counter(it.name for it in snapshot.scene.rooms).items())
+        text = f"{len(snapshot.scene.objects)} objects have been detected. Rooms so far: {rooms or 'none'}.\n\n{state}"
+        return Prompt(EXPLORING, ProposeWaypoint, text, [view_picture(snapshot), map_picture(snapshot, frontiers)])
