@@ -23,6 +23,7 @@ from xiao_hei_core.settings import Settings
 HEALTH_S = 1.0  # between diagnostics, by ROS's convention
 WORLD_S = 3.0  # between scene graphs and maps, which take tens of milliseconds to make
 FRAME_GRACE = 1.4  # periods that a tick waits for a frame before it runs without one
+CATCH_UP_S = 1.0  # after a slow tick, the most time spent on getting to the newest messages
 QUIET_S = 3.0  # a problem that passes sooner, as at start-up, is not worth a line in the log
 REMIND_S = 30.0
 
@@ -47,9 +48,10 @@ class App:
             # Each frame brings its own tick, since a timer would beat against the camera and miss some.
             # A panorama is good for several ticks, so there the timer rules.
             if options.profile == "challenge":
-                self._process.spin(max(began + period, time.monotonic() + period / 4))
+                self._process.spin(began + period)
             else:
                 self._await_frame(FRAME_GRACE * period)
+            self._process.catch_up(CATCH_UP_S)
 
     def tick(self) -> None:
         self._robot.senses.refresh()

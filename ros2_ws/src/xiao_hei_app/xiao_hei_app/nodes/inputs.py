@@ -12,6 +12,7 @@ from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 from xiao_hei_app.sensors.choosing import INFO, TF, is_static
 
 _BULKY_DEPTH, _SMALL_DEPTH = 5, 200  # messages queued while a tick runs: a second's worth of the fastest odometry
+FLOWING_S = 1.0  # a topic heard this lately has a QoS that works, and asking the graph costs time
 _SMALL = (TF, "nav_msgs/msg/Odometry")
 
 
@@ -40,6 +41,8 @@ class Inputs:
         for topic in set(self._subscriptions) - set(types):
             self._node.destroy_subscription(self._subscriptions.pop(topic)[1])
         for topic, kind in types.items():
+            if topic in self._subscriptions and time.monotonic() - self.heard_at.get(topic, 0) < FLOWING_S:
+                continue
             qos, (old_qos, old) = self._matching(topic, kind), self._subscriptions.get(topic, (None, None))
             if old is None or (qos != old_qos and self._node.count_publishers(topic)):
                 callback = partial(self._on_message, topic, kind)

@@ -1,18 +1,21 @@
 """What every node's process does: start ROS, read parameters, log, and end cleanly on a signal."""
 
 import logging
+import math
 import os
 import signal
 import sys
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import rclpy
 from pydantic import BaseModel
 from rcl_interfaces.msg import ParameterDescriptor
-from rclpy.executors import SingleThreadedExecutor
+from rclpy.clock import Clock, ClockType
+from rclpy.executors import SingleThreadedExecutor, TimeoutException
 from rclpy.logging import LoggingSeverity
 from rclpy.node import Node
 from rclpy.signals import SignalHandlerOptions
@@ -26,7 +29,7 @@ _OUR_LOGGERS = ("xiao_hei_core", "xiao_hei_app", "xiao_hei_sim", "perception_sid
 
 
 class Process:
-    """One node on one thread. Its owner calls `spin` and does its own timing, which costs less than rclpy's timers."""
+    """One node on one thread. Its owner calls `spin` and keeps its own time, so work that runs late never piles up."""
 
     def __init__(self, name: str) -> None:
         self.node = Node(name, automatically_declare_parameters_from_overrides=True)
@@ -35,6 +38,7 @@ class Process:
         self._given = {name: given.value for name, given in self.node.get_parameters_by_prefix("").items()}
         self._executor = SingleThreadedExecutor()
         self._executor.add_node(self.node)
+        self._alarm = self.node.create_timer(LONGEST_WAIT_S, lambda: None, clock=Clock(clock_type=ClockType.STEADY_TIME))
 
     def settings(self) -> Settings:
         given = {name: value for name, value in self._given.items() if name in Settings.model_fields and value != ""}
@@ -62,10 +66,26 @@ class Process:
 
     def spin(self, until: float, done: Callable[[], bool] = lambda: False) -> None:
         """Handle messages until `done`, or until `time.monotonic()` reaches `until`."""
-        while not done():
-            self._executor.spin_once(timeout_sec=min(max(until - time.monotonic(), 0.0), LONGEST_WAIT_S))
-            if time.monotonic() >= until:
-                return
+        ring_at = 0.0
+        while (now := time.monotonic()) < until and not done():
+            if now >= ring_at:
+                ring_at = min(until, now + LONGEST_WAIT_S)
+                self._alarm.timer_period_ns = math.ceil((ring_at - now) * 1e9)
+                self._alarm.reset()
+            # Given a different timeout each time, rclpy would start its round afresh and starve the later callbacks.
+            self._executor.spin_once()
+
+    def catch_up(self, limit_s: float) -> None:
+        """Handle whatever is queued, for at most `limit_s`, without waiting for more."""
+        until, busy = time.monotonic() + limit_s, True
+        while busy and time.monotonic() < until:
+            busy = False
+            with suppress(TimeoutException):  # which ends each round
+                while True:
+                    handler, entity, _ = self._executor.wait_for_ready_callbacks(0.0)
+                    handler()
+                    handler.result()
+                    busy |= entity not in (None, self._alarm)
 
     def on_signal(self, *_: object) -> None:
         first, self.interrupted = not self.interrupted, True

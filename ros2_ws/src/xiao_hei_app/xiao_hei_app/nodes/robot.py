@@ -77,7 +77,7 @@ class RosRobot:
 
     def fault(self) -> str | None:
         no_clock = None if self.now() else "use_sim_time is true, but nothing has come on /clock"
-        return "; ".join(filter(None, (no_clock, self.senses.fault(), self._base.fault()))) or None
+        return "; ".join(filter(None, (no_clock, self.senses.fault, self._base.fault()))) or None
 
     def halt(self) -> None:
         """Stop, and see the request delivered. Not for use inside a callback."""

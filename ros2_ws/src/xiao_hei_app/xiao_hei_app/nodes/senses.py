@@ -47,10 +47,10 @@ class Senses:
         self._survey = Survey({})
         self._backlog: dict[str, deque[bytes]] = {}  # what came before the topics were chosen
         self._first_image_at: float | None = None
-        self._unchosen = "looking for the robot's topics"
         self._framed_at = time.monotonic()
         self._ranges: deque[Scan | Terrain] = deque(maxlen=MAX_RANGES)
         self.frame: Frame | None = None
+        self.fault: str | None = "looking for the robot's topics"
         if options.profile == "challenge":
             topics = PanoramaTopics.under(node.get_namespace())
             self._adopt(PanoramaAssembler(topics, settings, PATIENCE_S), topics.types())
@@ -64,10 +64,11 @@ class Senses:
         return self._assembler.images.built if self._assembler else 0
 
     def refresh(self) -> None:
-        """Look at the graph. Call it at each tick."""
+        """Bring `fault` up to date. Call it when no message is queued, or this node's own delay is blamed on a sensor."""
         if self._assembler is None:
             self._discover()
-        elif self.fault():
+        if self._assembler is not None:
+            self.fault = self._find_fault(self._assembler)
             self._inputs.listen(self._inputs.types)
 
     def pose(self) -> Pose2D | None:
@@ -81,17 +82,15 @@ class Senses:
         self._ranges.clear()
         return ranges
 
-    def fault(self) -> str | None:
-        if self._assembler is None:
-            return self._unchosen
+    def _find_fault(self, assembler: Assembler) -> str | None:
         overdue = time.monotonic() - self._options.stale_after_s
-        for topic in self._assembler.vital:
+        for topic in assembler.vital:
             if self._inputs.heard_at.get(topic, overdue) <= overdue:
                 return self._inputs.silence(topic, self._inputs.types[topic])
         if self.frame is None or self._framed_at < overdue - 1 / self._settings.vlm_tick_hz:
-            return self._assembler.images.problem or "the camera's stamps do not advance"
+            return assembler.images.problem or "the camera's stamps do not advance"
         try:
-            self._assembler.base_pose(self._options.base_frame)
+            assembler.base_pose(self._options.base_frame)
         except MissingTransform as error:
             return str(error)
         return None
@@ -133,15 +132,16 @@ class Senses:
         self._inputs.listen(dict(self._survey.types))
         for topic, kind in zip(named, (IMAGE, IMAGE, SCAN), strict=True):
             if topic and topic not in self._survey.first:
-                self._unchosen = self._inputs.silence(topic, self._survey.types.get(topic, kind))
+                self.fault = self._inputs.silence(topic, self._survey.types.get(topic, kind))
                 return
         try:
             choice = TopicChoice(color, depth, scan, options.map_frame)
             topics = choose_topics(self._survey, choice, "the parameter {}".format)
         except InputError as error:
             silent = [topic for topic in self._survey.types if topic not in self._survey.first]
-            self._unchosen = f"{error}{'; nothing has come on ' + ', '.join(silent) if silent else ''}"
+            self.fault = f"{error}{'; nothing has come on ' + ', '.join(silent) if silent else ''}"
             return
+        self.fault = "looking for the robot's topics"
         all_named = options.color_topic and options.depth_topic and options.map_frame
         if all_named or time.monotonic() - (self._first_image_at or 0) >= SETTLE_S:
             self._adopt(RgbdAssembler(topics, self._settings, PATIENCE_S), self._survey.types)

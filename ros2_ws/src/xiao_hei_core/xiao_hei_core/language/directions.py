@@ -30,7 +30,7 @@ def route(reader: Reader) -> tuple[list[Step], list[Step]]:
         verb = reader.peek()
         # A step with no verb of its own goes on in the manner of the last: "avoid the sofa and the bed".
         carried = forbidding and verb.kind not in (*VERBS, "to") and before.kind in ("and", "or", "comma", "not")
-        step = _step(reader, bare=refusal is not None or before.kind in ("and", "or", "then", "comma"))
+        step = _step(reader, bare=bool(refusal or order) or before.kind in ("and", "or", "then", "comma"))
         if step is None:
             reader.rewind(start)
             reader.skip()
@@ -69,6 +69,8 @@ def _step(reader: Reader, bare: bool) -> Step | None:
         action = "pass_near" if token.text == "from" else "go_near"
     else:
         return None
+    if token.kind in VERBS and reader.at("relation") and reader.peek().meaning != "between":
+        reader.skip()  # "go to the left of the sofa": a leg has no side
     places = phrases.sides(reader) if action == "pass_between" else _place(reader)
     if not places:
         return None

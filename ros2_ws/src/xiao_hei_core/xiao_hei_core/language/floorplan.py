@@ -13,6 +13,8 @@ STEP_OVER_M = 0.12  # a carpet is no obstacle
 HEADROOM_M = 1.2  # nor is what hangs higher than a robot
 MIN_GAP_M = 0.4  # about the width of a home robot
 WIDE_GAP_M = 3.5  # two things this far apart hardly make a path between them
+BLOCKED_FIT = 0.15  # not nothing: the box of an L-shaped sofa covers the path in front of it
+WALLED_FIT = 0.05
 STAND_OFF_M = 0.6  # from an object's box to where the robot stands
 BEYOND_GAP_M = 0.7  # a base that stops at the gap's middle has not passed through it
 CLEARANCE_M = 0.3
@@ -54,9 +56,9 @@ class Floorplan:
         free = shapely.difference(line, shapely.union_all(layout.footprint[crossed])) if crossed.any() else line
         widest = shapely.length(shapely.get_parts(free)).max(initial=0)
         storeys = fade(np.array(max(layout.bottom[a] - layout.top[b], layout.bottom[b] - layout.top[a])), 1.8, 6)
-        fit = step(widest - MIN_GAP_M, 0.1) * fade(line.length, WIDE_GAP_M) * storeys
-        fit *= 0.05 if layout.walled(np.array(a), np.array(b)) else 1
-        return Gap(ends, float(fit * (0.4 + 0.6 * (widest / line.length if line.length else 0))))
+        passable = step(widest - MIN_GAP_M, 0.1) * (0.4 + 0.6 * widest / max(line.length, 1e-9))
+        fit = (BLOCKED_FIT + (1 - BLOCKED_FIT) * passable) * fade(line.length, WIDE_GAP_M) * storeys
+        return Gap(ends, float(fit * (WALLED_FIT if layout.walled(np.array(a), np.array(b)) else 1)))
 
     def beside(self, row: int, start: Array) -> Array:
         """A free place to stand near an object, on the side towards `start` where there is a choice."""

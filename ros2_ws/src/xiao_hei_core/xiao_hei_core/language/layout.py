@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 import shapely
+from scipy.spatial import KDTree
 
 from xiao_hei_core.geometry import Array
 from xiao_hei_core.language.nouns import canonical, room_name
@@ -45,6 +46,7 @@ class Layout:
         self.bottom = self.center[:, 2] - self.size[:, 2] / 2
         self.top = self.center[:, 2] + self.size[:, 2] / 2
         self.area = self.size[:, 0] * self.size[:, 1]
+        self.volume = self.area * self.size[:, 2]
         yaw = np.array([thing.yaw for thing in self.objects], float)
         # (n, 2, 2): each box's own x and y axes.
         self.axes = np.stack([np.c_[np.cos(yaw), np.sin(yaw)], np.c_[-np.sin(yaw), np.cos(yaw)]], axis=1)
@@ -55,6 +57,12 @@ class Layout:
         self.is_surface = np.array([kind in SURFACES for kind in self.kind], bool)
         self.labels = {label for thing in self.objects for label in (thing.label, *thing.label_scores)}
         self.noun_fits: dict[tuple[str, bool, bool, bool], Array] = {}  # kept by `labels.noun_fit`
+
+    def neighbours(self, rows: Array, others: Array, limit: int) -> Array:
+        """(rows, at most `limit`): for each object, the indices into `others` of those nearest to it."""
+        if len(others) <= limit:
+            return np.broadcast_to(np.arange(len(others)), (len(rows), len(others)))
+        return np.asarray(KDTree(self.center[others]).query(self.center[rows], k=limit)[1])
 
     def nearest_points(self, rows: Array, points: Array) -> Array:
         """The point of each footprint that is nearest to each point; `rows` broadcasts against `points[..., 0]`."""

@@ -4,7 +4,7 @@ from collections import defaultdict
 from enum import Enum
 from functools import cache, lru_cache
 
-from xiao_hei_core.language.lexicon import entries, grammar_phrases, known_nouns, singular, split_words, table
+from xiao_hei_core.language.lexicon import entries, grammar_phrases, known_nouns, mend, singular, split_words, table
 from xiao_hei_core.language.query import ANYTHING, SURFACES
 
 _COLLECTIVES = frozenset({"stack", "pile", "roll", "pair", "set"})  # "a stack of books" is books
@@ -108,6 +108,8 @@ def match(noun: str, label: str) -> Match:
         return Match.LOOSE if set(asked_words[:-1]) & set(found_words[:-1]) else Match.SIBLING
     if any(group & asked_line and group & found_line for group in _alike()):
         return Match.ALIKE
+    if (mended := " ".join(map(mend, found_words))) != _plain(label) and same_kind(noun, mended):
+        return Match.GENERAL  # the label is misspelt
     # A word after the noun may be a part of it, or a verb that the lexicon lacks: "the chair wobbles".
     stray_ending = tuple(asked_words[-1:]) not in known_nouns() and tuple(asked_words) not in known_nouns()
     if stray_ending and len(asked_words) > 1 and match(" ".join(asked_words[:-1]), label) >= Match.LOOSE:

@@ -10,6 +10,7 @@ from xiao_hei_core.language.relations import step
 
 BLUR = 0.12  # metres, or logarithms of size: two rivals this close together are hard to order
 RIVAL_SHARE = 0.62  # of the best fit: an object that fits this well is half a rival
+MAX_RIVALS = 200  # those further behind change nothing
 SIDEWAYS = {"leftmost": -1, "rightmost": 1}
 DEPTHWAYS = {"frontmost": -1, "backmost": 1}
 
@@ -57,16 +58,25 @@ def rivalry(fits: Array) -> Array:
     return np.asarray(odds / (1 + odds) * (1 + RIVAL_SHARE**8))
 
 
-def place_fit(values: Array, rivals: Array, ordinal: int) -> Array:
-    """For each object, the chance that exactly `ordinal - 1` of its rivals have a larger value."""
-    if ordinal > len(values):
+def place_fit(values: Array, fits: Array, ordinal: int) -> Array:
+    """How surely each object has the largest value but `ordinal - 1`, among rivals that fit as well as `fits` says."""
+    rivals = rivalry(fits)
+    contenders = np.flatnonzero(rivals > 1e-3)
+    if ordinal > len(contenders):
         return np.zeros(len(values))
-    ahead = step(values[None, :] - values[:, None], BLUR if ordinal == 1 else BLUR / 6) * rivals
-    np.fill_diagonal(ahead, 0)
+    contenders = contenders[np.argsort(-values[contenders], kind="stable")[: ordinal + MAX_RIVALS]]
+    # An ordinal is counted off, so it forgives less than a superlative does.
+    ahead = step(values[contenders] - values[:, None], BLUR if ordinal == 1 else BLUR / 6) * rivals[contenders]
+    ahead[contenders, np.arange(len(contenders))] = 0
     if ordinal == 1:
-        return np.asarray((1 - ahead).prod(axis=1))
-    chances = np.zeros((len(values), ordinal))  # of 0, 1, ... rivals ahead, among those seen so far
-    chances[:, 0] = 1
-    for column in ahead.T[rivals > 1e-3, :, None]:
-        chances = chances * (1 - column) + np.pad(chances[:, :-1], ((0, 0), (1, 0))) * column
-    return chances[:, -1]
+        chance = (1 - ahead).prod(axis=1)
+    else:
+        chances = np.zeros((len(values), ordinal + 1))  # of -1, 0, 1, ... rivals ahead, among those seen so far
+        chances[:, 1] = 1
+        for column in ahead.T[:, :, None]:
+            chances[:, 1:] = chances[:, 1:] * (1 - column) + chances[:, :-1] * column
+        chance = chances[:, -1]
+    chance = chance * (fits > 0)
+    if ordinal <= np.count_nonzero(rivals > 0.1):  # then one of them holds that place, however narrowly
+        chance = chance / max(chance[(chance * fits).argmax()], 1e-300)
+    return np.asarray(chance.clip(0, 1))

@@ -192,7 +192,7 @@ def room(reader: Reader) -> str | None:
 def _anchors(reader: Reader, depth: int, negated: bool = False) -> list[Description]:
     first = description(reader, depth + 1)
     anchors = [first] if first else []
-    while anchors and (reader.at("and") or (negated and reader.at("or"))):
+    while anchors and not reader.in_first_side and (reader.at("and") or (negated and reader.at("or"))):
         start = reader.position
         reader.position += 1
         another = description(reader, depth + 1)
@@ -205,7 +205,9 @@ def _anchors(reader: Reader, depth: int, negated: bool = False) -> list[Descript
 
 def sides(reader: Reader, depth: int = 0) -> tuple[Description, ...]:
     """What follows "between": two descriptions, or one that stands for both."""
+    outer, reader.in_first_side = reader.in_first_side, True
     first = description(reader, depth)
+    reader.in_first_side = outer
     if first is None:
         return ()
     start = reader.position

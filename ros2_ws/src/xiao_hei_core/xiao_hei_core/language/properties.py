@@ -14,6 +14,7 @@ from xiao_hei_core.scene.colors import COLOR_NAMES, color_fit
 UNCHECKED = 0.7  # the fit of what the scene cannot confirm or deny: enough to count, too little to be sure
 CORNER_M = 1.0  # the gaps to two walls, added, at which "in the corner" is half true
 ROOM_REACH_M = 2.0  # from the furniture that marks a room, where the scene has no outlines
+GROUP_SIZE = 24  # the neighbours that an object is alone among, or in the middle of
 CLEAR_RATIO = 0.15  # in logarithms: a sixth larger is visibly larger
 
 # For each ordering and comparison: the quantity that it goes by, and whether more (1) or less (-1) of it is meant.
@@ -53,12 +54,13 @@ def compare(layout: Layout, rows: Array, peers: Array, relation: str) -> Array:
         low, high = values[peers].min(), values[peers].max()
         fit = step(values - (low + high) / 2, max(CLEAR_RATIO, (high - low) / 4))
         return np.asarray(np.minimum(fit / fit[peers].max(), 1))
+    others = rows[peers][layout.neighbours(rows, rows[peers], GROUP_SIZE)]
     if relation == "alone":
-        gaps = np.where(rows[:, None] == rows[peers], np.inf, Pairs(layout, rows[:, None], rows[peers]).distance).min(1)
+        gaps = np.where(rows[:, None] == others, np.inf, Pairs(layout, rows[:, None], others).distance).min(axis=1)
         return np.asarray(np.minimum(gaps / max(gaps[peers].max(), 1e-6), 1) ** 2)
     # In the middle of a group, the others lie on opposite sides and the directions to them cancel.
-    offsets = layout.center[rows[peers]] - layout.center[rows, None]
-    weights = fade(np.linalg.norm(offsets, axis=-1), 1.5) * (rows[:, None] != rows[peers])
+    offsets = layout.center[others] - layout.center[rows, None]
+    weights = fade(np.linalg.norm(offsets, axis=-1), 1.5) * (rows[:, None] != others)
     lopsided = np.linalg.norm((unit(offsets) * weights[..., None]).sum(1), axis=-1) / weights.sum(1).clip(min=1e-9)
     if relation == "end":
         return np.asarray(0.2 + 0.8 * lopsided)
@@ -87,11 +89,11 @@ def check(layout: Layout, rows: Array, said: Qualifier) -> Array:
 
 def _color(layout: Layout, row: int, name: str) -> float:
     thing = layout.objects[row]
-    if name in thing.label.lower().split():
+    if name == thing.color or name in thing.label.lower().split():
         return 1.0
     if thing.color_rgb is not None:
         return color_fit(name, thing.color_rgb)
-    return float(thing.color == name) if thing.color in COLOR_NAMES else np.nan
+    return 0.0 if thing.color in COLOR_NAMES else np.nan
 
 
 def _in_room(layout: Layout, rows: Array, name: str) -> Array:
@@ -104,7 +106,8 @@ def _in_room(layout: Layout, rows: Array, name: str) -> Array:
     ]
     if not marks:
         return np.full(len(rows), 0.0 if layout.rooms else np.nan)
-    fit = fade(Pairs(layout, rows[:, None], np.array(marks)).gap.min(axis=1), ROOM_REACH_M)
+    nearest = np.array(marks)[layout.neighbours(rows, np.array(marks), GROUP_SIZE)]
+    fit = fade(Pairs(layout, rows[:, None], nearest).gap.min(axis=1), ROOM_REACH_M)
     # An open-plan kitchen is part of a room with another name, but it does not reach through walls.
     return np.asarray(fit * np.isin(layout.room_index[rows], layout.room_index[marks]))
 

@@ -42,11 +42,14 @@ def reference(reader: Reader) -> Description | None:
 def _viewpoint(reader: Reader, pieces: _Pieces) -> bool:
     start, token = reader.position, reader.peek()
     opens_clause = not pieces.mentions or reader.peek(-1).kind in ("comma", "stop")
-    if token.kind not in ("look", "stand", "enter") and not (
+    if token.kind not in ("look", "stand", "enter", "go") and not (
         opens_clause and (token.kind == "facing" or token.text == "from")
     ):
         return False
     reader.position += 1
+    if name := phrases.room(reader):
+        pieces.qualifiers += [phrases.make("room", name=name)] if token.kind == "go" else []
+        return True
     # Deep enough that "facing the bed it is on the left" does not hand "it" or "left" to the bed.
     place = phrases.description(reader, depth=1)
     if token.kind == "enter":
@@ -58,6 +61,7 @@ def _viewpoint(reader: Reader, pieces: _Pieces) -> bool:
         pieces.looking_at = reader.antecedent = pieces.looking_at or place
     else:
         pieces.standing_at = place
+        reader.antecedent = place if token.kind == "go" else reader.antecedent
     return True
 
 

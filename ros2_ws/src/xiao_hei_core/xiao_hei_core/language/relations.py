@@ -19,7 +19,7 @@ SPAN_M = 4.5  # the gaps to both anchors, added, at which "between" is half true
 CONTACT_M = 0.18  # between a thing and its support; boxes from a camera are some centimetres off
 OVERHANG_M = 0.12  # how far beyond its support's edge a thing's centre may seem to be
 OFF_PLUMB_M = 0.3  # how far aside a thing may be and still be above another
-OFF_WALL_M = 0.6  # how far furniture may stand from a wall and still be below what hangs there
+OFF_WALL_M = 0.45  # how far furniture may stand from a wall and still be below what hangs there
 THIN_M = 0.3  # pictures, windows, mirrors and screens are thinner than this
 STOREY_M = 2.4  # things further apart in height than this are on different floors
 THROUGH_WALL = 0.45  # the fit of what would be near or above, but for a wall
@@ -103,7 +103,7 @@ def on(pairs: Pairs) -> Array:
     lifted = step(layout.bottom[a] - layout.bottom[b] - np.minimum(0.1, layout.size[b, 2] / 4), 0.03)
     resting = fade(np.abs(pairs.rise), CONTACT_M, 4)
     # The box of a sofa, bed or bookshelf includes its back, so what is on it is sunk inside.
-    sunk = 0.92 * fade(pairs.rise, CONTACT_M, 4) * step(np.log(layout.area[b] / layout.area[a] / 1.3), 0.2)
+    sunk = 0.92 * fade(pairs.rise, CONTACT_M, 4) * step(np.log(layout.volume[b] / layout.volume[a] / 2), 0.4)
     supported = fade(pairs.overhang, OVERHANG_M) * np.maximum(resting, sunk) * lifted
     supported *= fade(layout.area[a] / layout.area[b], 4)
     flat = layout.size[b, 2] < 0.1
@@ -136,12 +136,14 @@ def above(pairs: Pairs) -> Array:
     aside = np.minimum(pairs.overhang, pairs.swapped().overhang)
     # A table's box reaches the floor, yet it is above what stands under it; so tops and centres are compared.
     higher = step(layout.top[a] - layout.top[b], 0.05) * step(layout.center[a, 2] - layout.center[b, 2], 0.08)
-    pillow_like = step(layout.bottom[a] - layout.center[b, 2], 0.05) * 0.7
+    # And a bed's box reaches the top of its headboard, yet what hangs over the mattress is above it.
+    sunk = 0.7 * step(layout.bottom[a] - layout.center[b, 2], 0.05) * fade(pairs.overhang, OVERHANG_M)
     plumb = fade(aside, OFF_PLUMB_M)
     hung = layout.size[a, :2].min(axis=-1) < np.minimum(THIN_M, layout.size[a, :2].max(axis=-1) / 2)
+    hung = hung & (layout.size[a].max(axis=-1) > THIN_M)  # not a photo on the nightstand
     plumb = np.where(hung, np.maximum(_hung_over(pairs), 0.5 * plumb), plumb)
     plumb *= pairs.together * fade(np.linalg.norm(pairs.offset, axis=-1), 12, 1)  # breaks ties
-    return np.asarray(plumb * np.maximum(higher, pillow_like) * fade(pairs.rise, STOREY_M, 6))
+    return np.asarray(plumb * np.maximum(higher, sunk) * fade(pairs.rise, STOREY_M, 6))
 
 
 def above_not_on(pairs: Pairs) -> Array:
@@ -202,9 +204,8 @@ RELATIONS: dict[str, Callable[[Pairs], Array]] = {
 }
 
 
-def between(layout: Layout, rows: Array, first: Array, second: Array) -> Array:
-    """(rows, first, second): how squarely each object lies between each pair of anchors."""
-    here, a, b = rows[:, None, None], first[None, :, None], second[None, None, :]
+def between(layout: Layout, here: Array, a: Array, b: Array) -> Array:
+    """How squarely the objects `here` lie between the anchors `a` and `b`. All three broadcast."""
     xy = layout.xy[here]
     by_centers = (unit(layout.xy[a] - xy) * unit(layout.xy[b] - xy)).sum(-1)
     by_edges = (unit(layout.nearest_points(a, xy) - xy) * unit(layout.nearest_points(b, xy) - xy)).sum(-1)

@@ -17,14 +17,14 @@ SURE_CONFIDENCE = 0.7  # from here up an object is taken to exist
 NO_ANCHOR = 0.3  # the fit of a relation to something that the scene lacks
 MIN_FIT = 0.02  # speakers and boxes err, so one unmet qualifier leaves the others a say
 MIN_COLOR_FIT = 0.15  # colours err most
-RUNNER_UP = 0.4  # "the table closest to the door" is one table, however narrowly
 PEER_SHARE = 0.7  # of the best fit: what is compared with, or measured from
+RUNNER_UP = 0.4  # "the table closest to the door" is one table, however narrowly
 MIN_RELATIVE_FIT = 0.12  # about 2.7 m: beyond this, "near" is not merely nearer than the rest
-MAX_ROWS = 300  # the best fitting objects that are scored at all; bounds the work on a huge scene
-MAX_ANCHORS = 40
-_RELATIVE = ("near", "far", "left_of", "right_of", "in_front_of", "behind")
+MAX_ANCHORS, MAX_SIDES = 64, 16  # tried for each object, nearest first; bounds the work on a huge scene
+
+# These often mean only "more so than the others", and are partly true of any anchor at all.
+_RELATIVE = frozenset({"near", "far", "left_of", "right_of", "in_front_of", "behind"})
 _NOWHERE = np.array([], int)
-_ANY_VIEW = View(_NOWHERE, _NOWHERE)
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class Check:
 
 @dataclass(frozen=True)
 class Scores:
-    """The objects that the noun could mean, as rows of the layout, and how each fares."""
+    """The objects that a reading's noun could mean, as rows of the layout, and how each fares."""
 
     reading: Description
     rows: Array
@@ -51,10 +51,10 @@ class Scores:
     def best(self) -> float:
         return float(self.total.max(initial=0))
 
-    def leaders(self, share: float = PEER_SHARE) -> Array:
+    def leaders(self) -> Array:
         """The rows that do nearly as well as the best, best first."""
-        order = np.argsort(-self.total, kind="stable")[:MAX_ANCHORS]
-        return np.asarray(self.rows[order[self.total[order] >= share * self.best]])
+        order = np.argsort(-self.total, kind="stable")
+        return np.asarray(self.rows[order[self.total[order] >= PEER_SHARE * self.best]])
 
 
 @dataclass
@@ -63,7 +63,7 @@ class Scorer:
 
     layout: Layout
     counting: bool = False  # every object is judged by itself, and not against the best
-    view: View = _ANY_VIEW
+    view: View = field(default_factory=lambda: View(_NOWHERE, _NOWHERE))
     _known: dict[tuple[Description, bool], Scores] = field(default_factory=dict)
 
     def adopt_view(self, description: Description) -> None:
@@ -72,20 +72,18 @@ class Scorer:
         self._known.clear()
 
     def score(self, description: Description, literal: bool = True) -> Scores:
-        key = description, literal
-        if key not in self._known:
-            self._known[key] = self._score(description, literal and not self.counting)
-        return self._known[key]
+        """`literal` is as for `noun_fit`."""
+        key = description, literal and not self.counting
+        if (scores := self._known.get(key)) is None:
+            scores = self._known[key] = self._score(*key)
+        return scores
 
     def _score(self, description: Description, literal: bool) -> Scores:
         fits = noun_fit(self.layout, description, literal)
         rows = np.flatnonzero(fits >= MIN_NOUN_FIT)
-        if len(rows) > MAX_ROWS and not self.counting:
-            rows = np.sort(rows[np.argsort(-fits[rows], kind="stable")[:MAX_ROWS]])
-        noun = fits[rows]
-        total = noun * np.clip(self.layout.confidence[rows] / SURE_CONFIDENCE, 0.05, 1)
+        total = fits[rows] * np.clip(self.layout.confidence[rows] / SURE_CONFIDENCE, 0.05, 1)
         if not len(rows):
-            return Scores(description, rows, noun, total)
+            return Scores(description, rows, fits[rows], total)
         peers = total >= PEER_SHARE * total.max()
         filters = [said for said in description.qualifiers if said.relation not in ORDERINGS]
         checks = [self._check(rows, peers, said, filters) for said in filters]
@@ -95,14 +93,14 @@ class Scorer:
         ordered = [self._order(rows, total, said) for said in description.qualifiers if said.relation in ORDERINGS]
         for check in ordered:
             total = total * check.fit
-        return Scores(description, rows, noun, total, (*checks, *ordered))
+        return Scores(description, rows, fits[rows], total, (*checks, *ordered))
 
-    def _check(self, rows: Array, peers: Array, said: Qualifier, beside: list[Qualifier]) -> Check:
+    def _check(self, rows: Array, peers: Array, said: Qualifier, filters: list[Qualifier]) -> Check:
         anchors = None
         if said.relation in COMPARISONS:
             fit = properties.compare(self.layout, rows, peers, said.relation)
         elif said.relation == "color" and not said.negated:  # a "red and white" box may measure as either
-            colors = [one for one in beside if one.relation == "color" and not one.negated]
+            colors = [one for one in filters if one.relation == "color" and not one.negated]
             fit = np.max([properties.check(self.layout, rows, color) for color in colors], axis=0)
         elif not said.anchors:
             fit = properties.check(self.layout, rows, said)
@@ -114,9 +112,6 @@ class Scorer:
             fit, anchors = self._between(rows, said)
         else:
             fit, anchors = self._relate(rows, peers, said)
-            if said.relation in _RELATIVE and not (self.counting or said.negated):
-                # These can mean just "nearer" or "farther", so a worse name does not win by them alone.
-                fit = np.minimum(fit, max(fit[peers].max(), MIN_RELATIVE_FIT))
         unknown = np.isnan(fit)
         floor = MIN_COLOR_FIT if said.relation == "color" and not self.counting else MIN_FIT
         fit = floor + (1 - floor) * (1 - fit if said.negated else fit)
@@ -126,46 +121,61 @@ class Scorer:
         noun = said.anchors[0].noun
         return noun if noun in SURFACES and said.relation != "between" and noun not in self.layout.kind else None
 
-    def _weighted(self, anchor: Description, limit: int, literal: bool) -> tuple[Array, Array]:
-        """The rows that an anchor could be, best first, and how well each fits."""
+    def _anchor(self, anchor: Description, literal: bool) -> tuple[Array, Array]:
+        """The rows that an anchor could be, and how well each fits."""
         scores = self.score(anchor, literal or not anchor.is_plain)
-        total = scores.total
+        weights, best = scores.total, scores.total.argmax()
+        relations = set() if anchor.plural else {said.relation for said in anchor.qualifiers}
         if anchor.is_plain and not literal:  # a vase on a "tv cabinet" is on a cabinet, whatever else is so labelled
-            total = total * np.where(noun_fit(self.layout, anchor)[scores.rows] < scores.noun, BARELY_OUTWORDED, 1)
-        order = np.argsort(-total, kind="stable")[:limit]
-        weights = total[order]
-        if not anchor.plural and any(said.relation in ORDERINGS for said in anchor.qualifiers):
-            weights[1:] *= RUNNER_UP
+            weights = weights * np.where(noun_fit(self.layout, anchor)[scores.rows] < scores.noun, BARELY_OUTWORDED, 1)
+        elif relations & ORDERINGS:
+            weights = weights * np.where(np.arange(len(weights)) == best, 1, RUNNER_UP)
+        elif relations & _RELATIVE:  # "the table near the door" is the nearer, even if both are near
+            weights = _sharpened(weights)
         if self.counting:  # a count must not shrink because its anchor is only fairly sure
             weights = orderings.rivalry(weights) * min(1.0, 2 * scores.best)
-        return scores.rows[order], weights
+        return scores.rows, weights
+
+    def _around(self, rows: Array, anchors: Array, weights: Array, limit: int) -> tuple[Array, Array]:
+        """(rows, at most `limit`): the anchors worth trying for each object, and their weights."""
+        if len(anchors) > limit:
+            likely = weights >= weights.max() / 3
+            anchors, weights = anchors[likely], weights[likely]
+        chosen = self.layout.neighbours(rows, anchors, limit)
+        return anchors[chosen], weights[chosen]
 
     def _relate(self, rows: Array, peers: Array, said: Qualifier) -> tuple[Array, Array]:
-        others, weights = self._weighted(said.anchors[0], MAX_ROWS, said.relation in _RELATIVE)
+        relative = said.relation in _RELATIVE
+        others, weights = self._anchor(said.anchors[0], literal=relative)
+        if said.relation == "far":
+            others, weights = _leading(others, weights)
+        others, weights = self._around(rows, others, _sharpened(weights) if relative else weights, MAX_ANCHORS)
         gaze = self.view.gaze(self.layout, rows[peers]) if said.relation in ("left_of", "right_of") else None
-        pairs = Pairs(self.layout, rows[:, None], others[None, :], gaze)
-        fits = RELATIONS[said.relation](pairs)
-        if said.relation == "near" and (self.counting or self.layout.rooms):  # a scan's walls are too rough to rank by
+        pairs = Pairs(self.layout, rows[:, None], others, gaze)
+        itself = pairs.a == pairs.b
+        fits = np.where(itself, 0, RELATIONS[said.relation](pairs))
+        if said.relation in ("on", "supporting"):
+            fits = _on_one_support(fits, pairs.a if said.relation == "on" else pairs.b)
+        elif said.relation == "near" and (self.counting or self.layout.rooms):  # scanned walls are too rough to rank by
             fits = fits * pairs.together
-        itself = rows[:, None] == others
         if said.relation == "far":  # from all of them, where any one will do for the other relations
-            fits = np.where(itself | (weights < PEER_SHARE * weights.max()), 1, fits)
-            return fits.min(axis=1) * weights.max() * ~itself.all(axis=1), others[fits.argmin(axis=1), None]
-        if said.relation in _RELATIVE:  # something is always near some doubtful anchor
-            weights = weights * (weights / max(weights.max(), 1e-12)) ** 2
-        fits = np.where(itself, 0, fits * weights)
-        return fits.max(axis=1), others[fits.argmax(axis=1), None]
+            fits, served = fits * weights.max(), np.where(itself, np.inf, fits).argmin(axis=1, keepdims=True)
+        else:
+            fits, served = fits * weights, (fits * weights).argmax(axis=1, keepdims=True)
+        fit = np.take_along_axis(fits, served, axis=1)[:, 0]
+        if relative and not (self.counting or said.negated):  # so that a worse name does not win by being nearer
+            fit = np.minimum(fit, max(fit[peers].max(), MIN_RELATIVE_FIT))
+        return fit, np.take_along_axis(others, served, axis=1)
 
     def _between(self, rows: Array, said: Qualifier) -> tuple[Array, Array]:
-        first, first_weights = self._weighted(said.anchors[0], MAX_ANCHORS, literal=False)
-        second, second_weights = self._weighted(said.anchors[-1], MAX_ANCHORS, literal=False)
-        distinct = (
-            (first[:, None] != second) & (rows[:, None, None] != first[:, None]) & (rows[:, None, None] != second)
-        )
-        fits = between(self.layout, rows, first, second) * distinct * first_weights[:, None] * second_weights
-        fits = fits.reshape(len(rows), -1)
-        i, j = np.unravel_index(fits.argmax(axis=1), (len(first), len(second)))
-        return fits.max(axis=1), np.c_[first[i], second[j]]
+        first, first_weights = self._around(rows, *self._anchor(said.anchors[0], literal=False), MAX_SIDES)
+        second, second_weights = self._around(rows, *self._anchor(said.anchors[-1], literal=False), MAX_SIDES)
+        here, a, b = rows[:, None, None], first[:, :, None], second[:, None, :]
+        fits = between(self.layout, here, a, b) * (a != b) * (here != a) * (here != b)
+        fits = (fits * first_weights[:, :, None] * second_weights[:, None, :]).reshape(len(rows), -1)
+        i, j = np.divmod(fits.argmax(axis=1), second.shape[1])
+        each = np.arange(len(rows))
+        return fits.max(axis=1), np.c_[first[each, i], second[each, j]]
 
     def _order(self, rows: Array, so_far: Array, said: Qualifier) -> Check:
         anchors, sureness, eligible = None, 1.0, np.ones(len(rows), bool)
@@ -179,19 +189,32 @@ class Scorer:
             values = orderings.along_view(self.layout, rows, gaze, said.relation)
         elif surface := self._missing_surface(said):
             values = sign * properties.surface_gap(self.layout, rows, surface)
-        elif len((scores := self.score(said.anchors[0])).rows):
-            others, sureness = scores.leaders(), scores.best
+        elif len(self.score(said.anchors[0]).rows):
+            others, weights = self._around(rows, *_leading(*self._anchor(said.anchors[0], literal=True)), MAX_ANCHORS)
             distances = np.where(rows[:, None] == others, np.inf, Pairs(self.layout, rows[:, None], others).distance)
             eligible = np.isfinite(distances).any(axis=1)  # nothing is closest to itself
-            values, anchors = (
-                sign * np.where(eligible, distances.min(axis=1), 0),
-                others[distances.argmin(axis=1), None],
-            )
+            values, sureness = sign * np.where(eligible, distances.min(axis=1), 0), weights.max()
+            anchors = np.take_along_axis(others, distances.argmin(axis=1, keepdims=True), axis=1)
         else:
             return Check(said, np.full(len(rows), NO_ANCHOR), unknown=True)
-        rivals = orderings.rivalry(so_far * eligible)
-        chance = orderings.place_fit(values, rivals, said.ordinal) * eligible
-        if said.ordinal <= np.count_nonzero(rivals > 0.1):  # then one of them holds that place, however narrowly
-            chance = np.minimum(chance / max(chance[(chance * so_far).argmax()], 1e-12), 1)
+        chance = orderings.place_fit(values, so_far * eligible, said.ordinal)
         fit = MIN_FIT + (1 - MIN_FIT) * (1 - chance if said.negated else chance)
         return Check(said, fit * sureness, anchors)
+
+
+def _sharpened(weights: Array) -> Array:
+    """The best weight as it is, and the others much less."""
+    return np.asarray(weights * (weights / max(weights.max(), 1e-12)) ** 2)
+
+
+def _leading(rows: Array, weights: Array) -> tuple[Array, Array]:
+    leading = weights >= PEER_SHARE * weights.max()
+    return rows[leading], weights[leading]
+
+
+def _on_one_support(fits: Array, carried: Array) -> Array:
+    """A cup where two tables meet is on only the one that it fits best."""
+    carried = np.broadcast_to(carried, fits.shape)
+    best = np.full(carried.max() + 1, 1e-9)
+    np.maximum.at(best, carried, fits)
+    return np.asarray(fits * (fits / best[carried]) ** 2)

@@ -14,7 +14,7 @@ from xiao_hei_core.scene.model import Scene
 
 RANKING_LENGTH = 5  # candidates kept in an answer, beyond those counted
 MIN_COUNTED_FIT = 0.5  # of the noun, and of each qualifier
-MIN_COUNTED_CONFIDENCE = 0.4  # below this an object is more likely a detector's mistake
+MIN_COUNTED_CONFIDENCE = 0.5  # below this an object is more likely a detector's mistake
 
 
 def solve(question: str | Query, scene: Scene) -> Answer:

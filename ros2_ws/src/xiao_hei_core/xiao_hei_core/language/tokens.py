@@ -124,6 +124,7 @@ class Reader:
     tokens: list[Token]
     position: int = 0
     skipped: set[int] = field(default_factory=set)
+    in_first_side: bool = False  # after "between", the next "and" belongs to it
     antecedent: Description | None = None  # what "it" would mean here
 
     def peek(self, ahead: int = 0) -> Token:

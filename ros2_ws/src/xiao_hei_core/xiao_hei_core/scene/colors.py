@@ -58,12 +58,12 @@ def _fits(red: int, green: int, blue: int) -> dict[str, float]:
     colored = min(_ramp(saturation, 0.1, 0.38), _ramp(chroma, 0.03, 0.17))
     neutral = 1 - colored
     vivid = _ramp(saturation, 0.55, 0.75) * _ramp(value, 0.5, 0.7)  # tells orange from brown
-    pale = _ramp(saturation, 0.6, 0.4) * _ramp(value, 0.45, 0.65)  # tells pink from red, and beige from brown
+    pale = _ramp(saturation, 0.6, 0.4) * _ramp(value, 0.5, 0.74)  # tells pink from red, and beige from brown
     tinted = _ramp(saturation, 0.06, 0.2)
     fits = {
         "black": _ramp(value, 0.44, 0.24) * _ramp(chroma, 0.22, 0.11),
-        "white": _ramp(value, 0.54, 0.82) * _ramp(saturation, 0.26, 0.1),
-        "gray": neutral * _ramp(value, 0.14, 0.36) * _ramp(value, 0.92, 0.66),
+        "white": _ramp(value, 0.54, 0.76) * _ramp(saturation, 0.26, 0.1),
+        "gray": neutral * _ramp(value, 0.14, 0.36) * _ramp(value, 0.9, 0.62),
         "red": hue["red"] * colored * (1 - pale),
         "orange": hue["orange"] * colored * max(vivid, 0.2),
         "yellow": hue["yellow"] * colored * _ramp(value, 0.2, 0.5),

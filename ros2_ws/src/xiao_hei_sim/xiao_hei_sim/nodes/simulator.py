@@ -56,7 +56,10 @@ def _run(process: Process, world: World, rig: Rig, dt: float) -> None:
     wall_from_monotonic, due = time.time() - time.monotonic(), time.monotonic()
     while process.running():
         due = max(due + dt, time.monotonic() - MAX_LAG_S)
-        process.spin(due)
+        if due > time.monotonic():
+            process.spin(due)
+        else:
+            process.catch_up(dt)
         stamp = world.time + dt if clock else due + wall_from_monotonic
         if clock:
             clock.publish(Clock(clock=to_time(stamp)))

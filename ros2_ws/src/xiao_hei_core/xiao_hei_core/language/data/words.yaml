@@ -163,13 +163,14 @@ count: how many [of], count [up] [the_number_of|how_many], [what_is|whats] [the]
 
 # Routes
 go: >
-  (go|goes|move|drive|walk|head|navigate|proceed|travel|continue|come|return|get|run|roll|make_your_way) [back|over|on|up|straight] (to|near|toward|towards|by|next_to|close_to|beside|into|in_front_of),
+  (go|goes|move|drive|walk|head|navigate|proceed|travel|continue|come|return|get|run|roll|make_your_way) [back|over|on|up|straight] (to|near|toward|towards|by|next_to|close_to|beside|into|in_front_of|behind),
+  (take|follow) the (path|route|way) (to|toward|towards),
   (stop|stopping|end|ending|finish|finishing|wait|park|halt|stay|arrive|pause|start|begin) [up] (at|by|near|next_to|beside|close_to|in_front_of|on|in),
   (going|moving|driving|walking|heading) (to|near), approach, approaching, visit, visiting, reach, reaching
 pass: >
   (take|follow|use) (the|a) (path|route|way) [that_is|that_goes|that_passes] (near|by|past|next_to|beside|along|alongside|close_to|around|behind|in_front_of),
   pass [by|near|next_to|beside|close_to|along|in_front_of|behind|through], (go|move|drive|walk|head|travel|continue) (past|along|around|alongside|through|from),
-  swing by
+  swing by, circle around, (go|walk|drive) (up|down)
 gap: >
   (take|follow|use|go_through|pass_through|drive_through|walk_through) (the|a) (path|route|way|gap|passage|space|opening) [that_is|that_goes|that_passes] [in] between,
   (go|pass|move|drive|walk|head|navigate|travel|proceed|continue|squeeze|cut|stop) [through] [in] between,
@@ -183,10 +184,10 @@ via:  # said after the leg that it comes before
     [by|via|through|along|using|taking|by_taking|following] (the|a) (path|route|way|gap|passage|space|opening) [in] between
 avoid: >
   [while] (avoid|avoiding|avoids) [the_area|the_region|the_space], (stay|staying|keep|keeping) (away_from|clear_of|off|out_of),
-  (steer|steering) clear of
-then: then, and then, after that, afterwards, afterward, finally, lastly, at last, later, from there, subsequently
+  (steer|steering) clear of, bypass, bypassing
+then: then, followed by, and then, after that, afterwards, afterward, finally, lastly, at last, later, from there, subsequently
 after: after
-before: before
+before: before, on (the|your) way to
 
 filler: >  # add nothing, and are not reported
   please, can you, could you, would you, for me, thanks, thank you, hey, hi, hello, ok, robot, xiao hei, now, directly,
@@ -195,7 +196,7 @@ filler: >  # add nothing, and are not reported
   [wall|ceiling] mounted, leaning, set, kept, found, seen, can be (found|seen), here, there, in total, altogether, (colored|coloured),
   in (color|colour), shaped, sized, physically, (in|of) (the|this) (room|scene|home|house|apartment), (do|can) you see,
   you, i, we, will, would, should, when, while, if, so, s, to (pick|choose|select|find), is the (target|one|answer),
-  on (the|your) way, along the way, from the side you sit on [it], exactly, still, make sure (to|you), be sure to, bright
+  on (the|your) way, along the way, from the side you sit on [it], exactly, still, (stop|wait|stay) there, make sure (to|you), be sure to, bright
 
 vague: >  # English that the solver cannot check; reported as ignored, and never taken for a noun or a misspelling
   open, closed, shut, empty, full, messy, clean, dirty, neat, tidy, new, old, nice, pretty, ugly, fancy, plain, soft, hard,
