@@ -7,11 +7,14 @@ import hashlib
 import json
 import os
 import platform
+import re
 import shutil
 import subprocess
 import sys
 import sysconfig
 import tempfile
+import time
+from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -19,6 +22,7 @@ ROOT = Path(__file__).resolve().parent.parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / "bin" / "python"
 STAMP = VENV / "xiao_hei_setup.stamp"
+LOG = VENV / "setup.log"
 COMPAT = ROOT / "ros2_ws" / "compat"
 INPUTS = [ROOT / "pyproject.toml", ROOT / "constraints.txt", COMPAT / "requirements.txt", Path(__file__)]
 PIP_INSTALL = [PYTHON, "-m", "pip", "install", "--disable-pip-version-check", "-c", ROOT / "constraints.txt"]
@@ -32,6 +36,9 @@ INTERFACES = {
 LIBRARIES = {"libGL.so.1": "libgl1", "libX11.so.6": "libx11-6", "libudev.so.1": "libudev1", "libgomp.so.1": "libgomp1"}
 if sys.version_info >= (3, 13):
     LIBRARIES["libusb-1.0.so.0"] = "libusb-1.0-0"
+PLAIN_PROGRESS_S = 20  # between lines of progress where there is no terminal to rewrite one on
+COMMAND_LIMIT_S = 4 * 3600  # several gigabytes over a slow line
+FAILURE_LINES = 20  # of the log, shown when a command fails
 ROS_VARIABLES = ("AMENT_PREFIX_PATH", "LD_LIBRARY_PATH", "PYTHONPATH", "ROS_DISTRO", "ROS_VERSION")
 
 
@@ -43,12 +50,14 @@ def main() -> None:
     wheels = has("ros_wheels_bootstrapper") or not (has("xiao_hei_sourced_ros") or ros_is_sourced())
     step(1, "checking this machine")
     check_machine(wheels)
+    VENV.mkdir(exist_ok=True)
+    LOG.write_text("")
     step(2, f"installing Python packages, with {'the ROS 2 Jazzy wheels' if wheels else 'your own ROS 2'} (minutes)")
     install_packages(wheels)
     step(3, "looking for the messages of tf2 and Nav2")
     for package, statement in INTERFACES.items():
         if not succeeds(statement):
-            print(f"Building a stand-in for {package} (half a minute)", flush=True)
+            print(f"      building a stand-in for {package} (half a minute)", flush=True)
             build_messages(package, wheels)
     step(4, "checking the result")
     run(PYTHON, "-c", "; ".join(["import rclpy.node, xiao_hei", *INTERFACES.values()]))
@@ -120,7 +129,7 @@ def build_messages(package: str, wheels: bool) -> None:
             ["--build", build, "--parallel", str(os.cpu_count())],
             ["--install", build],
         ):
-            run("cmake", *arguments, environment=environment, quiet=True)
+            run("cmake", *arguments, environment=environment)
 
 
 def site_packages() -> Path:
@@ -148,14 +157,43 @@ def succeeds(code: str, python: Path = PYTHON) -> bool:
     return subprocess.run([python, "-c", code], capture_output=True, env=clean_environment()).returncode == 0
 
 
-def run(*command: str | Path, environment: dict[str, str] | None = None, quiet: bool = False) -> None:
-    output = subprocess.PIPE if quiet else None
-    done = subprocess.run(command, env=environment or clean_environment(), stdout=output, stderr=output, text=True)
-    if done.returncode:
-        print(done.stdout or "", done.stderr or "", sep="", end="", file=sys.stderr)
-        sys.exit(
-            f"set-up failed at `{' '.join(map(str, command))}`; mend what it says above and run `make setup` again"
-        )
+def run(*command: str | Path, environment: dict[str, str] | None = None) -> None:
+    """Run a command with its output in the log, and its progress on one line."""
+    offset, began, on_terminal = LOG.stat().st_size, time.monotonic(), sys.stdout.isatty()
+
+    def output() -> str:
+        return LOG.read_bytes()[offset:].decode(errors="replace")
+
+    with LOG.open("ab") as log:
+        child = subprocess.Popen(command, env=environment or clean_environment(), stdout=log, stderr=log)
+    try:
+        while not ends_within(child, 1 if on_terminal else PLAIN_PROGRESS_S):
+            seconds = round(time.monotonic() - began)
+            line = f"      {seconds // 60}:{seconds % 60:02d} {progress(output())}"
+            print(f"{line}\033[K\r" if on_terminal else f"{line}\n", end="", flush=True)
+            if seconds > COMMAND_LIMIT_S:
+                child.terminate()
+    finally:
+        child.terminate()
+        print("\033[K" * on_terminal, end="")
+    if child.returncode:
+        print(*output().splitlines()[-FAILURE_LINES:], sep="\n", file=sys.stderr)
+        sys.exit(f"set-up failed; mend what it says above (the whole log is {LOG}) and run `make setup` again")
+
+
+def ends_within(child: subprocess.Popen[bytes], seconds: float) -> bool:
+    with suppress(subprocess.TimeoutExpired):
+        child.wait(seconds)
+    return child.returncode is not None
+
+
+def progress(output: str) -> str:
+    """What pip is doing, from its output so far."""
+    if unpacking := re.search(r"^Installing collected packages: (.*)", output, re.MULTILINE):
+        return f"unpacking {len(unpacking[1].split(','))} packages"
+    if fetched := re.findall(r"^Collecting ([\w.-]+)", output, re.MULTILINE):
+        return f"fetching package {len(set(fetched))}: {fetched[-1]}"
+    return "working"
 
 
 def step(number: int, text: str) -> None:
