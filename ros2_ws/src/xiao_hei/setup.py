@@ -14,6 +14,7 @@ setup(
         ("share/ament_index/resource_index/packages", ["resource/xiao_hei"]),
         ("share/xiao_hei", ["package.xml"]),
         ("share/xiao_hei/launch", [str(file) for file in Path("launch").glob("*.launch.py")]),
+        ("share/xiao_hei/config", [str(file) for file in Path("xiao_hei/config").iterdir()]),
     ],
     entry_points={"console_scripts": ["xiao-hei = xiao_hei.cli:main"]},
 )

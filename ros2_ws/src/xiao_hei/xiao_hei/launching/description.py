@@ -23,6 +23,8 @@ def describe(name: str) -> Any:
                 name=node.name,
                 namespace=launch.namespace if launch.namespace != "/" else None,
                 parameters=[{key: _as_given(value) for key, value in node.parameters.items()}],
+                arguments=list(node.arguments),
+                remappings=list(node.remappings),
                 ros_arguments=["--log-level", launch.log_argument(node)],
                 additional_env=dict(launch.environment),
                 output="screen",

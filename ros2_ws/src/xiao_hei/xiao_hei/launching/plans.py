@@ -1,6 +1,7 @@
 """From a launch's arguments to its nodes. Whatever can be found wrong is found here, before anything starts."""
 
 import os
+import shutil
 import socket
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -28,6 +29,7 @@ from xiao_hei_sim.nodes.options import COLOR_TOPIC, DEPTH_TOPIC, SCAN_TOPIC, Sim
 _MODELS = {"sim": (SimOptions,), "robot": (), "replay": (PlayerOptions,)}
 LAUNCHES = tuple(_MODELS)
 APP, SIMULATOR, PLAYER = "xiao_hei", "xiao_hei_sim", "xiao_hei_player"
+RVIZ_CONFIG = Path(__file__).parent.parent / "config" / "xiao_hei.rviz"
 _SECRETS = ("perception_token", "anthropic_api_key")  # not parameters, which anyone on the network could read
 _ROBOT_OF = {"nav2": "rgbd", "challenge": "panorama"}
 
@@ -37,8 +39,10 @@ class NodeSpec:
     name: str
     package: str
     executable: str  # as colcon installs it
-    module: str  # the same program, for `python -m`
+    module: str | None  # the same program, for `python -m`; None for another project's, which is on the PATH
     parameters: Mapping[str, Any]
+    arguments: tuple[str, ...] = ()
+    remappings: tuple[tuple[str, str], ...] = ()
 
 
 @dataclass(frozen=True)
@@ -100,6 +104,8 @@ def plan(name: str, arguments: Mapping[str, str]) -> Plan:
     elif name == "replay":
         parameters = as_parameters(read_options(PlayerOptions, values))
         specs.append(NodeSpec(PLAYER, "xiao_hei_app", "bag_player", "xiao_hei_app.nodes.player", parameters))
+    if launch.rviz:
+        specs.append(_rviz(app, shared["use_sim_time"]))
     namespace = "/" + values.get("namespace", "").strip("/")
     return Plan(tuple(specs), namespace, launch.log_level, Path(values["out"]), _environment(name, settings))
 
@@ -150,6 +156,14 @@ def _for_bag(values: Mapping[str, Any], _: Settings) -> dict[str, Any]:
         return {**chosen, "map_frame": topics.map_frame, "profile": "nav2", "drive": False}
     namespace = topics.sweeps.rpartition("/")[0]
     return {"color_topic": topics.color, "namespace": namespace, "profile": "challenge", "drive": False}
+
+
+def _rviz(app: AppOptions, use_sim_time: bool) -> NodeSpec:
+    if shutil.which("rviz2") is None:
+        raise InputError("rviz:=true needs rviz2, which the ROS 2 wheels lack; source a ROS 2 that has it")
+    arguments = ("-d", str(RVIZ_CONFIG), "-f", app.map_frame or "map")
+    in_namespace = (("/tf", "tf"), ("/tf_static", "tf_static"))  # as Nav2 has them
+    return NodeSpec("rviz2", "rviz2", "rviz2", None, {"use_sim_time": use_sim_time}, arguments, in_namespace)
 
 
 def _check_ros(app: AppOptions) -> None:

@@ -56,11 +56,13 @@ def run(name: str, arguments: list[str], *, json_output: bool = False) -> int:
 def _start(node: NodeSpec, launch: Plan, scratch: Path) -> subprocess.Popen[bytes]:
     file = scratch / f"{node.name}.yaml"
     file.write_text(_parameters_yaml(node), encoding="utf-8")
-    remaps = ["-r", f"__node:={node.name}", "-r", f"__ns:={launch.namespace}"]
+    program = [sys.executable, "-m", node.module] if node.module else [node.executable]
+    remappings = (("__node", node.name), ("__ns", launch.namespace), *node.remappings)
+    remaps = [word for old, new in remappings for word in ("-r", f"{old}:={new}")]
     options = ["--params-file", str(file), "--log-level", launch.log_argument(node)]
     prctl = getattr(ctypes.CDLL(None), "prctl", lambda *_: 0)
     return subprocess.Popen(
-        [sys.executable, "-m", node.module, "--ros-args", *remaps, *options],
+        [*program, *node.arguments, "--ros-args", *remaps, *options],
         env={"RCUTILS_CONSOLE_OUTPUT_FORMAT": "[{name}] {severity}: {message}", **os.environ, **launch.environment},
         stdin=subprocess.DEVNULL,
         stdout=_STDERR,  # stdout is for the result
