@@ -92,6 +92,10 @@ class Agent:
         self.perception.look_for(query.nouns())
         self._mission = Mission(query, *self._strategies, self._supervisor, self.run.trace)
 
+    def stop_exploring(self, reason: str) -> None:
+        """Make do with what has been seen: the present question, if there is one, is answered from that."""
+        self._mission.stop_exploring(reason)
+
     def hold(self) -> None:
         """Stop the base, and keep it still until `resume`."""
         self._held = True

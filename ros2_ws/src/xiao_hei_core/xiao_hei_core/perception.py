@@ -40,6 +40,7 @@ class Perception:
         self.vocabulary = Vocabulary(track.belief.label for track in self.mapper.believed())
         self.key_frames = KeyFrames()
         self.timing = Timing()
+        self.detecting = True  # while False, new frames are passed over and the scene stays as it is
         self._detector = detector
         self._worker = DetectorWorker(detector, lockstep)
         self._offered: tuple[float, int] = (math.nan, 0)  # the newest frame's stamp, and how many views it has given
@@ -72,7 +73,7 @@ class Perception:
             if not self._recalling:
                 self._recalling = True
                 self._worker.offer(Job(self._to_recall[0].frame(), self.vocabulary, recalled=True))
-        elif frame is not None and (view := self._next_view(frame)) is not None:
+        elif self.detecting and frame is not None and (view := self._next_view(frame)) is not None:
             self._worker.offer(Job(view, self.vocabulary))
         for result in self._worker.results():
             if result.job.recalled:

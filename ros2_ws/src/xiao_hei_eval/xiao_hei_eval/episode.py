@@ -9,6 +9,7 @@ from perception_sidecar.client import open_detector
 from xiao_hei_core.agent import Agent
 from xiao_hei_core.language import Answer
 from xiao_hei_core.settings import Settings
+from xiao_hei_eval.mapping import Witness
 from xiao_hei_sim import World
 from xiao_hei_sim.labels import SimLabels
 from xiao_hei_sim.record import save_record
@@ -26,16 +27,21 @@ class Episode:
     agent: Agent
     settings: Settings
     watch: Watcher  # called after every tick
+    witness: Witness | None = None
 
     def explore(self) -> None:
         """Explore with no question, for as long as a question would allow."""
         limit = self.settings.nav_task1_max_question_s - self.settings.nav_task1_answer_reserve_s
         self.run_until(lambda: self.agent.phase == "idle", limit)
+        self.agent.stop_exploring("time ran out")
 
-    def ask(self, question: str) -> Answer:
+    def ask(self, question: str, *, explore: bool = True, drive: bool = True) -> Answer:
         """Put a question, and run until it is answered and the robot has driven where the answer leads."""
         self.agent.ask(question)
-        self.run_until(lambda: self.agent.finished, self.settings.nav_task1_max_question_s + DRIVE_S)
+        if not explore:
+            self.agent.stop_exploring("the home has been explored before")
+        limit = self.settings.nav_task1_max_question_s + DRIVE_S
+        self.run_until(lambda: self.agent.finished if drive else self.agent.answer is not None, limit)
         assert self.agent.answer is not None, "the deadline always yields an answer"
         return self.agent.answer
 
@@ -49,14 +55,21 @@ class Episode:
 
 @contextmanager
 def open_episode(
-    world: World, settings: Settings, out: Path | None = None, watch: Watcher = lambda _: None
+    world: World,
+    settings: Settings,
+    out: Path | None = None,
+    watch: Watcher = lambda _: None,
+    *,
+    witnessed: bool = False,
 ) -> Iterator[Episode]:
     """However the block ends, the base is stopped and the run folder is written."""
     with ExitStack() as stack:
-        detector = SimLabels(world) if settings.detector == "sim-labels" else stack.enter_context(open_detector(settings))
-        robot = SimRobot(world)
-        agent = Agent(robot, detector, settings, out, lockstep=True)
+        detector = (
+            SimLabels(world) if settings.detector == "sim-labels" else stack.enter_context(open_detector(settings))
+        )
+        robot, witness = SimRobot(world), Witness(detector, world.truth()) if witnessed else None
+        agent = Agent(robot, witness or detector, settings, out, lockstep=True)
         if out is not None:
             stack.callback(save_record, world, out)
         stack.callback(agent.close)
-        yield Episode(world, robot, agent, settings, watch)
+        yield Episode(world, robot, agent, settings, watch, witness)

@@ -10,15 +10,15 @@ from xiao_hei_sim.world import World
 SIMULATION_VERSION = 1
 
 
-def save_record(world: World, out: Path, home: str, robot: str) -> None:
+def save_record(world: World, out: Path) -> None:
     """Write truth.json, and simulation.json with the contacts and the true path."""
     save_scene(world.truth(), out / "truth.json")
     simulation = {
         "format": "xiao_hei.simulation",
         "version": SIMULATION_VERSION,
-        "home": home,
+        "home": world.home.name,
         "seed": world.seed,
-        "robot": robot,
+        "robot": world.body.name,
         "seconds": world.time,
         "contacts": world.contacts,
         "path": [[round(value, 3) for value in pose] for pose in world.path],

@@ -1,0 +1,7 @@
+"""`python -m xiao_hei`."""
+
+import sys
+
+from xiao_hei.cli import main
+
+sys.exit(main())

@@ -1,0 +1,51 @@
+"""The `xiao-hei` command. Each command imports what it needs when it runs, so that the others start at once."""
+
+import logging
+import signal
+import sys
+from collections.abc import Sequence
+
+import typer
+
+from xiao_hei.cli import ask, bench, install, launch, replay
+from xiao_hei_core.errors import InputError
+
+BAD_INPUT, INTERRUPTED = 2, 130
+
+app = typer.Typer(
+    help="Talk to a home robot: it explores, builds a 3D scene graph, and finds, counts and drives by plain language.",
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+app.command()(ask.ask)
+app.command()(launch.launch)
+app.command()(replay.replay)
+app.add_typer(bench.app, name="bench")
+app.command()(install.fetch_assets)
+app.command()(install.doctor)
+app.command()(install.sidecar)
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run a command and return its exit status."""
+    arguments = list(sys.argv[1:] if arguments is None else arguments)
+    logging.basicConfig(format="%(message)s")
+    for package in ("xiao_hei", "xiao_hei_core", "xiao_hei_app", "xiao_hei_sim", "xiao_hei_eval", "perception_sidecar"):
+        logging.getLogger(package).setLevel(logging.INFO)
+    before = signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that it too writes the run folder
+    try:
+        return int(app(arguments or ["--help"], prog_name="xiao-hei", standalone_mode=False) or 0)
+    except InputError as error:
+        return _refuse(str(error))
+    except typer.TyperException as error:
+        return _refuse(f"{error.format_message()} (--help lists what is valid)")
+    except (typer.Abort, KeyboardInterrupt):
+        return INTERRUPTED
+    finally:
+        signal.signal(signal.SIGTERM, before)
+
+
+def _refuse(message: str) -> int:
+    print(f"xiao-hei: {' '.join(message.splitlines())}", file=sys.stderr)
+    return BAD_INPUT

@@ -1,0 +1,111 @@
+"""`xiao-hei bench`. See docs/benchmarks.md."""
+
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from xiao_hei.cli.console import episode_status, print_json, print_table, progress, remark
+from xiao_hei.cli.options import Home, Json, Out, Robot, Seeds, run_folder, seed_range
+from xiao_hei_core.settings import load_settings
+
+if TYPE_CHECKING:
+    from xiao_hei_eval.mapping import Comparison
+
+app = typer.Typer(help="Measure the stack in simulated homes.", rich_markup_mode=None)
+
+
+@app.command()
+def mapping(
+    seeds: Seeds = "0-2", home: Home = "apartment", robot: Robot = "rgbd", out: Out = None, as_json: Json = False
+) -> None:
+    """Explore each home, and score the scene against the truth."""
+    from xiao_hei_eval.benchmarks.mapping import map_home
+    from xiao_hei_eval.mapping import summary
+    from xiao_hei_sim import open_world
+
+    settings, folder, comparisons = load_settings(), run_folder(out), []
+    for seed in seed_range(seeds):
+        world = open_world(home, seed, robot, settings)
+        with progress(f"{home} {seed}") as show:
+            comparison, walk = map_home(world, settings, folder / str(seed), lambda now: show(episode_status(now)))
+        comparisons.append(comparison)
+        if as_json:
+            print_json({"seed": seed} | walk | comparison.to_json())
+        else:
+            remark(
+                f"{home} {seed}: precision {comparison.precision:.2f}, recall {comparison.recall:.2f}; "
+                f"{walk['floor_seen']:.1%} of the floor seen in {walk['seconds']:.0f} s, {walk['contacts']} contacts"
+            )
+    if as_json:
+        print_json(summary(comparisons))
+    else:
+        print_mapping(comparisons, folder / "*" / "mapping.png")
+
+
+def print_mapping(comparisons: Sequence["Comparison"], picture: Path) -> None:
+    from xiao_hei_eval.mapping import summary
+
+    total = summary(comparisons)
+    columns = ("true", "found", "matched", "mean_iou")
+    rows = [(label, *(row[column] for column in columns)) for label, row in total["classes"].items()]
+    print_table(("class", "true", "found", "matched", "mean IoU"), rows)
+    print_table(("cause of a miss", "objects"), total["misses"].items())
+    print(
+        "Precision {precision:.3f}, recall {recall:.3f}, mean IoU {mean_iou:.3f}, {duplicates} duplicates "
+        "[detector: {detector}]".format(**total)
+    )
+    print(f"Found against true boxes: {picture}")
+
+
+@app.command()
+def questions(
+    seeds: Seeds = "0",
+    home: Home = "apartment",
+    robot: Robot = "rgbd",
+    cold: Annotated[bool, typer.Option("--cold", help="Start afresh for each question, as in the challenge.")] = False,
+    per_type: Annotated[int, typer.Option(min=1, max=100, help="Questions of each type in a home.")] = 10,
+    out: Out = None,
+    as_json: Json = False,
+) -> None:
+    """Ask references, counts and routes in each home, and grade the answers."""
+    from xiao_hei_eval.benchmarks.questions import Trial, rates, try_questions
+    from xiao_hei_sim import open_world
+
+    settings, folder, trials = load_settings(), run_folder(out), list[Trial]()
+    for seed in seed_range(seeds):
+        world = open_world(home, seed, robot, settings)
+        with progress(f"{home} {seed}") as show:
+            for trial in try_questions(
+                world, settings, folder / str(seed), per_type, cold, lambda now: show(episode_status(now))
+            ):
+                trials.append(trial)
+                if as_json:
+                    print_json(trial.model_dump(mode="json", exclude={"path"}))
+                else:
+                    print(f"{seed} {'right' if trial.correct else f'WRONG ({trial.lost_by})'}: {trial.question.text}")
+    remark(f"Detector: {settings.detector}. Questions, answers and paths: {folder / '*' / 'trials.jsonl'}")
+    if as_json:
+        print_json(rates(trials))
+    else:
+        print_table(("type", "right"), rates(trials).items())
+        print_table(("lost by", "questions"), Counter(trial.lost_by for trial in trials if trial.lost_by).items())
+
+
+@app.command()
+def speed(
+    seeds: Seeds = "0-1",
+    frames: Annotated[int, typer.Option(min=1, max=1000, help="Pictures from each home.")] = 20,
+    as_json: Json = False,
+) -> None:
+    """Time the detector beside transformers' OWL-ViT, and lift and fuse as the graph grows."""
+    from xiao_hei_eval.benchmarks.speed import measure
+
+    with progress("Rendering pictures") as show:
+        figures = measure(load_settings(), seed_range(seeds), frames, show)
+    if as_json:
+        print_json(figures)
+    else:
+        print_table(("figure", "value"), figures.items())

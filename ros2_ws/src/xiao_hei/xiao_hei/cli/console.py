@@ -1,0 +1,79 @@
+"""Results go to stdout; progress and remarks go to stderr."""
+
+import json
+import sys
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+from rich import box
+from rich.console import Console
+from rich.live import Live
+from rich.spinner import Spinner
+from rich.table import Table
+from rich.text import Text
+
+from xiao_hei.wording import answer_in_words
+
+if TYPE_CHECKING:
+    from xiao_hei_eval.episode import Episode
+    from xiao_hei_eval.questions_file import Row
+
+LOG_EVERY_S = 15.0  # where stderr is a file or a pipe
+
+
+def remark(text: object) -> None:
+    print(text, file=sys.stderr, flush=True)
+
+
+def print_json(result: Mapping[str, Any]) -> None:
+    print(json.dumps(result), flush=True)
+
+
+def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    table = Table(*headings, box=box.SIMPLE_HEAD)
+    for row in rows:
+        table.add_row(*(Text(f"{cell:.2f}" if isinstance(cell, float) else str(cell)) for cell in row))
+    Console().print(table)
+
+
+def print_rows(rows: Iterable["Row"], as_json: bool) -> None:
+    """The answers to a questions file as they come, then the score."""
+    from xiao_hei_eval.questions_file import score
+
+    def shown(row: "Row") -> "Row":
+        if as_json:
+            print_json(row.result)
+        else:
+            verdict = {None: "", True: " [right]", False: " [wrong]"}[row.correct]
+            print(f"{row.number}: {row.result.get('error') or answer_in_words(row.result)}{verdict}")
+        return row
+
+    remark(score(map(shown, rows)))
+
+
+@contextmanager
+def progress(first: str) -> Iterator[Callable[[str], None]]:
+    """Gives a function that shows how things stand: in place on a terminal, and now and then in a log."""
+    console, logged_at = Console(stderr=True), time.monotonic()
+
+    def log(text: str) -> None:
+        nonlocal logged_at
+        if time.monotonic() - logged_at >= LOG_EVERY_S:
+            logged_at = time.monotonic()
+            remark(text)
+
+    if console.is_terminal:
+        spinner = Spinner("dots", Text(first))
+        with Live(spinner, console=console, transient=True, redirect_stdout=sys.stdout.isatty()):
+            yield lambda text: spinner.update(text=Text(text))
+    else:
+        remark(first)
+        yield log
+
+
+def episode_status(episode: "Episode") -> str:
+    agent, world = episode.agent, episode.world
+    objects = len(agent.perception.scene().objects)
+    return f"{world.home.name} {world.seed}: {agent.problem or agent.phase}, {world.time:.0f} s, {objects} objects"

@@ -1,0 +1,51 @@
+"""`xiao-hei fetch-assets`, `doctor` and `sidecar`."""
+
+import os
+from typing import Annotated
+
+import typer
+
+from xiao_hei.cli.console import print_json
+from xiao_hei.cli.options import Json
+from xiao_hei_core.settings import load_settings
+
+
+def fetch_assets(as_json: Json = False) -> None:
+    """Download and prepare the furniture and the detector. After this, runs need no network."""
+    from perception_sidecar import assets
+    from xiao_hei_sim import furniture
+
+    settings = load_settings()
+    furniture.prepare(settings)
+    assets.prepare(settings)
+    if as_json:
+        print_json({"cache_dir": str(settings.cache_dir)})
+    else:
+        print(f"The furniture and the detector are ready in {settings.cache_dir}")
+
+
+def doctor(as_json: Json = False) -> None:
+    """Check the install, and say how to mend what is wrong."""
+    from xiao_hei.doctor import examine
+
+    failed = False
+    for finding in examine(load_settings()):
+        failed |= finding.state == "failed"
+        if as_json:
+            print_json(finding._asdict())
+        else:
+            print(f"{finding.state:8}{finding.check}: {finding.detail}", flush=True)
+    raise typer.Exit(int(failed))
+
+
+def sidecar(
+    host: Annotated[str, typer.Option(help="Any but loopback needs XIAO_HEI_PERCEPTION_TOKEN.")] = "127.0.0.1",
+    port: Annotated[int, typer.Option(min=1, max=65535)] = 8765,
+) -> None:
+    """Serve the detector over HTTP, for runs on this machine or another."""
+    from perception_sidecar.process import sidecar_environment, sidecar_python
+
+    settings = load_settings()
+    python = str(sidecar_python(settings))
+    command = [python, "-m", "perception_sidecar", f"--host={host}", f"--port={port}"]
+    os.execve(python, command, sidecar_environment(settings))

@@ -1,0 +1,32 @@
+"""Options that several commands share."""
+
+import re
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from xiao_hei_core.errors import InputError
+
+MAX_SEED, MAX_SEEDS = 2**31 - 1, 1000
+
+Json = Annotated[bool, typer.Option("--json", help="Print only JSON on stdout, a line for each result.")]
+Home = Annotated[str, typer.Option(help="studio, apartment, house, or a home's YAML file.")]
+Seed = Annotated[int, typer.Option(min=0, max=MAX_SEED, help="Chooses the floor plan and the furniture.")]
+Seeds = Annotated[str, typer.Option(metavar="A-B", help="The seeds of the homes, both ends included.")]
+Robot = Annotated[str, typer.Option(help="rgbd, panorama or manipulator.")]
+Out = Annotated[Path | None, typer.Option(help="The folder for the results; unset, a new one under runs/.")]
+
+
+def seed_range(text: str) -> range:
+    found = re.fullmatch(r"\s*(\d{1,9})\s*(?:-\s*(\d{1,9})\s*)?", text)
+    seeds = range(int(found[1]), int(found[2] or found[1]) + 1) if found else range(0)
+    if not 0 < len(seeds) <= MAX_SEEDS:
+        raise InputError(f"--seeds {text!r}: give one seed, or a rising range of at most {MAX_SEEDS}, such as 0-9")
+    return seeds
+
+
+def run_folder(out: Path | None) -> Path:
+    from xiao_hei_app.options import new_run_folder
+
+    return new_run_folder() if out is None else out.expanduser().absolute()

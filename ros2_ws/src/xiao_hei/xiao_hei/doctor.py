@@ -1,0 +1,97 @@
+"""Checks of an install. Each tries the real part, and none downloads anything."""
+
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterator
+from importlib.util import find_spec
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from perception_sidecar.assets import owlvit_folder
+from perception_sidecar.client import open_detector
+from xiao_hei_core import claude
+from xiao_hei_core.errors import DetectorUnavailable, InputError
+from xiao_hei_core.scene.vocabulary import Vocabulary
+from xiao_hei_core.sensing.camera import Pinhole
+from xiao_hei_core.sensing.frame import Frame
+from xiao_hei_core.settings import Settings
+from xiao_hei_core.strategies import check_settings
+
+IMPORT_S = 120.0
+FETCH = "a first run fetches it, as does `xiao-hei fetch-assets`"
+
+
+class Finding(NamedTuple):
+    check: str
+    state: Literal["ok", "absent", "failed"]  # what is absent is optional, or comes unasked
+    detail: str
+
+
+class _Absent(Exception):
+    pass
+
+
+def examine(settings: Settings) -> Iterator[Finding]:
+    checks: dict[str, Callable[[Settings], str]] = {
+        "simulator": _simulator,
+        "furniture": _furniture,
+        "detector": _detector,
+        "ROS 2": _ros,
+        "Claude": _claude,
+    }
+    for name, check in checks.items():
+        try:
+            yield Finding(name, "ok", check(settings))
+        except _Absent as absence:
+            yield Finding(name, "absent", str(absence))
+        except (InputError, DetectorUnavailable) as error:
+            yield Finding(name, "failed", str(error))
+
+
+def _imports(modules: str, cure: str) -> None:
+    """In a process of its own, since a broken native library may end it."""
+    try:
+        subprocess.run([sys.executable, "-c", f"import {modules}"], capture_output=True, check=True, timeout=IMPORT_S)
+    except subprocess.SubprocessError as error:
+        cause = (getattr(error, "stderr", None) or str(error).encode()).decode(errors="replace").splitlines()[-1]
+        raise InputError(f"{cause}; {cure}") from None
+
+
+def _simulator(_: Settings) -> str:
+    _imports("open3d", "install libgl1, libx11-6, libudev1 and libgomp1")
+    return "Open3D loads"
+
+
+def _furniture(settings: Settings) -> str:
+    if not any((settings.cache_dir / "furniture").glob("models-*")):
+        raise _Absent(FETCH)
+    return f"in {settings.cache_dir}"
+
+
+def _detector(settings: Settings) -> str:
+    if settings.detector == "sim-labels":
+        raise _Absent("XIAO_HEI_DETECTOR=sim-labels reads the simulator's true labels")
+    if settings.detector == "owlvit" and not settings.perception_base_url and not owlvit_folder(settings).exists():
+        raise _Absent(FETCH)
+    frame = Frame(0.0, np.zeros((480, 640, 3), np.uint8), Pinhole.from_fov(640, 480, 1.2), np.eye(4))
+    with open_detector(settings) as detector:
+        for _ in range(2):  # the first call loads the words
+            started = time.perf_counter()
+            detector.detect(frame, Vocabulary().prompts)
+        return f"{detector.name} takes {1000 * (time.perf_counter() - started):.0f} ms a frame"
+
+
+def _ros(_: Settings) -> str:
+    if find_spec("rclpy") is None:
+        raise _Absent("only `xiao-hei launch` needs it; source ROS 2 Jazzy, or run `make setup`")
+    _imports("rclpy, sensor_msgs.msg, tf2_msgs.msg, nav2_msgs.action", "run `make setup`")
+    return "rclpy and the messages load"
+
+
+def _claude(settings: Settings) -> str:
+    check_settings(settings)
+    if settings.anthropic_api_key is None:
+        raise _Absent("no key is set; only nav_vlm, nav_task1 and scene_claude need one")
+    return claude.check(settings)

@@ -1,0 +1,24 @@
+"""An answer as a person reads it."""
+
+from collections.abc import Mapping
+from typing import Any
+
+
+def answer_in_words(answer: Mapping[str, Any]) -> str:
+    """One line, from an answer's JSON."""
+    if answer.get("position"):
+        position, size = (", ".join(f"{value:.2f}" for value in answer[key]) for key in ("position", "size"))
+        words = f"{answer['label']} {answer['object_id']} at ({position}), size ({size}) m"
+    elif answer["type"] == "instruction_following":
+        words = ", then ".join(map(_leg, answer["legs"])) + "".join(f"; never {_leg(leg)}" for leg in answer["avoid"])
+    else:
+        words = str(answer.get("count", "nothing found"))
+    return words + (f" [detector: {answer['detector']}]" if answer.get("detector") else "")
+
+
+def answer_with_reason(answer: Mapping[str, Any]) -> str:
+    return f"Answer: {answer_in_words(answer)}\nWhy: {answer['rationale']}"
+
+
+def _leg(leg: Mapping[str, Any]) -> str:
+    return f"{leg['action'].replace('_', ' ')} {' and '.join(map(str, leg['object_ids'])) or 'what was not found'}"

@@ -1,0 +1,1 @@
+"""What `xiao-hei bench` runs. See docs/benchmarks.md."""

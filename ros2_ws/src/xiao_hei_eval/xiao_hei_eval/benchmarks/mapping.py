@@ -1,0 +1,28 @@
+"""Explore a home with no question, and score the scene."""
+
+from pathlib import Path
+from typing import Any
+
+from xiao_hei_core.settings import Settings
+from xiao_hei_eval.episode import Episode, Watcher, open_episode
+from xiao_hei_eval.mapping import Comparison, save_comparison
+from xiao_hei_sim import World
+
+
+def map_home(world: World, settings: Settings, out: Path, watch: Watcher) -> tuple[Comparison, dict[str, Any]]:
+    """The comparison with the truth, and how the exploration went."""
+    with open_episode(world, settings, out, watch, witnessed=True) as episode:
+        episode.explore()
+        assert episode.witness is not None
+        return save_comparison(episode.agent.scene(), episode.witness, out), exploration(episode)
+
+
+def exploration(episode: Episode) -> dict[str, Any]:
+    world, grid, events = episode.world, episode.agent.grid, episode.agent.run.trace.recent()
+    return {
+        "seconds": world.time,
+        "floor_seen": round(float(grid.sample(grid.layers["known"], world.reachable_floor()).mean()), 4),
+        "contacts": world.contacts,
+        "skipped_waypoints": sum(event["event"] == "skipped" for event in events),
+        "ended": next(event["reason"] for event in events if event["event"] == "exploration_ended"),
+    }
