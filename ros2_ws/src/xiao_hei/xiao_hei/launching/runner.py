@@ -11,12 +11,12 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
 
 import yaml
 
 from xiao_hei.launching.arguments import split_arguments
 from xiao_hei.launching.plans import NodeSpec, Plan, plan
+from xiao_hei.wording import answer_with_reason
 
 POLL_S = 0.1
 STOP_S = 9.0  # for the nodes to write the run folder; the launch has ended within 10 s
@@ -116,15 +116,6 @@ def _show(out: Path, since: float, json_output: bool) -> None:
             print(json.dumps(answer | {"report": report and str(report)}))
         return
     if answer:
-        print(_in_words(answer))
+        print(answer_with_reason(answer))
     if report:
         print(f"Report: {report}")
-
-
-def _in_words(answer: dict[str, Any]) -> str:
-    if answer.get("position"):
-        position, size = (", ".join(f"{value:.2f}" for value in answer[key]) for key in ("position", "size"))
-        headline = f"{answer['label']} {answer['object_id']} at ({position}), size ({size}) m"
-    else:
-        headline = str(answer.get("count", "a route" if answer.get("legs") else "nothing found"))
-    return f"Answer: {headline} [detector: {answer['detector']}]\nWhy: {answer['rationale']}"

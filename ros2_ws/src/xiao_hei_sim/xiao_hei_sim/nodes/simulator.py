@@ -1,10 +1,8 @@
 """The simulator's node: steps the world in time with the wall clock, and keeps the truth for the run folder."""
 
-import json
 import logging
 import time
 from contextlib import ExitStack, closing
-from pathlib import Path
 from typing import Protocol
 from urllib.parse import urlsplit
 
@@ -13,12 +11,12 @@ from rosgraph_msgs.msg import Clock
 from xiao_hei_app.nodes.messages import to_time
 from xiao_hei_app.nodes.process import Process, run_node
 from xiao_hei_core.errors import InputError
-from xiao_hei_core.files import write_atomically
 from xiao_hei_core.sensing.camera import Panorama
 from xiao_hei_core.settings import Settings
 from xiao_hei_sim import World, open_world
 from xiao_hei_sim.labels import SimLabels
 from xiao_hei_sim.nodes.options import SimOptions
+from xiao_hei_sim.record import save_record
 
 MAX_LAG_S = 0.6  # lateness up to this is caught up, which keeps the camera's rate; beyond it the simulation slows
 
@@ -43,7 +41,7 @@ def _work(process: Process) -> None:
     world = open_world(options.home, options.seed, options.robot, settings)
     with ExitStack() as stack:
         if options.out:
-            stack.callback(_write_truth, options.out, world, options)
+            stack.callback(save_record, world, options.out)
         if settings.detector == "sim-labels":
             _serve_labels(world, settings, stack)
         rig = stack.enter_context(closing(_rig(process, world, options, settings)))
@@ -85,19 +83,6 @@ def _serve_labels(world: World, settings: Settings, stack: ExitStack) -> None:
             "sim-labels needs a port: set perception_base_url to http://127.0.0.1:PORT here and in the app"
         )
     stack.enter_context(serve_in_thread(SimLabels(world), port))
-
-
-def _write_truth(out: Path, world: World, options: SimOptions) -> None:
-    write_atomically(out / "truth.json", world.truth().model_dump_json(indent=1, exclude_defaults=False))
-    simulation = {
-        "format": "xiao_hei.simulation",
-        "version": 1,
-        **options.model_dump(include={"home", "seed", "robot"}),
-        "seconds": world.time,
-        "contacts": world.contacts,
-        "path": [[round(value, 3) for value in pose] for pose in world.path],
-    }
-    write_atomically(out / "simulation.json", json.dumps(simulation))
 
 
 if __name__ == "__main__":
