@@ -15,6 +15,7 @@ log = logging.getLogger(__name__)
 
 EXPORT_VERSION = 1  # raised whenever the exported towers change, so that an old export is not taken for a new one
 EXPORT_TIMEOUT_S = 3600  # 600 MB over a slow line
+NEEDS_SIMULATOR = "XIAO_HEI_DETECTOR=sim-labels needs the simulator; use owlvit or groundingdino here"
 
 
 def owlvit_folder(settings: Settings) -> Path:
@@ -30,7 +31,7 @@ def prepare(settings: Settings) -> None:
 def load_detector(settings: Settings) -> Detector:
     """The chosen detector, in this process."""
     if settings.detector == "sim-labels":
-        raise InputError("XIAO_HEI_DETECTOR=sim-labels needs the simulator; use owlvit or groundingdino here")
+        raise InputError(NEEDS_SIMULATOR)
     if settings.detector == "groundingdino":
         from perception_sidecar.dino.detector import GroundingDino
 

@@ -1,26 +1,38 @@
 """A sidecar as a `Detector`."""
 
+import logging
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
+from functools import lru_cache
 from typing import TypeVar
 
 import httpx
 from pydantic import BaseModel, ValidationError
 
 from perception_sidecar.process import SidecarProcess
-from perception_sidecar.protocol import DetectReply, DetectRequest, Health
+from perception_sidecar.protocol import MAX_CLASS_CHARACTERS, DetectReply, DetectRequest, Health, token_of
 from xiao_hei_core.errors import DetectorUnavailable, InputError
 from xiao_hei_core.ports import Detector
 from xiao_hei_core.sensing.detection import Detection
 from xiao_hei_core.sensing.frame import Frame
 from xiao_hei_core.settings import Settings
 
-TIMEOUT = httpx.Timeout(60.0, connect=2.0)  # Grounding DINO on a CPU takes tens of seconds for a long vocabulary
-START_S = 120.0
+DETECT_S = 120.0  # Grounding DINO on a CPU takes tens of seconds for a long vocabulary
+CONNECT_S, HEALTH_S = 2.0, 10.0
+START_S = 300.0  # to load a model from a cold disk on a busy machine
+NAMED_START_S = 2.0  # a sidecar that the user names is expected to be up
 POLL_S = 0.1
+_REFUSALS = (413, 422)  # of the request itself, which waiting will not mend
+_CURE = "start it with `xiao-hei sidecar`, or unset XIAO_HEI_PERCEPTION_BASE_URL to have one started"
 
 Reply = TypeVar("Reply", bound=BaseModel)
+
+log = logging.getLogger(__name__)
+
+
+class _Unauthorized(DetectorUnavailable):
+    pass
 
 
 class SidecarClient:
@@ -28,10 +40,17 @@ class SidecarClient:
         self.url = url
         self.name = "unknown"  # until the sidecar has spoken
         headers = {"content-type": "application/json"} | ({"authorization": f"Bearer {token}"} if token else {})
-        self._http = httpx.Client(base_url=url, headers=headers, timeout=TIMEOUT, trust_env=False)
+        try:
+            self._http = httpx.Client(base_url=url, headers=headers, trust_env=False)
+            if (self._http.base_url.port or 0) not in range(2**16):
+                raise httpx.InvalidURL("no such port")
+        except httpx.InvalidURL as error:
+            raise InputError(f"XIAO_HEI_PERCEPTION_BASE_URL={url} ({error}); write it as http://host:port") from None
 
     def detect(self, frame: Frame, classes: Sequence[str]) -> list[Detection]:
-        reply = self._call("POST", "/detect", DetectReply, DetectRequest.of(frame, classes).model_dump_json())
+        """Raises `InputError` for an image or a vocabulary past the sidecar's limits."""
+        body = DetectRequest.of(frame, _askable(tuple(classes))).model_dump_json()
+        reply = self._call("POST", "/detect", DetectReply, DETECT_S, body)
         self.name = reply.detector
         return reply.detections
 
@@ -39,23 +58,29 @@ class SidecarClient:
         deadline = time.monotonic() + timeout_s
         while True:
             try:
-                self.name = self._call("GET", "/healthz", Health).detector
+                self.name = self._call("GET", "/healthz", Health, HEALTH_S).detector
                 return
+            except _Unauthorized as error:
+                raise InputError(str(error)) from None
             except DetectorUnavailable as error:
                 if time.monotonic() >= deadline:
-                    cure = "start it with `xiao-hei sidecar`, or unset XIAO_HEI_PERCEPTION_BASE_URL to have one started"
-                    raise InputError(f"{error}; {cure}") from None
+                    raise InputError(f"{error}; {_CURE}") from None
             time.sleep(POLL_S)
 
     def close(self) -> None:
         self._http.close()
 
-    def _call(self, method: str, path: str, reply: type[Reply], body: str | None = None) -> Reply:
+    def _call(self, method: str, path: str, reply: type[Reply], timeout_s: float, body: str | None = None) -> Reply:
         try:
-            response = self._http.request(method, path, content=body)
+            timeout = httpx.Timeout(timeout_s, connect=CONNECT_S)
+            response = self._http.request(method, path, content=body, timeout=timeout)
+            if response.status_code == 401:
+                raise _Unauthorized(f"the sidecar at {self.url} wants its token; set XIAO_HEI_PERCEPTION_TOKEN to it")
             if response.is_error:
-                refusal = f"{response.status_code} {' '.join(response.text.split())[:160]}"
-                raise DetectorUnavailable(f"the sidecar at {self.url} answers {refusal}")
+                said = (
+                    f"the sidecar at {self.url} answers {response.status_code} {' '.join(response.text.split())[:160]}"
+                )
+                raise InputError(said) if response.status_code in _REFUSALS else DetectorUnavailable(said)
             return reply.model_validate_json(response.content)
         except httpx.HTTPError as error:
             raise DetectorUnavailable(f"the sidecar at {self.url} cannot be reached ({error})") from error
@@ -64,27 +89,40 @@ class SidecarClient:
 
 
 class _OwnSidecar(SidecarClient):
-    """A sidecar that this process started, and starts again if it dies."""
+    """A sidecar that this process started, and starts again if it dies or hangs."""
 
     def __init__(self, process: SidecarProcess) -> None:
         super().__init__(process.url, process.token)
-        self._process = process
+        self.process = process
 
     def detect(self, frame: Frame, classes: Sequence[str]) -> list[Detection]:
-        self._process.keep_running()
-        return super().detect(frame, classes)
+        self.process.keep_running()
+        try:
+            return super().detect(frame, classes)
+        except DetectorUnavailable as error:
+            if isinstance(error.__cause__, httpx.ReadTimeout | httpx.WriteTimeout):
+                self.process.kill()
+            raise
 
 
 @contextmanager
 def open_detector(settings: Settings) -> Iterator[Detector]:
     """The sidecar that the settings name, or else one started for the length of the block."""
     if settings.perception_base_url is not None:
-        token = settings.perception_token.get_secret_value() if settings.perception_token else None
-        with closing(SidecarClient(settings.perception_base_url, token)) as client:
-            client.wait_until_ready(timeout_s=2.0)
+        with closing(SidecarClient(settings.perception_base_url, token_of(settings))) as client:
+            client.wait_until_ready(NAMED_START_S)
             yield client
         return
     with closing(SidecarProcess(settings)) as process, closing(_OwnSidecar(process)) as client:
         process.wait_until_listening(START_S)
         client.wait_until_ready(START_S)
         yield client
+
+
+@lru_cache(maxsize=1)  # so that each vocabulary is warned of once
+def _askable(classes: tuple[str, ...]) -> list[str]:
+    """One absurd noun in a question must not blind the robot to all the others."""
+    for name in classes:
+        if len(name) > MAX_CLASS_CHARACTERS:
+            log.warning("Not looking for %.30r...: a name has at most %d characters.", name, MAX_CLASS_CHARACTERS)
+    return [name for name in classes if len(name) <= MAX_CLASS_CHARACTERS]

@@ -8,7 +8,7 @@ from xiao_hei_core.geometry import Array
 from xiao_hei_core.sensing.detection import Detection, box_ious
 
 SAME_REGION_IOU = 0.6  # boxes that overlap more are one object, whatever each is called
-MAX_DETECTIONS = 60
+MAX_CANDIDATES, MAX_DETECTIONS = 1500, 60  # every pair of candidates is compared
 LABELS_KEPT = 8  # enough for the right name to be among them when the best is wrong
 
 
@@ -17,7 +17,7 @@ def decode(
 ) -> list[Detection]:
     """Detections, best first, from boxes (centre and size in pixels) and their scores (boxes, classes)."""
     best = scores.max(axis=1)
-    order = np.argsort(-best, kind="stable")[: np.count_nonzero(best >= min_score)]
+    order = np.argsort(-best, kind="stable")[: min(MAX_CANDIDATES, np.count_nonzero(best >= min_score))]
     centres, halves = centred_boxes[order, :2], centred_boxes[order, 2:] / 2
     boxes = np.clip(np.c_[centres - halves, centres + halves], 0, np.tile(image_shape[1::-1], 2))
     same = box_ious(boxes, boxes) > SAME_REGION_IOU

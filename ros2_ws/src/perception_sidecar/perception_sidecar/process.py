@@ -1,80 +1,107 @@
 """A sidecar started as a child process."""
 
+import logging
 import os
 import socket
 import subprocess
 import sys
+import tempfile
+import threading
 import time
+from contextlib import suppress
+from importlib.util import find_spec
 from pathlib import Path
 
-from perception_sidecar.assets import prepare
+from perception_sidecar.assets import NEEDS_SIMULATOR, prepare
+from perception_sidecar.protocol import LOOPBACK, token_of
 from xiao_hei_core.errors import InputError
 from xiao_hei_core.settings import PREFIX, Settings
 
-LOOPBACK = "127.0.0.1"
 STOP_S = 5.0
+POLL_S = 0.1
 _PASSED_ON = ("detector", "detector_patches", "dino_weights", "cache_dir")
+
+log = logging.getLogger(__name__)
 
 
 def sidecar_python(settings: Settings) -> Path:
     """The interpreter that can run the chosen detector."""
     if settings.detector == "sim-labels":
-        raise InputError("XIAO_HEI_DETECTOR=sim-labels needs the simulator; use owlvit or groundingdino here")
+        raise InputError(NEEDS_SIMULATOR)
     if settings.detector == "owlvit":
         return Path(sys.executable)
-    python = settings.dino_python or Path(sys.prefix).with_name(".venv-dino") / "bin" / "python"
-    if not python.exists():
-        raise InputError(f"Grounding DINO needs {python}; run `make setup-dino`, or set XIAO_HEI_DINO_PYTHON")
-    return python
+    if settings.dino_python is None and find_spec("groundingdino"):
+        return Path(sys.executable)
+    python = (settings.dino_python or Path(sys.prefix).with_name(".venv-dino") / "bin" / "python").expanduser()
+    if not (python.is_file() and os.access(python, os.X_OK)):
+        raise InputError(
+            f"Grounding DINO needs the Python {python}; run `make setup-dino`, or set XIAO_HEI_DINO_PYTHON"
+        )
+    return python.absolute()
 
 
 def sidecar_environment(settings: Settings) -> dict[str, str]:
     # The ROS wheels mark a process whose library path they have set; another environment must set its own.
     inherited = {name: value for name, value in os.environ.items() if name != "_ROS_WHEELS_BOOTSTRAP_COMPLETE"}
     chosen = {PREFIX + name.upper(): str(getattr(settings, name) or "") for name in _PASSED_ON}
-    return inherited | chosen | {"OPENBLAS_NUM_THREADS": "1"}
+    return inherited | chosen | {PREFIX + "PERCEPTION_TOKEN": token_of(settings) or "", "OPENBLAS_NUM_THREADS": "1"}
 
 
 class SidecarProcess:
+    """One thread may keep it running while another closes it."""
+
     def __init__(self, settings: Settings) -> None:
-        python = sidecar_python(settings)
+        python, self.token = sidecar_python(settings), token_of(settings)
         prepare(settings)
         with socket.create_server((LOOPBACK, 0)) as probe:
             self._port = probe.getsockname()[1]
         self.url = f"http://{LOOPBACK}:{self._port}"
-        self.token = settings.perception_token.get_secret_value() if settings.perception_token else None
-        self._command = [str(python), "-m", "perception_sidecar", "--port", str(self._port), "--until-stdin-closes"]
+        self._command = [str(python), "-m", "perception_sidecar", "--port", str(self._port), "--as-child"]
         self._environment = sidecar_environment(settings)
+        self._output = tempfile.TemporaryFile()  # noqa: SIM115 (a pipe that nobody reads could fill)
+        self._lock = threading.Lock()
         self._child = self._start()
+
+    @property
+    def pid(self) -> int:
+        return self._child.pid
 
     def wait_until_listening(self, timeout_s: float) -> None:
         deadline = time.monotonic() + timeout_s
-        while self._child.poll() is None and time.monotonic() < deadline:
+        while (status := self._child.poll()) is None and time.monotonic() < deadline:
             with socket.socket() as probe:
                 if probe.connect_ex((LOOPBACK, self._port)) == 0:
                     return
-            time.sleep(0.1)
-        raise InputError("the perception sidecar did not start; `xiao-hei sidecar` shows why")
+            time.sleep(POLL_S)
+        self._output.seek(0)
+        if status == 2 and (lines := self._output.read().decode(errors="replace").splitlines()):
+            raise InputError(lines[-1])
+        how = f"did not start within {timeout_s:.0f} s" if status is None else f"ended with status {status}"
+        raise InputError(f"the perception sidecar {how}; `xiao-hei sidecar` shows why")
 
     def keep_running(self) -> None:
-        if self._child.poll() is not None:
-            self.close()
-            self._child = self._start()
+        with self._lock:
+            if not self._output.closed and self._child.poll() is not None:
+                log.warning("The sidecar ended with status %d; starting it again.", self._child.returncode)
+                self.kill()
+                self._child = self._start()
+
+    def kill(self) -> None:
+        self._child.kill()
+        self._child.wait(STOP_S)
+        assert self._child.stdin is not None
+        self._child.stdin.close()
 
     def close(self) -> None:
-        self._child.terminate()
-        try:
-            self._child.communicate(timeout=STOP_S)
-        except subprocess.TimeoutExpired:
-            self._child.kill()
-            self._child.wait(STOP_S)
+        with self._lock:
+            self._output.close()
+            self._child.terminate()
+            with suppress(subprocess.TimeoutExpired):
+                self._child.wait(STOP_S)
+            self.kill()
 
     def _start(self) -> subprocess.Popen[bytes]:
         # In a session of its own, so that Ctrl-C reaches only the parent, which still has a run folder to write.
         return subprocess.Popen(
-            self._command,
-            env=self._environment,
-            stdin=subprocess.PIPE,
-            stdout=subprocess.DEVNULL,
-            start_new_session=True,
+            self._command, env=self._environment, stdin=subprocess.PIPE, stdout=self._output, start_new_session=True
         )

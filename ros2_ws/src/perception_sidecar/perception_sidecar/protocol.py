@@ -2,23 +2,34 @@
 
 import base64
 import io
+import math
 from collections.abc import Sequence
 from typing import Annotated
 
 import numpy as np
 from PIL import Image
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
 from xiao_hei_core.errors import InputError
 from xiao_hei_core.sensing.camera import Pinhole
 from xiao_hei_core.sensing.detection import Detection
 from xiao_hei_core.sensing.frame import Frame
+from xiao_hei_core.settings import Settings
 
+LOOPBACK = "127.0.0.1"
 MAX_BODY_BYTES = 16 * 2**20
 MAX_PIXELS = 4096 * 3072
 MAX_CLASSES = 512
 MAX_CLASS_CHARACTERS = 64
 JPEG_QUALITY = 95
+_TOO_LARGE = f"the image has over {MAX_PIXELS} pixels; scale it down"
+
+
+def token_of(settings: Settings) -> str | None:
+    token = settings.perception_token.get_secret_value().strip() if settings.perception_token else ""
+    if not (token.isascii() and token.isprintable()):
+        raise InputError("XIAO_HEI_PERCEPTION_TOKEN holds a character that HTTP cannot carry; use letters and digits")
+    return token or None
 
 
 class View(BaseModel):
@@ -41,10 +52,22 @@ class DetectRequest(BaseModel):
     @classmethod
     def of(cls, frame: Frame, classes: Sequence[str]) -> "DetectRequest":
         assert isinstance(frame.camera, Pinhole), "panoramas are cut into views first"
+        if math.prod(frame.image.shape[:2]) > MAX_PIXELS:
+            raise InputError(_TOO_LARGE)
+        if not 1 <= len(classes) <= MAX_CLASSES:
+            raise InputError(f"the vocabulary has {len(classes)} names; give from 1 to {MAX_CLASSES}")
         file = io.BytesIO()
         Image.fromarray(frame.image).save(file, "JPEG", quality=JPEG_QUALITY, subsampling=0)
         view = View(stamp=frame.stamp, camera=frame.camera, pose=frame.pose.ravel().tolist())
         return cls(image=base64.b64encode(file.getvalue()).decode(), classes=list(classes), view=view)
+
+    @classmethod
+    def read(cls, body: bytes) -> "DetectRequest":
+        try:
+            return cls.model_validate_json(body)
+        except ValidationError as error:
+            fault = error.errors(include_input=False)[0]
+            raise InputError(f"{'.'.join(map(str, fault['loc']))[:80] or 'body'}: {fault['msg']}") from None
 
     def frame(self) -> Frame:
         try:
@@ -53,8 +76,8 @@ class DetectRequest(BaseModel):
                 raise Image.DecompressionBombError
             image = np.asarray(picture.convert("RGB"))
         except Image.DecompressionBombError:
-            raise InputError(f"the image has over {MAX_PIXELS} pixels; scale it down") from None
-        except (OSError, ValueError):
+            raise InputError(_TOO_LARGE) from None
+        except (OSError, SyntaxError, ValueError):
             raise InputError("the image is not a whole JPEG or PNG file in base64") from None
         if self.view is None:
             return Frame(0.0, image, Pinhole.from_fov(*picture.size, horizontal_fov=1.2), np.eye(4))
@@ -62,8 +85,15 @@ class DetectRequest(BaseModel):
 
 
 class DetectReply(BaseModel):
+    model_config = ConfigDict(allow_inf_nan=False)
+
     detector: str
     detections: list[Detection]
+
+    @field_validator("detections")
+    @classmethod
+    def _named(cls, detections: list[Detection]) -> list[Detection]:
+        return [detection for detection in detections if detection.scores]
 
 
 class Health(BaseModel):

@@ -1,22 +1,21 @@
 """Any `Detector` behind HTTP."""
 
 import secrets
+import socket
 import threading
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 import uvicorn
 from fastapi import FastAPI, HTTPException, Request
 from fastapi.concurrency import run_in_threadpool
-from pydantic import ValidationError
+from starlette.requests import ClientDisconnect
 
-from perception_sidecar.protocol import MAX_BODY_BYTES, DetectReply, DetectRequest, Health
+from perception_sidecar.protocol import LOOPBACK, MAX_BODY_BYTES, DetectReply, DetectRequest, Health
 from xiao_hei_core.errors import InputError
 from xiao_hei_core.ports import Detector
 
-LOOPBACK = "127.0.0.1"
-START_STOP_S = 10
+STOP_S = 10
 
 
 def create_app(detector: Detector, token: str | None = None) -> FastAPI:
@@ -30,11 +29,8 @@ def create_app(detector: Detector, token: str | None = None) -> FastAPI:
 
     def run(body: bytes) -> DetectReply:
         try:
-            asked = DetectRequest.model_validate_json(body)
+            asked = DetectRequest.read(body)
             frame = asked.frame()
-        except ValidationError as error:
-            fault = error.errors()[0]
-            raise HTTPException(422, f"{'.'.join(map(str, fault['loc'])) or 'body'}: {fault['msg']}") from None
         except InputError as error:
             raise HTTPException(422, str(error)) from None
         with one_at_a_time:
@@ -49,33 +45,45 @@ def create_app(detector: Detector, token: str | None = None) -> FastAPI:
     async def detect(request: Request) -> DetectReply:
         check_token(request)
         body = bytearray()
-        async for chunk in request.stream():
-            body += chunk
-            if len(body) > MAX_BODY_BYTES:
-                raise HTTPException(413, f"the request is over {MAX_BODY_BYTES} bytes; send a smaller image")
+        try:
+            async for chunk in request.stream():
+                body += chunk
+                if len(body) > MAX_BODY_BYTES:
+                    raise HTTPException(413, f"the request is over {MAX_BODY_BYTES} bytes; send a smaller image")
+        except ClientDisconnect:  # a robot that was stopped, which is not worth a traceback
+            raise HTTPException(400, "the request was cut short") from None
         return await run_in_threadpool(run, bytes(body))
 
     return app
 
 
-def create_server(detector: Detector, host: str, port: int, token: str | None = None) -> uvicorn.Server:
-    app = create_app(detector, token)
-    return uvicorn.Server(uvicorn.Config(app, host, port, log_level="warning", timeout_graceful_shutdown=2))
+def bind(host: str, port: int) -> socket.socket:
+    """A socket that does not listen yet, so that clients are turned away rather than kept waiting."""
+    # asyncio turns Nagle's 40 ms delay off only where the protocol is named.
+    listener = socket.socket(socket.AF_INET6 if ":" in host else socket.AF_INET, proto=socket.IPPROTO_TCP)
+    listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)  # a sidecar that died is started again at once
+    try:
+        listener.bind((host, port))
+    except (OSError, OverflowError) as error:
+        listener.close()
+        raise InputError(f"cannot serve on {host}, port {port} ({error}); choose another") from None
+    return listener
+
+
+def create_server(detector: Detector, token: str | None = None) -> uvicorn.Server:
+    return uvicorn.Server(uvicorn.Config(create_app(detector, token), log_level="warning", timeout_graceful_shutdown=2))
 
 
 @contextmanager
-def serve_in_thread(detector: Detector, port: int) -> Iterator[None]:
-    """Serve on loopback for as long as the block lasts."""
-    server = create_server(detector, LOOPBACK, port)
-    thread = threading.Thread(target=server.run, name="sidecar", daemon=True)
-    thread.start()
-    try:
-        deadline = time.monotonic() + START_STOP_S
-        while not server.started:
-            if not thread.is_alive() or time.monotonic() > deadline:
-                raise InputError(f"cannot serve on port {port}; is it in use?")
-            time.sleep(0.02)
-        yield
-    finally:
-        server.should_exit = True
-        thread.join(START_STOP_S)
+def serve_in_thread(detector: Detector, port: int = 0, token: str | None = None) -> Iterator[str]:
+    """Serve on loopback for as long as the block lasts. Gives the address."""
+    server = create_server(detector, token)
+    with bind(LOOPBACK, port) as listener:
+        listener.listen()  # requests queue until the thread is ready
+        thread = threading.Thread(target=server.run, args=([listener],), name="sidecar", daemon=True)
+        thread.start()
+        try:
+            yield f"http://{LOOPBACK}:{listener.getsockname()[1]}"
+        finally:
+            server.should_exit = True
+            thread.join(STOP_S)
