@@ -4,7 +4,7 @@ import logging
 from collections.abc import Callable
 
 from xiao_hei_core.claude.adviser import Adviser
-from xiao_hei_core.claude.engine import SET_A_KEY, Engine
+from xiao_hei_core.claude.engine import SET_A_KEY, check_access
 from xiao_hei_core.claude.reading import check_question
 from xiao_hei_core.errors import InputError
 from xiao_hei_core.explorers.frontier import FrontierExplorer
@@ -27,7 +27,7 @@ def check_settings(settings: Settings) -> None:
     if settings.responder == "scene_claude" and settings.anthropic_api_key is None:
         raise InputError(f"the responder scene_claude needs a key; {SET_A_KEY}, or use the responder perception")
     if _uses_claude(settings):
-        Engine(settings)
+        check_access(settings)
 
 
 def open_adviser(settings: Settings, trace: Trace, clock: Callable[[], float], lockstep: bool) -> Adviser | None:

@@ -38,18 +38,29 @@ class ReportColor(Tool):
     color: str
 
 
+def check_access(settings: Settings) -> str:
+    """The key. Raises `InputError` if the settings could not make a call."""
+    if settings.anthropic_api_key is None:
+        raise InputError(f"Claude needs a key; {SET_A_KEY}")
+    key = settings.anthropic_api_key.get_secret_value().strip()
+    if not (key and key.isascii() and key.isprintable()):
+        raise InputError("ANTHROPIC_API_KEY is blank or holds a character that no key has; paste it again")
+    if settings.anthropic_base_url is not None and not _is_address(settings.anthropic_base_url):
+        raise InputError("ANTHROPIC_BASE_URL is no address; give one such as https://host:port, or unset it")
+    return key
+
+
 class Engine:
     def __init__(self, settings: Settings, trace: Trace | None = None) -> None:
-        """Raises `InputError` if the settings could not make a call."""
-        if settings.anthropic_api_key is None:
-            raise InputError(f"Claude needs a key; {SET_A_KEY}")
-        self._key = settings.anthropic_api_key.get_secret_value().strip()
-        if not (self._key and self._key.isascii() and self._key.isprintable()):
-            raise InputError("ANTHROPIC_API_KEY is blank or holds a character that no key has; paste it again")
-        if settings.anthropic_base_url is not None and not _is_address(settings.anthropic_base_url):
-            raise InputError("ANTHROPIC_BASE_URL is no address; give one such as https://host:port, or unset it")
+        self._key = check_access(settings)
         self._settings, self._trace = settings, trace
         self._numbers = itertools.count(1)
+        # Seconds of work: a run without Claude is spared them, and no call's deadline pays for them.
+        import anthropic
+
+        # The SDK's own retries would sleep for as long as a Retry-After says.
+        client = anthropic.Anthropic(api_key=self._key, base_url=settings.anthropic_base_url, max_retries=0)
+        self._messages = client.messages.with_raw_response
 
     def call_tool(
         self,
@@ -65,22 +76,20 @@ class Engine:
 
         Setting `dropped` says that the reply is no longer wanted, and ends the retries.
         """
-        prompt, number, dropped = (
-            Prompt(system, tool, user_text, images),
-            next(self._numbers),
-            dropped or threading.Event(),
-        )
+        prompt, number = Prompt(system, tool, user_text, images), next(self._numbers)
+        dropped = dropped or threading.Event()
         started, allowed = time.monotonic(), min(within_s, self._settings.nav_vlm_request_timeout_s)
         self._note_call(number, prompt)
         # The transport's timeouts are for each read, so a server that trickles would outlast them.
         sending = in_background(lambda: self._send(prompt, started + allowed, dropped))
         reply, failure = None, None
         try:
-            if not wait([sending], max(0.0, started + allowed - time.monotonic())).done:
-                raise CallFailed(f"no reply within {allowed:.3g} s")
-            reply = sending.result()
+            if wait([sending], max(0.0, started + allowed - time.monotonic())).done:
+                reply = sending.result()
             if dropped.is_set():
                 raise CallFailed("dropped: the question was over by then", lasting=True)
+            if reply is None:
+                raise CallFailed(f"no reply within {max(0.0, allowed):.3g} s")
             return reply.arguments(tool)
         except CallFailed as error:
             failure = str(error)
@@ -95,39 +104,36 @@ class Engine:
         self.call_tool(f"Reply by calling {ReportColor.name}.", ReportColor, "Which colour is it?", [square])
         return time.monotonic() - started
 
-    def _send(self, prompt: Prompt[Any], deadline: float, dropped: threading.Event) -> Reply:
-        import anthropic  # seconds of work, which a run without Claude is spared
+    def _send(self, prompt: Prompt[Any], deadline: float, dropped: threading.Event) -> Reply | None:
+        """None if the deadline passed, or the call was dropped, before a reply came."""
+        import anthropic
 
         schema = anthropic.transform_schema(prompt.tool)
         tool = {"name": prompt.tool.name, "description": schema.pop("description"), "strict": True}
         request = self._request(prompt) | {"tools": [tool | {"input_schema": schema}]}
         pauses = iter(RETRY_PAUSES_S)
-        # The SDK's own retries would sleep for as long as a Retry-After says.
-        with anthropic.Anthropic(
-            api_key=self._key, base_url=self._settings.anthropic_base_url, max_retries=0
-        ) as client:
-            while (left := deadline - time.monotonic()) > 0 and not dropped.is_set():
-                asked_s = 0.0
-                try:
-                    body = client.messages.with_raw_response.create(**request, timeout=left).http_response.text
-                    return Reply.model_validate_json(self._without_key(body))
-                except ValidationError:
-                    raise CallFailed("the reply is not a message; check ANTHROPIC_BASE_URL", lasting=True) from None
-                except anthropic.APITimeoutError:
-                    break
-                except anthropic.APIConnectionError as error:
-                    fault = self._without_key(f"cannot reach the API ({error.__cause__ or error})")
-                except anthropic.APIStatusError as error:
-                    fault, asked_s = self._worded(error), _seconds(error.response.headers.get("retry-after"))
-                    if error.status_code < 500 and error.status_code not in _PASSING:
-                        raise CallFailed(fault, lasting=True) from None
-                if asked_s >= deadline - time.monotonic():
-                    raise CallFailed(f"{fault}; the server asks for a wait of {asked_s:.0f} s", lasting=True)
-                pause = next(pauses, math.inf)
-                if pause >= deadline - time.monotonic():
-                    raise CallFailed(fault)
-                dropped.wait(max(pause, asked_s))
-        raise CallFailed("dropped: the question was over by then" if dropped.is_set() else "no reply in time")
+        while (left := deadline - time.monotonic()) > 0 and not dropped.is_set():
+            asked_s = 0.0
+            try:
+                body = self._messages.create(**request, timeout=left).http_response.text
+                return Reply.model_validate_json(self._without_key(body))
+            except ValidationError:
+                raise CallFailed("the reply is not a message; check ANTHROPIC_BASE_URL", lasting=True) from None
+            except anthropic.APITimeoutError:
+                break
+            except anthropic.APIConnectionError as error:
+                fault = self._without_key(f"cannot reach the API ({error.__cause__ or error})")
+            except anthropic.APIStatusError as error:
+                fault, asked_s = self._worded(error), _seconds(error.response.headers.get("retry-after"))
+                if error.status_code < 500 and error.status_code not in _PASSING:
+                    raise CallFailed(fault, lasting=True) from None
+            if asked_s and asked_s >= deadline - time.monotonic():
+                raise CallFailed(f"{fault}; the server asks for a wait of {asked_s:.0f} s", lasting=True)
+            pause = next(pauses, math.inf)
+            if pause >= deadline - time.monotonic():
+                raise CallFailed(fault)
+            dropped.wait(max(pause, asked_s))
+        return None
 
     def _request(self, prompt: Prompt[Any]) -> dict[str, Any]:
         settings = self._settings
@@ -171,7 +177,11 @@ class Engine:
         if self._trace is None:
             return
         blocks = reply.content if reply else []
-        said = [block.text or json.dumps(block.input) for block in blocks if block.type in ("text", "tool_use")]
+        said = [
+            block.text or json.dumps(block.input, ensure_ascii=False)
+            for block in blocks
+            if block.type in ("text", "tool_use")
+        ]
         self._trace.add(
             "claude_reply",
             call=number,

@@ -1,11 +1,11 @@
-"""Claude writes the typed query for a sentence that the grammar refuses."""
+"""Claude writes the typed query for a sentence that the grammar cannot read."""
 
 import itertools
 from concurrent.futures import Future
 from dataclasses import dataclass
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import Field, ValidationError
+from pydantic import BeforeValidator, Field, ValidationError
 
 from xiao_hei_core.claude.graph_text import quoted
 from xiao_hei_core.claude.messages import Arguments, CallFailed, Prompt, Tool, first_fault
@@ -18,13 +18,15 @@ from xiao_hei_core.settings import Settings
 
 MAX_NOUN_CHARACTERS = 40  # nouns go on to the detector, which has limits of its own
 MAX_DEPTH, MAX_MENTIONS = 6, 80  # indices can form a loop, or a tree that doubles at each level
+# The API holds a model to an enum's letters, but not to their case.
+_AnyCase = BeforeValidator(lambda value: value.lower() if isinstance(value, str) else value)
 
 
 # A strict tool's schema may not be recursive, as `Query` is, so things refer to each other by index.
 class Said(Arguments):
-    relation: Literal[Spatial, "between", Ordering, Comparison, Property]
+    relation: Annotated[Literal[Spatial, "between", Ordering, Comparison, Property], _AnyCase]
     anchors: list[int] = Field([], description="Indices into things")
-    name: str | None = Field(None, description="The colour for 'color', the room for 'room'")
+    name: Annotated[str | None, _AnyCase] = Field(None, description="The colour for 'color', the room for 'room'")
     ordinal: int = Field(1, description="2 for 'second closest'")
     negated: bool = False
 
@@ -37,7 +39,7 @@ class Thing(Arguments):
 
 
 class Move(Arguments):
-    action: Action
+    action: Annotated[Action, _AnyCase]
     places: list[int] = Field(description="Indices into things: one, or two for pass_between")
 
 
@@ -45,7 +47,7 @@ class WriteQuery(Tool):
     """Write down what the sentence asks of the robot."""
 
     name = "write_query"
-    type: Literal[QuestionType, "none"]
+    type: Annotated[Literal[QuestionType, "none"], _AnyCase]
     things: list[Thing]
     target: int | None = Field(None, description="The index of the thing to find or count")
     legs: list[Move] = Field([], max_length=MAX_STEPS)
@@ -81,12 +83,15 @@ class WriteQuery(Tool):
 
 def check_question(question: str, settings: Settings) -> Query | None:
     """The grammar's reading; None where Claude is to read it instead; `InputError` where neither will."""
+    can_ask = settings.responder == "scene_claude"
     try:
-        return parse(question)
+        query = parse(question)
     except InputError:
-        if settings.responder != "scene_claude" or not question.strip() or len(question) > MAX_CHARACTERS:
+        if not can_ask or not question.strip() or len(question) > MAX_CHARACTERS:
             raise
         return None
+    # Claude reads the whole of a reference as it answers; a count or a route would lose the words that were skipped.
+    return None if can_ask and query.ignored and query.type != "object_reference" else query
 
 
 def reading_prompt(question: str) -> Prompt[WriteQuery]:
@@ -102,7 +107,7 @@ class Reading:
     reply: Future[WriteQuery]
 
     def query(self) -> Query:
-        """Waits for the call, which ends by a deadline. If it gives no query, the grammar's refusal stands."""
+        """Waits for the call, which ends by a deadline. If it gives no query, the grammar has the last word."""
         try:
             return self.reply.result().query(self.question)
         except CallFailed as failure:
