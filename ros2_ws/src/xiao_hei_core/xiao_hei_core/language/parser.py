@@ -35,7 +35,8 @@ def parse(question: str) -> Query:
 
 def parse_description(text: str) -> Description:
     """Compile a noun phrase alone, such as "the cup on the table"."""
-    return _target(Reader(_read(text)), text, expected=True)
+    tokens = _read(text)
+    return _target(Reader([Token("find", "", ""), *tokens]), text)
 
 
 def _read(text: str) -> list[Token]:
@@ -53,19 +54,19 @@ def _read(text: str) -> list[Token]:
 
 def _only_sets_the_view(tokens: list[Token]) -> bool:
     """ "If you go to the door, it is the chair on the left" asks for a chair, not for a drive."""
-    first_verb = next(index for index, token in enumerate(tokens) if token.kind in VERBS)
+    first_verb = next(index for index, token in enumerate(tokens) if token.kind in (*VERBS, "avoid"))
     before, after = tokens[:first_verb], tokens[first_verb:]
     if any(token.kind in ("is", "look") or token.text in ("if", "when") for token in before):
         return True
     return any(token.text in ("it is", "choose", "select", "pick") for token in after)
 
 
-def _target(reader: Reader, text: str, expected: bool = False) -> Description:
+def _target(reader: Reader, text: str) -> Description:
     target = reference(reader)
     used = [token.kind for index, token in enumerate(reader.tokens) if index not in reader.skipped]
     kinds = [token.kind for token in reader.tokens]
     # A new word is taken for an object only where the sentence plainly asks for one.
-    asks = expected or "count" in kinds or any(t.kind == "find" and "what" not in t.text for t in reader.tokens)
+    asks = "count" in kinds or any(t.kind == "find" and "what" not in t.text for t in reader.tokens)
     plain = not reader.ignored() and kinds[0] in ("determiner", "unknown") and "determiner" in kinds
     mostly_noise = kinds.count("unknown") > max(2, len(kinds) / 2) and not asks
     if target is None or mostly_noise or not ("noun" in used or asks or plain):
