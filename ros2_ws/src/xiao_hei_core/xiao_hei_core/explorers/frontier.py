@@ -18,6 +18,7 @@ from xiao_hei_core.situation import Finished, Situation
 OPENING_TURNS = 3  # a look all round before the first drive, so that nothing low is driven into unseen
 PANORAMA_DWELL_S = 2.0  # about the time that one round of views takes
 MAX_FAILURES = 12  # in a row
+DOUBT_SHARE_EN_ROUTE = 0.2
 CANDIDATE_SCORE, CANDIDATE_WORTH = 0.25, 4000.0  # a likely answer to the question is looked at before all else
 
 
@@ -46,10 +47,12 @@ class FrontierExplorer:
             self._turns += 1
             return Waypoint(pose._replace(yaw=wrap_angle(pose.yaw + math.tau / (OPENING_TURNS + 0.5))), "a look around")
         field_of_view = math.tau if isinstance(camera, Panorama) else camera.horizontal_fov
-        self._look = best_look(situation.grid, situation.paths, pose, field_of_view, self._doubts(situation))
-        if self._look is None:
-            return Finished("everything within reach has been seen")
-        return Waypoint(self._look.pose, self._look.reason)
+        # New ground comes first: until there is none, a doubt only sways a look that is worth taking anyway.
+        for share in (DOUBT_SHARE_EN_ROUTE, 1.0):
+            self._look = best_look(situation.grid, situation.paths, pose, field_of_view, self._doubts(situation, share))
+            if self._look is not None:
+                return Waypoint(self._look.pose, self._look.reason)
+        return Finished("everything within reach has been seen")
 
     def report(self, outcome: Outcome, situation: Situation) -> None:
         self._failures = 0 if outcome.failure is None else self._failures + 1
@@ -63,7 +66,7 @@ class FrontierExplorer:
             self._second_looks.update(doubt.object_id for doubt in self._look.doubts)
             self._look = None
 
-    def _doubts(self, situation: Situation) -> list[Doubt]:
+    def _doubts(self, situation: Situation, share: float) -> list[Doubt]:
         query = situation.query
         likely = {
             candidate.object_id
@@ -72,7 +75,7 @@ class FrontierExplorer:
             if candidate.score >= CANDIDATE_SCORE
         }
         return [
-            replace(doubt, worth=CANDIDATE_WORTH) if doubt.object_id in likely else doubt
+            replace(doubt, worth=CANDIDATE_WORTH if doubt.object_id in likely else share * doubt.worth)
             for doubt in situation.perception.mapper.doubts()
             if self._second_looks[doubt.object_id] < (MAX_TRIES if doubt.object_id in likely else 1)
         ]

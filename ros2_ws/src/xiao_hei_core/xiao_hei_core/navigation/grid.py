@@ -31,7 +31,8 @@ _CELL = np.dtype(
         ("top", "f4"),  # the highest thing seen
         ("nearness", "f4"),  # one over the shortest range from which the camera saw the cell
         ("tries", "u1"),  # how often an explorer went to look at it
-    ]
+    ],
+    align=True,
 )
 
 
@@ -107,8 +108,8 @@ class OccupancyGrid:
         if not usable.any() or not self._make_room(np.r_[points[usable, :2], view.eye[None, :2]]):
             return
         index, flat = self._index(points[usable]), self.layers.reshape(-1)
-        np.maximum.at(flat["top"], index, points[usable, 2])
-        np.maximum.at(flat["nearness"], index, 1 / ranges[usable].clip(min=0.1))
+        np.maximum.at(flat["top"], index, points[usable, 2].astype(np.float32))
+        np.maximum.at(flat["nearness"], index, (1 / ranges[usable].clip(min=0.1)).astype(np.float32))
         if view.frame.depth is not None:
             blocking = usable & (points[..., 2] > STEP_M + STEP_PER_M * ranges) & (points[..., 2] < HEADROOM_M)
             self._add_obstacles(view, points[blocking])
