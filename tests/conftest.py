@@ -9,6 +9,7 @@ from xiao_hei_core.settings import load_settings
 for name in list(os.environ):
     if name.startswith(("ANTHROPIC_", "XIAO_HEI_")) and name not in ("XIAO_HEI_CACHE_DIR", "XIAO_HEI_FURNITURE_DIR"):
         del os.environ[name]
+os.environ["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "LOCALHOST"  # nor may a test's goal reach a real robot
 
 
 @pytest.fixture(autouse=True)
