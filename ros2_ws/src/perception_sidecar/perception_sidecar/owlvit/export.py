@@ -1,4 +1,4 @@
-"""Download OWL-ViT and write it into a folder as ONNX. Run as a process of its own, so that torch's memory goes with it."""
+"""Download OWL-ViT and write it into a folder as ONNX, in a process that takes torch's memory with it."""
 
 import sys
 import warnings
