@@ -17,6 +17,7 @@ TRIES = 3000
 TRIES_PER_SHAPE = 200
 # Most sets in a home hold one object, and a benchmark that "1" passes would measure nothing.
 LONE_COUNT_SHARE = 0.08
+SAME_COUNT_SHARE = 0.4  # nor may "2" pass: no answer takes more than this, while the home has other sets to count
 BARE_COUNT_SHARE = 0.1  # "How many cups are there?" is always clear, and would crowd out the rest
 UNCOUNTABLE = {"shoe", "kitchen cabinet"}  # is a pair one or two, and where does one unit end?
 
@@ -33,24 +34,29 @@ def generate(truth: Scene, seed: int, per_type: int = 10, *, floor: Array) -> li
     referring, counting, routing = (Describer(meaning, np.random.default_rng([seed, stream])) for stream in range(3))
     router = Router(truth, Floor(floor), routing)
 
-    def route(hard: bool, number: int, tries: int) -> Question | None:
+    def count(hard: bool, so_far: list[Question], tries: int) -> Question | None:
+        question = _count(counting, hard)
+        same = sum(each.count == question.count for each in so_far) if question else 0
+        return question if same < SAME_COUNT_SHARE * (len(so_far) + 1) or tries > TRIES / 2 else None
+
+    def route(hard: bool, so_far: list[Question], tries: int) -> Question | None:
         # Shapes are dealt in turn, or the plain ones, which seldom fail, would take every place.
-        return router.draw(SHAPES[(number + tries // TRIES_PER_SHAPE) % len(SHAPES)], hard)
+        return router.draw(SHAPES[(len(so_far) + tries // TRIES_PER_SHAPE) % len(SHAPES)], hard)
 
     return [
         *_fill(per_type, lambda hard, *_: _reference(referring, hard)),
-        *_fill(per_type, lambda hard, *_: _count(counting, hard)),
+        *_fill(per_type, count),
         *_fill(per_type, route),
     ]
 
 
-def _fill(wanted: int, draw: Callable[[bool, int, int], Question | None]) -> list[Question]:
+def _fill(wanted: int, draw: Callable[[bool, list[Question], int], Question | None]) -> list[Question]:
     questions: list[Question] = []
     asked: set[tuple[int, ...]] = set()
     for number in range(wanted):
         # A home runs out of plain questions first. The reverse would thin the hard half, so then the set ends.
         kinds = [True] if number % 2 == 0 else [False, True]
-        drawn = (draw(hard, number, tries) for hard in kinds for tries in range(TRIES))
+        drawn = (draw(hard, questions, tries) for hard in kinds for tries in range(TRIES))
         question = next((each for each in drawn if each and each.object_ids not in asked), None)
         if question is None:
             break
@@ -87,7 +93,7 @@ def _count(describer: Describer, hard: bool) -> Question | None:
     if phrase is None:
         return None
     found = describer.fits(phrase)
-    if hard != (phrase.relations > 1 or any(map(is_small, found))):
+    if hard != (phrase.relations > 1 or all(map(is_small, found))):
         return None
     if len(found) == 1 and (not describer.has_rivals(thing) or describer.rng.random() > LONE_COUNT_SHARE):
         return None
