@@ -5,6 +5,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+from perception_sidecar.dino.files import bert_folder, weights_file
 from xiao_hei_core.errors import InputError
 from xiao_hei_core.files import prepare_once
 from xiao_hei_core.ports import Detector
@@ -24,8 +25,13 @@ def owlvit_folder(settings: Settings) -> Path:
 
 def prepare(settings: Settings) -> None:
     """Download and export what a sidecar on this machine will need, unless that is done."""
-    if settings.detector == "owlvit" and settings.perception_base_url is None:
+    if settings.perception_base_url is not None:
+        return
+    if settings.detector == "owlvit":
         prepare_once(owlvit_folder(settings), _export_owlvit)
+    elif settings.detector == "groundingdino":
+        weights_file(settings)
+        bert_folder(settings)
 
 
 def load_detector(settings: Settings) -> Detector:
@@ -35,7 +41,7 @@ def load_detector(settings: Settings) -> Detector:
     if settings.detector == "groundingdino":
         from perception_sidecar.dino.detector import GroundingDino
 
-        return GroundingDino.load(settings.dino_weights)
+        return GroundingDino.load(weights_file(settings), bert_folder(settings))
     from perception_sidecar.owlvit.detector import OwlVit
 
     return OwlVit(prepare_once(owlvit_folder(settings), _export_owlvit), settings.detector_patches)

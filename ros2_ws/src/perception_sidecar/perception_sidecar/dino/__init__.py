@@ -1,0 +1,1 @@
+"""Grounding DINO. Only `model` needs groundingdino-py, which has an environment of its own."""
