@@ -26,6 +26,7 @@ FRAME_GRACE = 1.4  # periods that a tick waits for a frame before it runs withou
 CATCH_UP_S = 1.0  # after a slow tick, the most time spent on getting to the newest messages
 QUIET_S = 3.0  # a problem that passes sooner, as at start-up, is not worth a line in the log
 REMIND_S = 30.0
+PROGRESS_S = 15.0  # between lines in the log while there is work under way
 
 logger = logging.getLogger(__name__)
 
@@ -38,6 +39,7 @@ class App:
         self._health_due = self._world_due = 0.0
         self._complaint_due = time.monotonic() + QUIET_S
         self._complained = False
+        self._progress_due = time.monotonic() + PROGRESS_S
         process.node.create_service(Trigger, "xiao_hei/stop", self._on_stop)
         process.node.create_service(Trigger, "xiao_hei/resume", self._on_resume)
 
@@ -69,6 +71,15 @@ class App:
         if now >= self._health_due:
             self._health_due = max(self._health_due + HEALTH_S, now)
             self._report_health(now)
+        if now >= self._progress_due and self._agent.problem is None and self._agent.phase != "idle":
+            self._progress_due = now + PROGRESS_S
+            self._report_progress()
+
+    def _report_progress(self) -> None:
+        seen = self._agent.perception
+        logger.info(
+            "%s: %d objects from %d frames", self._agent.phase, len(seen.scene().objects), seen.timing.frames_fused
+        )
 
     def _await_frame(self, timeout_s: float) -> None:
         seen = self._robot.frame()
@@ -76,7 +87,12 @@ class App:
 
     def _report_health(self, now: float) -> None:
         agent = self._agent
-        values = {"phase": agent.phase, "question": self._questions.present, "frames": str(self._robot.senses.frames)}
+        values = {
+            "phase": agent.phase,
+            "question": self._questions.present,
+            "frames": str(self._robot.senses.frames),
+            "frames_fused": str(agent.perception.timing.frames_fused),
+        }
         self._outputs.health(agent.problem, values, self._header())
         if agent.problem is None:
             if self._complained:
@@ -115,6 +131,8 @@ def _work(process: Process) -> None:
         closing(Agent(robot, detector, settings, out)) as agent,
     ):
         logger.info("ready, with the detector %s; the run folder is %s", detector.name, out)
+        if not options.drive:
+            agent.stop_exploring("this node does not drive")
         app = App(process, robot, agent, questions, outputs)
         try:
             app.run(options, 1 / settings.vlm_tick_hz)

@@ -3,7 +3,6 @@
 import math
 from array import array
 
-import numpy as np
 from builtin_interfaces.msg import Time
 from geometry_msgs.msg import Point, Pose, PoseStamped, Quaternion
 from rclpy.qos import DurabilityPolicy, QoSProfile
@@ -34,4 +33,4 @@ def to_stamped(pose: Pose2D, stamp: float, frame: str) -> PoseStamped:
 
 def to_array(values: Array, typecode: str) -> "array[int] | array[float]":
     """The bytes of `values`, as elements of an `array` type."""
-    return array(typecode, np.ascontiguousarray(values).tobytes())
+    return array(typecode, values.tobytes())

@@ -56,11 +56,11 @@ class Nav2Base:
         return self._navigation
 
     def stop(self) -> None:
-        if self._navigation.state is NavState.ACTIVE:
+        if self._navigation.state is NavState.ACTIVE or self._handles:
             self._give_up(NavState.CANCELED, "stopped")
 
     def at_rest(self) -> bool:
-        return not (self._handles or self._unanswered)
+        return not ((self._handles or self._unanswered) and self._client.server_is_ready())
 
     def fault(self) -> str | None:
         if self._client.server_is_ready():

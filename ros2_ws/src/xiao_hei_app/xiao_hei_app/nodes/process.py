@@ -38,7 +38,9 @@ class Process:
         self._given = {name: given.value for name, given in self.node.get_parameters_by_prefix("").items()}
         self._executor = SingleThreadedExecutor()
         self._executor.add_node(self.node)
-        self._alarm = self.node.create_timer(LONGEST_WAIT_S, lambda: None, clock=Clock(clock_type=ClockType.STEADY_TIME))
+        self._alarm = self.node.create_timer(
+            LONGEST_WAIT_S, lambda: None, clock=Clock(clock_type=ClockType.STEADY_TIME)
+        )
 
     def settings(self) -> Settings:
         given = {name: value for name, value in self._given.items() if name in Settings.model_fields and value != ""}

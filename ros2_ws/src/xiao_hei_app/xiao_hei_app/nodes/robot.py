@@ -38,7 +38,7 @@ class _Passenger:
         pass
 
     def navigation(self) -> Navigation:
-        return Navigation(NavState.CANCELED, "this node does not drive")
+        return Navigation(NavState.FAILED, "this node does not drive")
 
     def stop(self) -> None:
         pass

@@ -30,7 +30,7 @@ from xiao_hei_core.sensing.frame import Frame, Scan, Terrain
 from xiao_hei_core.sensing.transforms import MissingTransform
 from xiao_hei_core.settings import Settings
 
-PATIENCE_S = 1.0  # how long an image waits for its transforms or depth: any later, a newer one is wanted instead
+PATIENCE_S = 3.0  # how long an image waits for its transforms or depth: a SLAM system may be seconds behind
 SETTLE_S = 3.0  # from the first image until the topics are chosen, so that a rival camera or the map frame can appear
 MAX_RANGES = 100  # readings kept for a tick that is late
 MAX_STATIC_MESSAGES = 100  # one from each static broadcaster

@@ -1,0 +1,183 @@
+"""The faults that the bag reader is tested on, over live topics."""
+
+import numpy as np
+import pytest
+from rclpy.qos import QoSProfile, qos_profile_sensor_data
+from rosbags.typesys import Stores, get_typestore
+
+from xiao_hei_app.nodes import senses as senses_module
+from xiao_hei_app.nodes.inputs import message_class
+from xiao_hei_app.nodes.messages import LATCHED
+from xiao_hei_app.nodes.senses import Senses
+from xiao_hei_app.options import AppOptions
+from xiao_hei_core.geometry import Pose2D
+
+STORE = get_typestore(Stores.ROS2_JAZZY)
+STAMPS = [100 + index / 2 for index in range(12)]
+COLOR, DEPTH, INFO = "/cam/rgb/image", "/cam/depth/image", "/cam/rgb/camera_info"
+
+
+class Live:
+    """Publishes a log, in its order, to a `Senses`."""
+
+    def __init__(self, process, until, settings):
+        self._process, self._until, self._settings = process, until, settings
+        self._publishers = {}
+        self.senses, self.frames = None, []
+
+    def play(self, log, qos=None, **options):
+        self.senses = self.senses or Senses(self._process.node, AppOptions(**options), self._settings)
+        for topic, _, message in log:
+            if topic not in self._publishers:
+                offered = LATCHED if topic.endswith("_static") else qos or QoSProfile(depth=10)
+                kind = message_class(message.__msgtype__)
+                self._publishers[topic] = self._process.node.create_publisher(kind, topic, offered)
+        self.senses.refresh()
+        for topic, _, message in sorted(log, key=lambda entry: entry[1]):
+            self._publishers[topic].publish(bytes(STORE.serialize_cdr(message, message.__msgtype__)))
+            self._process.catch_up(1.0)  # within a process, a message has been delivered when `publish` returns
+            self.senses.refresh()
+            if self.senses.frame is not None and self.senses.frame not in self.frames:
+                self.frames.append(self.senses.frame)
+        return self.frames
+
+    def await_fault(self, *parts):
+        def named():
+            self.senses.refresh()
+            return all(part in (self.senses.fault or "") for part in parts)
+
+        self._until(named)
+
+
+@pytest.fixture
+def live(process, until, settings, monkeypatch):
+    monkeypatch.setattr(senses_module, "SETTLE_S", 0.0)
+    return Live(process, until, settings)
+
+
+@pytest.fixture
+def check(make):
+    def check(frames, stamps=STAMPS):
+        assert [frame.stamp for frame in frames] == pytest.approx(stamps)
+        for frame in frames:
+            assert np.array_equal(frame.image, make.picture(frame.stamp))
+            assert frame.depth.metres[1:] == pytest.approx(make.millimetres(frame.stamp)[1:] / 1000)
+            assert np.isnan(frame.depth.metres[0, :3]).all()
+            assert frame.pose == pytest.approx(make.camera_pose(frame.stamp), abs=1e-6)
+
+    return check
+
+
+def without(log, topic):
+    return [entry for entry in log if entry[0] != topic]
+
+
+@pytest.mark.parametrize("qos", [None, qos_profile_sensor_data], ids=["reliable", "best effort"])
+def test_topics_are_found_by_type(make, live, check, qos):
+    check(live.play(make.drive(STAMPS), qos))
+    assert live.senses.fault is None
+    assert live.senses.pose().yaw == pytest.approx(0.3 + 0.5 * 5.77 - 2 * np.pi)
+
+
+def test_padded_bgra_and_depth_in_metres(make, live, check):
+    log = without(without(make.drive(STAMPS), COLOR), DEPTH)
+    for stamp in STAMPS:
+        metres = np.where(make.millimetres(stamp), make.millimetres(stamp) / 1000, np.inf).astype(np.float32)
+        log.append([COLOR, stamp, make.image(make.picture(stamp)[..., [2, 1, 0, 0]], "bgra8", stamp, pad=8)])
+        log.append([DEPTH, stamp, make.image(metres, "32FC1", stamp, pad=4)])
+    check(live.play(log))
+
+
+def test_compressed_images(make, live, check):
+    log = without(without(make.drive(STAMPS), COLOR), DEPTH)
+    for stamp in STAMPS:
+        depth = make.compressed(make.millimetres(stamp), "16UC1; compressedDepth png", stamp, prefix=bytes(12))
+        log.append([f"{COLOR}/compressed", stamp, make.compressed(make.picture(stamp), "png", stamp)])
+        log.append([f"{DEPTH}/compressedDepth", stamp, depth])
+    check(live.play(log))
+
+
+def test_namespaces_leading_slashes_and_camera_info_sent_once(make, live, check):
+    log = [*without(make.drive(STAMPS, slash="/"), INFO), [INFO, 99, make.info()]]
+    check(live.play([["/bot" + topic, *rest] for topic, *rest in log]))
+
+
+@pytest.mark.parametrize(("topic", "delay"), [("/tf", 0.4), ("/tf", 2), ("/tf_static", 2.2), (DEPTH, 1), (COLOR, 1)])
+def test_the_pose_is_that_of_the_stamp_however_late_things_come(make, live, check, topic, delay):
+    frames = live.play([[name, at + delay * (name == topic), message] for name, at, message in make.drive(STAMPS)])
+    check(frames[-6:], STAMPS[-6:])
+
+
+def test_odom_stands_in_for_a_missing_map(make, live):
+    frames = live.play(make.drive(STAMPS, with_map=False))
+    assert live.senses.map_frame == "odom"
+    assert frames[3].pose == pytest.approx(make.base_in_odom(STAMPS[3]) @ make.mount(), abs=1e-6)
+
+
+def test_depth_has_its_own_size_frame_and_stamp(make, live):
+    beside = Pose2D(0.05, 0).matrix()
+    log = without(make.drive(STAMPS), DEPTH)
+    log.append(["/tf_static", 99, make.tf(0, ("optical", "infrared", beside))])
+    log.append(["/cam/depth/camera_info", 99, make.info(frame="infrared", shrink=2)])
+    log += [[DEPTH, t, make.image(make.millimetres(t)[::2, ::2], "16UC1", t, "infrared")] for t in np.add(STAMPS, 0.12)]
+    frame = live.play(log)[-1]
+    assert (frame.stamp, frame.camera.fx, frame.depth.camera.fx) == (STAMPS[-1], 30, 15)
+    assert frame.depth.pose == pytest.approx(make.camera_pose(frame.stamp + 0.12) @ beside, abs=1e-6)
+
+
+def test_work_goes_on_after_time_jumps_back(make, live, check):
+    live.play(make.drive(STAMPS))
+    check(live.play(make.drive(STAMPS)), STAMPS * 2)
+    assert live.senses.fault is None
+
+
+def test_scans_come_in_the_map_frame(make, live):
+    live.play([["/lidar", stamp, make.scan([1, 2], stamp)] for stamp in STAMPS] + make.drive(STAMPS))
+    ahead = make.ODOM_IN_MAP.matrix() @ make.base_in_odom(STAMPS[-1]) @ [1, 0, 0, 1]
+    assert live.senses.take_ranges()[-1].ends[0] == pytest.approx(ahead[:2])
+
+
+def test_two_cameras_are_listed_with_the_parameter_that_picks_one(make, live):
+    live.play([["/rear/image", 99, make.image(make.picture(0), "rgb8", 99, "rear")], *make.drive(STAMPS[:2])])
+    live.await_fault("/cam/rgb/image, /rear/image", "the parameter color_topic")
+    assert not live.frames
+
+
+def test_a_wrong_name_is_named_with_what_does_exist(make, live):
+    live.play(make.drive(STAMPS[:2]), color_topic="/cam/colour")
+    live.await_fault("nothing publishes /cam/colour", COLOR)
+
+
+def test_a_topic_that_falls_silent_is_named(make, live):
+    live.play(make.drive(STAMPS[:2]), stale_after_s=0.1)
+    live.await_fault(f"nothing has come on {COLOR} for", "though it has a publisher")
+
+
+def test_a_missing_transform_is_named_with_the_frames_that_exist(make, live):
+    live.play(without(make.drive(STAMPS[:2]), "/tf_static"))
+    live.await_fault("no transform", "'optical'", "map > base_link, odom")
+
+
+def test_an_unsupported_encoding_is_named(make, live):
+    live.play([*without(make.drive(STAMPS[:2]), COLOR), [COLOR, 100, make.image(make.picture(0), "yuv422")]])
+    live.await_fault(COLOR, "'yuv422'")
+
+
+def test_the_challenge_waits_for_odometry_that_comes_late(make, live):
+    panorama, cloud = np.zeros((8, 24, 3), np.uint8) + np.uint8([1, 2, 3]), {"x": [1.0], "y": [2.0], "z": [0.5]}
+
+    def log(stamps, with_odometry):
+        for stamp in stamps:
+            if with_odometry:
+                yield "/state_estimation", stamp, make.odometry(stamp, Pose2D(stamp - 100, 0).matrix(0.75))
+            yield "/registered_scan", stamp, make.cloud(cloud, [0, 4, 8], 16, stamp)
+            yield "/terrain_map", stamp, make.cloud(cloud | {"intensity": [0.3]}, [0, 4, 8, 16], 32, stamp)
+            yield "/camera/image", stamp, make.image(panorama, "bgr8", stamp)
+
+    assert not live.play(list(log(STAMPS, False)), profile="challenge")
+    live.await_fault("nothing publishes /state_estimation")
+    frame = live.play(list(log(np.add(STAMPS, 6), True)))[-1]
+    assert live.senses.fault is None
+    assert (frame.stamp, frame.image[0, 0].tolist(), frame.points.tolist()) == (111.5, [3, 2, 1], [[1, 2, 0.5]])
+    assert frame.pose[:3, 3] == pytest.approx([11.5, 0, 0.85])
+    assert live.senses.take_ranges()[-1].heights == pytest.approx([0.3])
