@@ -88,7 +88,7 @@ def _prompt(
     ranking = rank(query.target, scene)[:RANKED]
     parts = [graph_text(scene, query, GRAPH_BYTES), ranking_text(ranking)]
     if missing := missing_nouns(scene, query):
-        parts.append(f"No label answers to: {quoted(missing)}.")
+        parts.append(f"Not among the objects detected: {quoted(missing)}.")
     if failure is not None:
         parts.append(f"An earlier try at this question failed: {failure}.")
     parts.append(f"Question: {quoted(query.text)}")

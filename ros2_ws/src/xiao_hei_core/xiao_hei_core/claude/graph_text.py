@@ -7,9 +7,6 @@ from collections.abc import Sequence
 from typing import Any
 
 from xiao_hei_core.language import Candidate, Description, Query, rank
-from xiao_hei_core.language.labels import best_match
-from xiao_hei_core.language.layout import layout_of
-from xiao_hei_core.language.nouns import Match
 from xiao_hei_core.scene.colors import color_name
 from xiao_hei_core.scene.graph import with_relations
 from xiao_hei_core.scene.model import Scene, SceneObject
@@ -17,6 +14,7 @@ from xiao_hei_core.scene.model import Scene, SceneObject
 RANKED = 6  # candidates that are spelled out
 LABEL_CHARACTERS, REASON_CHARACTERS, LEFT_OUT_BYTES = 48, 240, 1000
 SECOND_LABEL_SHARE = 0.2
+BELIEVED = 0.5  # above this score the solver takes an object for what a noun names
 COLUMNS = ("id", "label", "colour", "centre x y z", "size", "yaw_deg", "room", "confidence", "notes")
 
 
@@ -56,9 +54,9 @@ def ranking_text(ranking: Sequence[Candidate]) -> str:
 
 
 def missing_nouns(scene: Scene, query: Query) -> list[str]:
-    """What the question names and no label in the scene answers to."""
-    layout = layout_of(scene)
-    return [noun for noun in query.nouns() if best_match(layout, Description(noun=noun)) < Match.LOOSE]
+    """What the question names and no object is believed to be. A faint second label does not count."""
+    rankings = {noun: rank(Description(noun=noun), scene) for noun in query.nouns()}
+    return [noun for noun, ranking in rankings.items() if not ranking or ranking[0].score <= BELIEVED]
 
 
 def _by_relevance(scene: Scene, query: Query) -> list[SceneObject]:
@@ -75,7 +73,7 @@ def _by_relevance(scene: Scene, query: Query) -> list[SceneObject]:
 def _row(thing: SceneObject) -> str:
     notes = [f"{each.relation} {each.object_id}" for each in thing.relations if each.relation != "near"]
     notes += [
-        f"or a {label[:LABEL_CHARACTERS]}"
+        f"maybe {label[:LABEL_CHARACTERS]}"
         for label, share in thing.label_scores.items()
         if label != thing.label and share >= SECOND_LABEL_SHARE
     ][:2]

@@ -8,6 +8,7 @@ from PIL import Image, ImageDraw, ImageFont
 from scipy import ndimage
 
 from xiao_hei_core.claude.frontiers import Frontier
+from xiao_hei_core.claude.graph_text import LABEL_CHARACTERS, quoted
 from xiao_hei_core.claude.messages import Picture
 from xiao_hei_core.claude.snapshot import Snapshot, pose_text
 from xiao_hei_core.runs.pictures import CHOSEN, INK, OBJECT, PATH, MapPicture
@@ -45,8 +46,8 @@ def map_picture(snapshot: Snapshot, frontiers: Sequence[Frontier] = (), marked: 
         plan.box(thing.box, *((CHOSEN, 3) if thing.object_id in marked else (OBJECT, 1)))
     _draw_view(plan, snapshot)
     discs = _place_discs(plan, frontiers)
-    for at in (*discs, snapshot.pose.xy):
-        plan.label(list(at), "OO", "#00000000", 2 * DISC_PX - 6)  # keeps names off what is drawn here next
+    for x, y in plan.pixels([*discs, snapshot.pose]):
+        plan.keep_clear((x - DISC_PX, y - DISC_PX, x + DISC_PX, y + DISC_PX))
     for thing in things[:LABELLED]:
         style = (CHOSEN, 16) if thing.object_id in marked else (OBJECT, 13)
         plan.label(thing.position, f"{thing.label[:20]} {thing.object_id}", *style)
@@ -79,7 +80,7 @@ def crop_picture(snapshot: Snapshot, thing: SceneObject) -> Picture | None:
     crop = image.resize((width, height), Image.Resampling.BICUBIC, box=(*low.tolist(), *high.tolist()))  # type: ignore[arg-type]
     corners = (outline - low) * scale + np.array([[-4], [4]])
     ImageDraw.Draw(crop).rectangle(corners.ravel().tolist(), outline=CHOSEN, width=2)
-    return Picture(f"Object {thing.object_id}, outlined in red:", crop)
+    return Picture(f"Object {thing.object_id}, listed as {quoted(thing.label[:LABEL_CHARACTERS])}:", crop)
 
 
 def _tint_unseen(plan: MapPicture, snapshot: Snapshot) -> None:

@@ -8,7 +8,8 @@ the floor. Headings are degrees anticlockwise from +x, so 0 faces right on the m
 
 _GRAPH = """\
 The objects come from a detector, which misses things, misnames things and sometimes lists one thing twice. Each is a \
-row of JSON under a header that names the columns. An object keeps its id. The solver is a geometric program that \
+row of JSON under a header that names the columns. An object keeps its id. In its notes, "on 7" means \
+that it stands on object 7, and "maybe" gives another name that the detector had for it. The solver is a geometric program that \
 ranks objects against the question, from 0 to 1. It is reliable on distances, sizes and what stands on what. It sees \
 no pictures and reads only simple English, so it can be wrong about colour, material, names and unusual wording."""
 
@@ -24,7 +25,9 @@ make each move count, and do not repeat one that failed.
 
 Name exactly one destination:
 - frontier: a number from the list of frontiers. Each is an orange disc on the map, drawn on what is still to be \
-seen; the robot goes to a spot that shows it and faces it. Unmapped space may lead to whole new rooms.
+seen; the robot goes to a spot that shows it and faces it, which with no drive is a turn on the spot. Its degrees \
+from the heading tell where it lies in the camera's view, or how far outside. Unmapped space \
+beyond a gap in a wall may be a whole new room; behind furniture it is only a shadow.
 - x and y: any point, with heading_deg for the way to face there. The robot's own position with a new heading turns \
 it on the spot."""
 
@@ -64,8 +67,8 @@ A person has asked a home robot for one object. You choose which object in its s
 
 {_GRAPH}
 
-When there are pictures, they are the robot's present view, its map, and a crop of each likely candidate with that \
-object outlined. Trust a crop over the graph for what a thing is and what it looks like, and the graph over the \
+When there are pictures, they are the robot's present view, its map, and a crop of each likely candidate with its \
+box drawn in red, often loosely. Trust a crop over the graph for what a thing is and what it looks like, and the graph over the \
 pictures for where it is. Check every part of the question: the kind of object, what is said of it, and its relation \
 to the others named. Left and right are as seen by someone in the room who faces the objects, unless the question \
 says otherwise. You may choose any listed object, ranked or not, and one with the wrong label if it is plainly the \

@@ -116,7 +116,9 @@ class ClaudeExplorer(ABC, Generic[SomeProposal]):
 
         def build() -> Prompt[SomeProposal]:
             offered.extend(find_frontiers(snapshot))
-            return self._prompt(snapshot, query, offered, "\n".join([*lines, "", _frontiers_text(offered)]))
+            return self._prompt(
+                snapshot, query, offered, "\n".join([*lines, "", _frontiers_text(offered, snapshot.pose)])
+            )
 
         return self._adviser.steer(build)
 
@@ -155,11 +157,17 @@ class ClaudeExplorer(ABC, Generic[SomeProposal]):
         logger.warning("Claude is not steering (%s); frontier takes over %s", failure, scope)
 
 
-def _frontiers_text(frontiers: Sequence[Frontier]) -> str:
+def _frontiers_text(frontiers: Sequence[Frontier], pose: Pose2D) -> str:
     if not frontiers:
         return "No frontier is left: everything within reach has been seen."
     rows = [
-        quoted([number, each.what, each.centre.round(1).tolist(), round(each.drive_m, 1)])
+        quoted([number, each.what, each.centre.round(1).tolist(), _side(pose, each), round(each.drive_m, 1)])
         for number, each in enumerate(frontiers, start=1)
     ]
-    return "\n".join(["Frontiers:", quoted(["number", "what it would show", "around x y", "metres to drive"]), *rows])
+    header = ["number", "what it would show", "around x y", "degrees from the heading", "metres to drive"]
+    return "\n".join(["Frontiers:", quoted(header), *rows])
+
+
+def _side(pose: Pose2D, frontier: Frontier) -> str:
+    degrees = math.degrees(wrap_angle(pose.bearing_to(frontier.centre) - pose.yaw))
+    return f"{abs(degrees):.0f} {'left' if degrees > 0 else 'right'}"

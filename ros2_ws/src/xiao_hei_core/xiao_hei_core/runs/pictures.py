@@ -49,6 +49,9 @@ class MapPicture:
             self.draw.polygon(self.pixels(box.outline), fill=fill)
         self.line(np.r_[box.outline, box.outline[:2]], color, width)
 
+    def keep_clear(self, rectangle_px: Sequence[float]) -> None:
+        self._taken.append(rectangle_px)
+
     def label(self, xy: Sequence[float], text: str, color: str = INK, size: int = 12) -> None:
         """Write at a point, or as near to it as earlier labels allow; not at all where there is no room."""
         font, (x, y) = ImageFont.load_default(size), self.pixels([xy])[0]
