@@ -30,7 +30,7 @@ def route(reader: Reader) -> tuple[list[Step], list[Step]]:
         verb = reader.peek()
         # A step with no verb of its own goes on in the manner of the last: "avoid the sofa and the bed".
         carried = forbidding and verb.kind not in (*VERBS, "to") and before.kind in ("and", "or", "comma", "not")
-        step = _step(reader, bare=bool(refusal or order) or before.kind in ("and", "or", "then", "comma"))
+        step = _step(reader, bare=bool(refusal or order) or before.kind in ("and", "or", "then", "comma", "ordinal"))
         if step is None:
             reader.rewind(start)
             reader.skip()
@@ -40,6 +40,8 @@ def route(reader: Reader) -> tuple[list[Step], list[Step]]:
             avoid.append(step.model_copy(update={"action": "pass_near"}) if step.action == "go_near" else step)
         elif order and order.kind == "before" and (not legs or before.kind in ("stop", "then")):
             postponed.append(step)
+        elif before.kind == "and" and verb.kind == "determiner" and legs and legs[-1].action == "pass_near":
+            legs.append(step.model_copy(update={"action": "pass_near"}))  # "pass the sofa and the table"
         elif _comes_earlier(legs, order, verb, before):
             legs.insert(-1, step)
         else:

@@ -7,6 +7,7 @@ import shapely
 
 from xiao_hei_core.geometry import Array
 from xiao_hei_core.language.layout import Layout, unit
+from xiao_hei_core.language.nouns import Match, match
 from xiao_hei_core.language.relations import fade, step
 
 STEP_OVER_M = 0.12  # a carpet is no obstacle
@@ -18,6 +19,7 @@ WALLED_FIT = 0.05
 STAND_OFF_M = 0.6  # from an object's box to where the robot stands
 BEYOND_GAP_M = 0.7  # a base that stops at the gap's middle has not passed through it
 CLEARANCE_M = 0.3
+DRAWN_UP_M = 0.3  # from a chair to the table that it stands at
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,7 @@ class Floorplan:
         floor = layout.floor_height
         self.blocks = (layout.top > floor + STEP_OVER_M) & (layout.bottom < floor + HEADROOM_M)
         self.blocks &= ~np.isin(layout.kind, ("floor", "ceiling", "carpet"))
+        self._seats = np.array([match("chair or stool", thing.label) >= Match.KIND for thing in layout.objects])
 
     def gap(self, a: int, b: int) -> Gap:
         layout = self.layout
@@ -53,6 +56,9 @@ class Floorplan:
         line = shapely.linestrings(ends)
         crossed = self.blocks & shapely.intersects(layout.footprint, line)
         crossed[[a, b]] = False
+        for side in (a, b):
+            if match("table", layout.objects[side].label) >= Match.LOOSE:  # its chairs are part of it
+                crossed &= ~(self._seats & shapely.dwithin(layout.footprint, layout.footprint[side], DRAWN_UP_M))
         free = shapely.difference(line, shapely.union_all(layout.footprint[crossed])) if crossed.any() else line
         widest = shapely.length(shapely.get_parts(free)).max(initial=0)
         storeys = fade(np.array(max(layout.bottom[a] - layout.top[b], layout.bottom[b] - layout.top[a])), 1.8, 6)

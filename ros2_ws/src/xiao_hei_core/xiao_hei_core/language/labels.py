@@ -4,14 +4,17 @@ import numpy as np
 
 from xiao_hei_core.geometry import Array
 from xiao_hei_core.language.layout import Layout
-from xiao_hei_core.language.nouns import Match, is_plural, match
+from xiao_hei_core.language.nouns import Match, canonical, is_plural, match
 from xiao_hei_core.language.query import Description
+from xiao_hei_core.language.relations import fade
+from xiao_hei_core.scene.vocabulary import household
 
 # Where a scene has the very word, a speaker who meant a "coffee table" would seldom have said just "table"...
 OUTWORDED = 0.5
 # ...unless it has only one "table", which would have needed no describing.
 BARELY_OUTWORDED = 0.85
 OUTCLASSED = 0.5  # an armchair, beside real chairs: this takes it below what is counted
+WRONG_SIZE = 0.4  # in logarithms: half again as long or as tall as the kind ever is
 MAX_KEPT_NOUNS = 1000
 
 
@@ -24,8 +27,19 @@ def noun_fit(layout: Layout, description: Description, literal: bool = True) -> 
             layout.noun_fits.clear()
         fits = _label_fits(layout, *key)
         evidence = (thing.label_scores or {thing.label: 1.0} for thing in layout.objects)
-        layout.noun_fits[key] = np.array([_weigh(shares, fits) for shares in evidence])
+        layout.noun_fits[key] = np.array([_weigh(shares, fits) for shares in evidence]) * _size_fit(layout, key[0])
     return layout.noun_fits[key]
+
+
+def _size_fit(layout: Layout, noun: str) -> Array:
+    """Among things labelled just "table", the "coffee table" is one of a coffee table's size."""
+    kind = household().get(canonical(noun))
+    vague = np.array([Match.NONE < match(noun, thing.label) < Match.KIND for thing in layout.objects], bool)
+    if kind is None or layout.detected or not vague.any():  # the mapper has weighed sizes already
+        return np.ones(len(vague))
+    sizes, (least, most) = np.c_[layout.size[:, :2].max(axis=1), layout.size[:, 2]], np.array([kind.long, kind.tall]).T
+    fit = fade(np.abs(np.log(sizes / sizes.clip(least, most))).sum(axis=1), WRONG_SIZE)
+    return np.where(vague, fit / fit[vague].max(), 1)
 
 
 def best_match(layout: Layout, description: Description) -> Match:

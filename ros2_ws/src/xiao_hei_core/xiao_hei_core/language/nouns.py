@@ -5,7 +5,7 @@ from enum import Enum
 from functools import cache, lru_cache
 
 from xiao_hei_core.language.lexicon import entries, grammar_phrases, known_nouns, mend, singular, split_words, table
-from xiao_hei_core.language.query import ANYTHING, SURFACES
+from xiao_hei_core.language.query import ANYTHING, EITHER, SURFACES
 
 _COLLECTIVES = frozenset({"stack", "pile", "roll", "pair", "set"})  # "a stack of books" is books
 
@@ -88,6 +88,8 @@ def is_plural(label: str) -> bool:
 
 @lru_cache(maxsize=65536)
 def match(noun: str, label: str) -> Match:
+    if EITHER in noun:  # no better than KIND, so that a label in the very words of one does not outdo the others
+        return min(Match.KIND, max(match(one, label) for one in noun.split(EITHER)))
     asked, found = canonical(noun), canonical(label)
     if asked == found:
         return Match.SAME if _plain(noun) == _plain(label) else Match.SYNONYM

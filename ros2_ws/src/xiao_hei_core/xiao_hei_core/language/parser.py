@@ -16,8 +16,9 @@ def parse(question: str) -> Query:
     """Compile a question. What is not understood is listed in `ignored`; if that is everything, it is refused."""
     tokens = _read(question)
     kinds = [token.kind for token in tokens]
-    opening = next((kind for kind in kinds if kind in ("count", "find", "noun", "avoid", *VERBS)), None)
-    if "count" not in kinds and (opening in ("avoid", *VERBS) or {*kinds} & {*VERBS}):
+    opening = next((kind for kind in kinds if kind in ("count", "find", "noun", "avoid")), None)
+    listed = kinds[0] == "ordinal" and "then" in kinds  # "first the sofa, then the TV"
+    if "count" not in kinds and (opening == "avoid" or listed or {*kinds} & {*VERBS}):
         reader = Reader(tokens)
         legs, avoid = route(reader)
         if len(legs) + len(avoid) > MAX_STEPS:
@@ -54,9 +55,13 @@ def _read(text: str) -> list[Token]:
 
 def _only_sets_the_view(tokens: list[Token]) -> bool:
     """ "If you go to the door, it is the chair on the left" asks for a chair, not for a drive."""
-    first_verb = next(index for index, token in enumerate(tokens) if token.kind in (*VERBS, "avoid"))
-    before, after = tokens[:first_verb], tokens[first_verb:]
-    if any(token.kind in ("is", "look") or token.text in ("if", "when") for token in before):
+    verbs = [index for index, token in enumerate(tokens) if token.kind in VERBS]
+    if not verbs:
+        return False
+    before, after = [token for token in tokens[: verbs[0]] if token.text != "would"], tokens[verbs[0] :]
+    supposed = len(verbs) == 1 and any(token.text in ("if", "when") for token in before)
+    relative = bool(before) and before[-1].kind == "that"  # "the door that goes into the bathroom"
+    if supposed or relative or any(token.kind in ("is", "look") for token in before):
         return True
     return any(token.text in ("it is", "choose", "select", "pick") for token in after)
 

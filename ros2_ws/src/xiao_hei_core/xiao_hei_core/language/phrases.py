@@ -1,9 +1,11 @@
 """The grammar of noun phrases, one function a rule. A rule that does not match returns nothing and consumes nothing.
 
     description := head qualifier*
-    head        := (determiner | number | ordinal | colour | quality | room)* (noun+ ["of" noun+] | "one")
-    qualifier   := ["that is"] ["not"] [ordinal] (place | quality | colour | "in" room | possession | relation)
+    head        := (determiner | number | ordinal | colour | quality | room)* (compound ("or" compound)* | "one")
+    compound    := noun+ ["of" noun+]
+    qualifier   := ["that is"] ["not"] [ordinal] (place | quality | colour | "in" room | possession | owner | relation)
     possession  := ("with" | "without") anchors [relation "it"]
+    owner       := "of" description | "does" description "have"
     relation    := "between" description ["and" description] | preposition anchors
     anchors     := description ("and" description)*
 
@@ -12,7 +14,7 @@ A qualifier goes to the nearest noun before it, and is marked loose where it cou
 
 from xiao_hei_core.errors import InputError
 from xiao_hei_core.language.lexicon import singular
-from xiao_hei_core.language.query import ANYTHING, ORDERINGS, Description, Qualifier
+from xiao_hei_core.language.query import ANYTHING, EITHER, ORDERINGS, Description, Qualifier
 from xiao_hei_core.language.tokens import NOUNS, Reader
 
 MAX_DEPTH = 6  # anchors within anchors; people stop at three
@@ -29,6 +31,8 @@ _CONVERSE = {
     "right_of": "left_of", "in_front_of": "facing", "behind": "near",
 }  # fmt: skip
 
+_CONVERSE_HAVING = {"supporting": "on", "containing": "in", "below": "above", "above": "below", "near": "near"}
+
 
 def make(relation: str, *anchors: Description, **fields: object) -> Qualifier:
     return Qualifier.model_validate({"relation": relation, "anchors": anchors, **fields})
@@ -44,7 +48,7 @@ def description(reader: Reader, depth: int = 0) -> Description | None:
 
 
 def _head(reader: Reader, depth: int) -> Description | None:
-    start, plural, ordinal = reader.position, False, 1
+    start, plural, ordinal, number = reader.position, False, 1, 1
     said: list[Qualifier] = []
     distance = None  # "the closest chair to the door" names its anchor after the noun
     while True:
@@ -64,7 +68,7 @@ def _head(reader: Reader, depth: int) -> Description | None:
                 break
             distance = token.meaning
         elif token.kind == "number":
-            plural = True
+            plural, number = True, int(token.meaning)
         elif token.kind in ("and", "comma", "or"):
             if not (said and after.kind in (*_ADJECTIVES, "and")):
                 break
@@ -73,19 +77,19 @@ def _head(reader: Reader, depth: int) -> Description | None:
         ):
             break
         reader.position += 1
-    noun, many = _noun(reader) if _noun_is_due(reader, start) or not reader.at("unknown") else (None, False)
+    noun, many = _nouns(reader) if _noun_is_due(reader, start) or not reader.at("unknown") else (None, False)
     if noun is None:
         reader.rewind(start)
         return None
     typed = " ".join(token.text for token in reader.tokens[start : reader.position] if token.kind in _WORDED)
-    wording = None if noun == ONE or [*map(singular, typed.split())] == noun.split() else typed
+    wording = None if noun == ONE or EITHER in noun or [*map(singular, typed.split())] == noun.split() else typed
     if distance:
         said += _postponed_distance(reader, distance, ordinal, depth)
     elif ordinal > 1 and (later := qualifier(reader, depth)):  # "the second chair from the left"
         said += [one.model_copy(update={"ordinal": ordinal}) for one in later]
     picks_one = any(one.relation in ORDERINGS for one in said) and plural  # "the larger of the two boxes"
     plural = (plural or many) and not picks_one
-    return Description(noun=noun, plural=plural, wording=wording, qualifiers=tuple(said))
+    return Description(noun=noun, plural=plural, number=number, wording=wording, qualifiers=tuple(said))
 
 
 def _adjective(kind: str, meaning: str, ordinal: int = 1) -> Qualifier:
@@ -97,6 +101,22 @@ def _adjective(kind: str, meaning: str, ordinal: int = 1) -> Qualifier:
 def _noun_is_due(reader: Reader, start: int) -> bool:
     """Only after words such as "the", "find" or "near" is a new word taken for a noun."""
     return reader.position > start or reader.peek(-1).kind in _BEFORE_NOUNS
+
+
+def _nouns(reader: Reader) -> tuple[str | None, bool]:
+    """ "A vase or a lamp", and "how many cups and bowls", as one noun."""
+    counted = reader.peek(-1).kind == "count"
+    noun, plural = _noun(reader)
+    while noun not in (None, ONE) and (reader.at("or") or (counted and reader.at("and", "comma"))):
+        start = reader.position
+        reader.take_all("or", "and", "comma")
+        reader.take("determiner")
+        other = _noun(reader)[0] if reader.at("noun") else None
+        if other is None:
+            reader.rewind(start)
+            break
+        noun = f"{noun}{EITHER}{other}"
+    return noun, plural
 
 
 def _noun(reader: Reader) -> tuple[str | None, bool]:
@@ -137,6 +157,9 @@ def qualifier(reader: Reader, depth: int = 0) -> list[Qualifier]:
     linked = False
     while link := reader.take("that", "filler"):
         linked |= link.kind == "that"
+    if depth and reader.peek().text == "nor":  # "neither on a table nor on a shelf": not the table's business
+        reader.rewind(start)
+        return []
     negated = reader.take("not") is not None
     reader.take_all("filler")
     if reader.at("determiner") and reader.peek(1).meaning in (*ORDERINGS, *"23456789") and (linked or depth == 0):
@@ -156,7 +179,7 @@ def _clause(reader: Reader, depth: int, ordinal: int, predicate: bool) -> list[Q
     if reader.take("with", "without") or (predicate and reader.take("has")):
         return _possession(reader, depth, negated=token.kind == "without")
     if not reader.take("relation", "facing"):
-        return []
+        return _owner(reader, depth)
     relation = "facing" if token.kind == "facing" else token.meaning
     if relation in ("closest", "farthest"):
         reader.take_all("filler")
@@ -171,6 +194,20 @@ def _clause(reader: Reader, depth: int, ordinal: int, predicate: bool) -> list[Q
             raise InputError(_TOO_DEEP)
         return [make(relation, reader.antecedent, ordinal=ordinal)]
     return [make(relation, anchor, ordinal=ordinal) for anchor in _anchors(reader, depth)]
+
+
+def _owner(reader: Reader, depth: int) -> list[Qualifier]:
+    """ "The pillow of the left bed", "the chair at the end of the table", "how many pillows does the bed have"."""
+    token, before = reader.peek(), reader.peek(-1)
+    asks = token.text in ("do", "does")
+    if not (asks or token.text == "of" or (token.text == "from" and before.kind in NOUNS and depth == 0)):
+        return []
+    reader.position += 1
+    owner = description(reader, depth + 1) if reader.at("determiner") else None
+    if owner and asks and reader.take("has"):
+        return [make(_CONVERSE_HAVING.get(back_reference(reader) or "", "belonging_to"), owner)]
+    # "The left one of the chairs" names the kind instead.
+    return [make("belonging_to", owner)] if owner and not asks and not owner.plural and before.kind != "one" else []
 
 
 def _starts_head(reader: Reader) -> bool:

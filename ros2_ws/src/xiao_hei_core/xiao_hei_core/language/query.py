@@ -13,7 +13,7 @@ Action = Literal["go_near", "pass_near", "pass_between"]
 # Hold between the object and one anchor, whatever else is in the scene.
 Spatial = Literal[
     "on", "in", "above", "below", "near", "far", "supporting", "containing", "with", "facing", "opposite",
-    "left_of", "right_of", "in_front_of", "behind",
+    "left_of", "right_of", "in_front_of", "behind", "belonging_to",
 ]  # fmt: skip
 # Put the object's rivals in an order; `ordinal` picks from it.
 Ordering = Literal[
@@ -28,6 +28,7 @@ ORDERINGS = frozenset(get_args(Ordering))
 COMPARISONS = frozenset(get_args(Comparison))
 NEED_AN_ANCHOR = frozenset(get_args(Spatial)) | {"closest", "farthest"}
 ANYTHING = "object"  # the noun of "the thing on the table"
+EITHER = " or "  # joins the kinds in a noun that names several: "cup or bowl"
 SURFACES = frozenset({"floor", "wall", "ceiling"})  # known from a room's shape; no detector needs to find them
 
 
@@ -62,6 +63,7 @@ class Description(_Node):
 
     noun: str = Field(min_length=1, description="Singular and lower case, such as 'coffee table'")
     plural: bool = False
+    number: int = Field(1, ge=1, description="2 for the monitors of 'the desk with two monitors'")
     wording: str | None = Field(None, description="The noun with its adjectives, in case a label is worded so")
     qualifiers: tuple[Qualifier, ...] = ()
     looking_at: "Description | None" = Field(None, description="What the speaker faces, for left and right")
@@ -125,5 +127,6 @@ class Query(_Node):
 
     def nouns(self) -> list[str]:
         """Every kind of object that a detector would have to find, once, in order of mention."""
-        nouns = (part.noun for description in self.descriptions() for part in description.walk())
+        parts = (part for description in self.descriptions() for part in description.walk())
+        nouns = (noun for part in parts for noun in part.noun.split(EITHER))
         return [noun for noun in dict.fromkeys(nouns) if noun != ANYTHING and noun not in SURFACES]

@@ -57,7 +57,9 @@ def _viewpoint(reader: Reader, pieces: _Pieces) -> bool:
     if place is None:
         reader.rewind(start)
         return False
-    if token.kind in ("look", "facing"):
+    if token.kind == "look" and pieces.looking_at and not pieces.mentions:
+        pieces.mentions.append(_Mention(place, range(start + 1, reader.position), False, False))  # "face A, look at B"
+    elif token.kind in ("look", "facing"):
         pieces.looking_at = reader.antecedent = pieces.looking_at or place
     else:
         pieces.standing_at = place
@@ -135,8 +137,9 @@ def _assemble(reader: Reader, pieces: _Pieces) -> Description | None:
 
 def _prominence(reader: Reader, mention: _Mention) -> tuple[bool, ...]:
     """Orders mentions by how likely each is to be the object wanted; of equals, the first is."""
+    counted = mention.span.start > 0 and reader.tokens[mention.span.start - 1].kind == "count"
     known = any(reader.tokens[index].kind == "noun" for index in mention.span[:4])
-    return mention.description.noun not in SURFACES, known, mention.asked_for, not mention.background
+    return counted, mention.description.noun not in SURFACES, known, mention.asked_for, not mention.background
 
 
 def _implied_noun(pieces: _Pieces) -> str | None:

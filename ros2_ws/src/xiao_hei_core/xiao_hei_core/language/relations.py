@@ -18,6 +18,7 @@ FAR_M = 2.0
 SPAN_M = 4.5  # the gaps to both anchors, added, at which "between" is half true
 CONTACT_M = 0.18  # between a thing and its support; boxes from a camera are some centimetres off
 OVERHANG_M = 0.12  # how far beyond its support's edge a thing's centre may seem to be
+MAPPED_SLACK_M = 0.06  # and how much further where both boxes come from a camera
 OFF_PLUMB_M = 0.3  # how far aside a thing may be and still be above another
 OFF_WALL_M = 0.45  # how far furniture may stand from a wall and still be below what hangs there
 THIN_M = 0.3  # pictures, windows, mirrors and screens are thinner than this
@@ -79,7 +80,8 @@ class Pairs:
     def overhang(self) -> Array:
         """From the centre of a to the footprint of b, seen from above."""
         centers = self.layout.xy[self.a]
-        return np.asarray(np.linalg.norm(centers - self.layout.nearest_points(self.b, centers), axis=-1))
+        outside = np.linalg.norm(centers - self.layout.nearest_points(self.b, centers), axis=-1)
+        return np.asarray(np.maximum(outside - MAPPED_SLACK_M * self.layout.detected, 0))
 
     @cached_property
     def distance(self) -> Array:
@@ -141,6 +143,7 @@ def above(pairs: Pairs) -> Array:
     plumb = fade(aside, OFF_PLUMB_M)
     hung = layout.size[a, :2].min(axis=-1) < np.minimum(THIN_M, layout.size[a, :2].max(axis=-1) / 2)
     hung = hung & (layout.size[a].max(axis=-1) > THIN_M)  # not a photo on the nightstand
+    hung = hung | (layout.kind[a] == "window")  # its box may be as deep as the wall
     plumb = np.where(hung, np.maximum(_hung_over(pairs), 0.5 * plumb), plumb)
     plumb *= pairs.together * fade(np.linalg.norm(pairs.offset, axis=-1), 12, 1)  # breaks ties
     return np.asarray(plumb * np.maximum(higher, sunk) * fade(pairs.rise, STOREY_M, 6))
@@ -195,6 +198,7 @@ RELATIONS: dict[str, Callable[[Pairs], Array]] = {
     "supporting": lambda pairs: on(pairs.swapped()),
     "containing": lambda pairs: np.maximum(inside(pairs.swapped()), 0.8 * on(pairs.swapped())),
     "with": having,
+    "belonging_to": lambda pairs: having(pairs.swapped()),
     "left_of": lambda pairs: _toward(pairs, -_rightward(pairs), 2.5),
     "right_of": lambda pairs: _toward(pairs, _rightward(pairs), 2.5),
     "in_front_of": in_front_of,

@@ -14,16 +14,19 @@ from xiao_hei_core.language.relations import RELATIONS, Pairs, between
 
 MIN_NOUN_FIT = 0.04
 SURE_CONFIDENCE = 0.7  # from here up an object is taken to exist
+MIN_ANCHOR_NOUN = 0.3  # a question takes its anchor to exist; the best label will do down to a quarter of this
 NO_ANCHOR = 0.3  # the fit of a relation to something that the scene lacks
 MIN_FIT = 0.02  # speakers and boxes err, so one unmet qualifier leaves the others a say
 MIN_COLOR_FIT = 0.15  # colours err most
 PEER_SHARE = 0.7  # of the best fit: what is compared with, or measured from
 RUNNER_UP = 0.4  # "the table closest to the door" is one table, however narrowly
 MIN_RELATIVE_FIT = 0.12  # about 2.7 m: beyond this, "near" is not merely nearer than the rest
+TOO_FEW = 0.35  # the fit of "with two monitors" to a desk with one
 MAX_ANCHORS, MAX_SIDES = 64, 16  # tried for each object, nearest first; bounds the work on a huge scene
 
 # These often mean only "more so than the others", and are partly true of any anchor at all.
 _RELATIVE = frozenset({"near", "far", "left_of", "right_of", "in_front_of", "behind"})
+_HOLDING = frozenset({"supporting", "containing", "with", "below"})  # "with two pictures above it" needs both
 _NOWHERE = np.array([], int)
 
 
@@ -132,8 +135,8 @@ class Scorer:
             weights = weights * np.where(np.arange(len(weights)) == best, 1, RUNNER_UP)
         elif relations & _RELATIVE:  # "the table near the door" is the nearer, even if both are near
             weights = _sharpened(weights)
-        if self.counting:  # a count must not shrink because its anchor is only fairly sure
-            weights = orderings.rivalry(weights) * min(1.0, 2 * scores.best)
+        if self.counting:  # a count must not shrink because its anchor is only fairly sure, or goes by another name
+            weights = orderings.rivalry(weights) * min(1.0, 2 * scores.best / max(scores.noun.max(), MIN_ANCHOR_NOUN))
         return scores.rows, weights
 
     def _around(self, rows: Array, anchors: Array, weights: Array, limit: int) -> tuple[Array, Array]:
@@ -149,7 +152,9 @@ class Scorer:
         others, weights = self._anchor(said.anchors[0], literal=relative)
         if said.relation == "far":
             others, weights = _leading(others, weights)
-        others, weights = self._around(rows, others, _sharpened(weights) if relative else weights, MAX_ANCHORS)
+        if relative and not self.layout.detected:  # a detector's evidence is a chance already, and not a wording
+            weights = _sharpened(weights)
+        others, weights = self._around(rows, others, weights, MAX_ANCHORS)
         gaze = self.view.gaze(self.layout, rows[peers]) if said.relation in ("left_of", "right_of") else None
         pairs = Pairs(self.layout, rows[:, None], others, gaze)
         itself = pairs.a == pairs.b
@@ -163,6 +168,9 @@ class Scorer:
         else:
             fits, served = fits * weights, (fits * weights).argmax(axis=1, keepdims=True)
         fit = np.take_along_axis(fits, served, axis=1)[:, 0]
+        if (number := said.anchors[0].number) > 1 and said.relation in _HOLDING:
+            last = np.sort(fits, axis=1)[:, -number] if number <= fits.shape[1] else 0
+            fit = TOO_FEW * fit + (1 - TOO_FEW) * last
         if relative and not (self.counting or said.negated):  # so that a worse name does not win by being nearer
             fit = np.minimum(fit, max(fit[peers].max(), MIN_RELATIVE_FIT))
         return fit, np.take_along_axis(others, served, axis=1)

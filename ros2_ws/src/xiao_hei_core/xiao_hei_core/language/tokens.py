@@ -74,7 +74,7 @@ def _fits(token: Token, before: Token, following: str) -> bool:
         return following in ("noun", "unknown", "color") or before.kind in ("is", "that", "not")
     if token.text in ("can", "stand", "stands", "set", "laundry") and token.kind != "noun":
         return before.kind not in ("determiner", "color", "quality", "count", "unknown", "number")
-    if token.kind in ("stand", "go") and token.text.startswith(("stand ", "end ", "head ")):
+    if token.kind in ("stand", "go") and token.text.startswith(("stand ", "end ", "head ")) and not before.plural:
         return before.kind not in ("determiner", "color", "quality", *NOUNS)  # "the stand near the bed"
     return True
 
@@ -86,6 +86,8 @@ def _retag(token: Token, before: Token, after: Token) -> Token:
         return token._replace(kind="quality", meaning="dark" if token.text == "dark" else "light")
     if token.text == "next" and (before.kind not in (*NOUNS, "that", "is") or after.kind in ("go", "pass", "gap")):
         return token._replace(kind="then")
+    if token.kind == "stand" and before.plural:  # "how many chairs stand by the wall"
+        return token._replace(kind="relation", meaning="on" if token.text.endswith(" on") else "near")
     if token.text == "closet" and after.text == "to":
         return token._replace(kind="relation", meaning="closest")
     if token.text == "that" and after.kind == "noun" and before.kind not in NOUNS:
@@ -105,12 +107,14 @@ def tokenize(text: str) -> list[Token]:
         participle = word.endswith("ed") and tokens[-1].kind not in _BEFORE_ADJECTIVES  # but "the potted fern"
         if word.isdigit() or (len(word) > 4 and (participle or word.endswith("ly"))):
             token = token._replace(kind="vague")
+        ruled_out = set()  # if "on the left hand" is no place, nor is "on the left"
         for known, known_end in _matches(words, typed, start):
             ahead = _matches(words, typed, known_end)
             following = ahead[0][0].kind if ahead else _MARKS.get("".join(words[known_end:][:1]) or ".", "unknown")
-            if _fits(known, tokens[-1], following):
+            if known.kind not in ruled_out and _fits(known, tokens[-1], following):
                 token, end = known, known_end
                 break
+            ruled_out.add(known.kind)
         tokens.append(token)
         start = end
     tokens.append(_END)

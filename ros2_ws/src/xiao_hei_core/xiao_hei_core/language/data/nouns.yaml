@@ -176,6 +176,9 @@ loosely:  # meant by the word only where the scene has nothing that the word fit
   oven: stove
   carpet: mat
   rail: bar, rod
+  bar: rail
+  nightstand: end table
+  end table: nightstand
   bookshelf: shelf
   painting: picture, photo, poster
   photo: picture
@@ -209,6 +212,9 @@ alike:  # easily taken for one another, by people or by a detector
   - blanket, sheet, towel, clothes
   - copier, printer, scanner
   - column, post, pole
+  - rail, fence, balustrade
+  - window, window frame
+  - bed, bed frame
   - folding screen, divider, partition
 
 rooms:  # what marks a room in a scene that has no room outlines
@@ -243,7 +249,8 @@ others: >  # known, so that they are neither mended into another word nor split 
   beard, bead, booth, bush, cannon, cartoon, cello, chart, cleanser, clutter, cradle, donut, flour, foosball, gong, grate,
   hammer, heart, linen, litter, locket, lotus, meal, menu, mousse, niche, pane, pasta, paste, pearl, planet, plaster,
   pointer, powder, rocket, sack, sand, sauce, sewing machine, slate, slide, squeezer, star, staple, swing, timer, trough,
-  wheat, wall, wallet, wardrobe door, watch, water, water bottle, wheel, wheelchair, wine, wire, wreath
+  wheat, wall, wallet, wardrobe door, watch, water, water bottle, wheel, wheelchair, wine, wire, wreath,
+  cookie, grater, medal, racket, shaver, string, censer, seater
 
 irregular: {people: person, men: man, women: woman, children: child, mice: mouse, feet: foot, knives: knife, cacti: cactus,
             shelves: shelf, bookshelves: bookshelf, leaves: leaf, scarves: scarf, loaves: loaf, potatoes: potato,

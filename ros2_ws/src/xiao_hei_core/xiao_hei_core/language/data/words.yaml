@@ -8,7 +8,8 @@ relation:  # followed by an anchor
   below: (above|over) which, below, under, underneath, beneath, lower than, (at|on) the bottom of, covered (by|with), tucked (under|into|in)
   near: >
     near [to], nearby, close (to|by), by, beside, besides, next [to], nextto, adjacent [to], against, up against,
-    touching, touches, alongside, along, around, surrounding, surrounded by, neighboring, at, attached to,
+    touching, touches, alongside, along, around, surround, surrounds, surrounding, surrounded by, flank, flanking,
+    on (either|each|both) (side|sides) of, near by, neighboring, at, attached to,
     connected to, toward, towards, outside [of], (at|on|to|by) the side of, in the vicinity of, (in|at|on) the corner of, within (a|1|one) (meter|metre) of,
     pushed (into|in|to|up_to), (on|at) the same (wall|side) as, (in_line|aligned|grouped) with, in proximity to
   far: far [away] from, away from, distant from, a long way from
@@ -115,13 +116,21 @@ room:
 ordinal: {1: "first, 1st", 2: "second, 2nd", 3: "third, 3rd", 4: "fourth, 4th", 5: "fifth, 5th", 6: "sixth, 6th",
           7: "seventh, 7th", 8: "eighth, 8th", 9: "ninth, 9th", 10: "tenth, 10th"}
 
-number: >
-  two, three, four, five, six, seven, eight, nine, ten, 2, 3, 4, 5, 6, 7, 8, 9, 10, both [of], several, many, multiple,
-  few, (pair|set|group|row|couple|cluster|bunch|lot|lots|line) of
+number:  # at least so many
+  1: many, few, (pair|set|group|row|couple|cluster|bunch|lot|lots|line) of
+  2: "[at_least] (two|2), both [of], several, multiple, more than (one|1)"
+  3: "[at_least] (three|3), more than (two|2)"
+  4: "[at_least] (four|4), more than (three|3)"
+  5: five, 5
+  6: six, 6
+  7: seven, 7
+  8: eight, 8
+  9: nine, 9
+  10: ten, 10
 
 determiner: >
   the, teh, a, an, this, these, those, some, any, my, your, our, another, other, all [of], each, every, only, 1, correct,
-  target, same, his, her, their, its, one of
+  target, same, his, her, their, its, one of, at least one
 one: one, ones, option
 it: it, them, itself, this one
 own:  # "with a lamp on top", "with a lamp to its left"
@@ -136,7 +145,7 @@ is: is, are, was, were, be, will be, should be, it is, it s, they are, this is, 
 with: with, where, having, (that|which) (has|have|has_got)
 has: has, have, it has
 without: without, with no, (that|which) (has|have) no, (has|have) no
-not: not, no, isnt, arent, doesnt, does not, dont, do not, never, nor, neither, cannot, except, other than, rather than
+not: not [to], no, isnt, arent, doesnt, does not, dont, do not, never, nor, neither, cannot, except, other than, rather than
 and: and, but, as well as, also, plus
 or: or
 of: of, out of
@@ -147,33 +156,36 @@ facing: facing, facing the front of
 look: >
   [when|while|if|as] [you|you_are|youre|you_were] (looking|look|staring) [directly|straight] [at|toward|towards|to|into|out] [the_front_of],
   (when|while|if|as|you) [you|you_are|youre|you_were|are] (facing|face) [directly] [toward|towards] [the_front_of], face,
-  (walking|turn|turning) (toward|towards)
+  (walking|turn|turning) (toward|towards), staring
 stand: >
   [when|while|if|as] [you|you_are|youre] (standing|stand) (at|in|by|near|next_to|in_front_of|on),
   (when|while|if|as) [you|you_are|youre] (sitting|sit|seated|lying|laying) (at|in|on), with your back (to|against|towards),
   looking [in] from, (seen|viewed|as_seen) from
 enter: >
-  [when|while|if|as|upon] [you|you_are|youre] (entering|enter|walking_in|walk_in|coming_in|come_in|walk_into|walking_into) [from|through] [the_room]
+  [when|while|if|as|upon] [you|you_are|youre] (entering|enter|walking_in|walk_in|coming_in|come_in|walk_into|walking_into) [from|through] [the_room],
+  (when|if|as) you [just] (walk|walked|come) through
 
 find: >
   [go|go_and|go_to] find [me], select, choose, pick [out], locate, identify, show [me], point (to|at|out), click [on], where (is|are), wheres,
   look for, search for, (i_am|you_are|im|youre|we_are) looking for, (i|you|we) (want|need), (which|what) is, whats, mark,
-  is there
+  is there, where did (i|we|you) (leave|put)
 count: how many [of], count [up] [the_number_of|how_many], [what_is|whats] [the] [total] number of
 
 # Routes
 go: >
-  (go|goes|move|drive|walk|head|navigate|proceed|travel|continue|come|return|get|run|roll|make_your_way) [back|over|on|up|straight] (to|near|toward|towards|by|next_to|close_to|beside|into|in_front_of|behind),
-  (take|follow) the (path|route|way) (to|toward|towards),
+  (go|goes|move|drive|walk|head|navigate|proceed|travel|continue|come|return|get|run|roll|make_your_way) [back|over|on|up|down|straight|directly|upstairs|downstairs|forward|across] (to|near|near_to|toward|towards|by|next_to|close_to|beside|into|in_front_of|behind|under),
+  (head|make) for, go [and] (stand|stop|wait) (at|by|near|next_to|beside|in_front_of), come to a (stop|halt) (at|by|near|next_to|beside),
+  (take|follow) the (path|route|way) [that_leads|leading] (to|toward|towards),
   (stop|stopping|end|ending|finish|finishing|wait|park|halt|stay|arrive|pause|start|begin) [up] (at|by|near|next_to|beside|close_to|in_front_of|on|in),
   (going|moving|driving|walking|heading) (to|near), approach, approaching, visit, visiting, reach, reaching
 pass: >
-  (take|follow|use) (the|a) (path|route|way) [that_is|that_goes|that_passes] (near|by|past|next_to|beside|along|alongside|close_to|around|behind|in_front_of),
+  (take|follow|use|choose|go_along|go_through) (the|a) (path|route|way) [that_is|that_goes|that_passes|that_runs|going|passing] (near|by|past|next_to|beside|along|alongside|close_to|around|behind|in_front_of|under|through),
+  (take|follow|use) (the|a) (path|route|way) (to|on) the (left|right) [side] of, turn [left|right] at, (exit|leave) (through|by),
   pass [by|near|next_to|beside|close_to|along|in_front_of|behind|through], (go|move|drive|walk|head|travel|continue) (past|along|around|alongside|through|from),
   swing by, circle around, (go|walk|drive) (up|down)
 gap: >
-  (take|follow|use|go_through|pass_through|drive_through|walk_through) (the|a) (path|route|way|gap|passage|space|opening) [that_is|that_goes|that_passes] [in] between,
-  (go|pass|move|drive|walk|head|navigate|travel|proceed|continue|squeeze|cut|stop) [through] [in] between,
+  (take|follow|use|choose|go_along|go_through|pass_through|drive_through|walk_through) (the|a) [narrow] (path|pathway|route|way|gap|passage|aisle|space|opening) [that_is|that_goes|that_passes|that_runs|going|passing] [in] between,
+  (go|pass|move|drive|walk|head|navigate|travel|proceed|continue|squeeze|cut|slip|weave|cross|stop) [through] [in] between,
   (go|move|drive|walk|head) (to|into) the (area|space|spot|gap) between
 via:  # said after the leg that it comes before
   pass_near: >
@@ -185,30 +197,31 @@ via:  # said after the leg that it comes before
 avoid: >
   [while] (avoid|avoiding|avoids) [the_area|the_region|the_space], (stay|staying|keep|keeping) (away_from|clear_of|off|out_of),
   (steer|steering) clear of, bypass, bypassing
-then: then, followed by, and then, after that, afterwards, afterward, finally, lastly, at last, later, from there, subsequently
-after: after
+then: then, followed by, and then, after that, afterwards, afterward, finally, lastly, at last, later, from there, subsequently, once, until
+after: after, but first
 before: before, on (the|your) way to
 
 filler: >  # add nothing, and are not reported
-  please, can you, could you, would you, for me, thanks, thank you, hey, hi, hello, ok, robot, xiao hei, now, directly,
+  please, tell me, can you, could you, would you, for me, thanks, thank you, hey, hi, hello, ok, robot, xiao hei, now, directly,
   just, immediately, very, slightly, almost, most, more, quite, really, somewhat, straight, located, situated, positioned,
   placed, sitting, sits, sit, sat, lying, lies, laying, lays, resting, rests, standing, stands, hanging, hang, hangs, hung,
   [wall|ceiling] mounted, leaning, set, kept, found, seen, can be (found|seen), here, there, in total, altogether, (colored|coloured),
   in (color|colour), shaped, sized, physically, (in|of) (the|this) (room|scene|home|house|apartment), (do|can) you see,
   you, i, we, will, would, should, when, while, if, so, s, to (pick|choose|select|find), is the (target|one|answer),
-  on (the|your) way, along the way, from the side you sit on [it], exactly, still, (stop|wait|stay) there, make sure (to|you), be sure to, bright
+  on (the|your) way, along the way, from the side you sit on [it], exactly, still, (stop|wait|stay) there, make sure [to|you], painted,
+  [when|while|if_you_are] (standing_in|from) the (middle|center|centre) of the room,  be sure to, bright
 
 vague: >  # English that the solver cannot check; reported as ignored, and never taken for a noun or a misspelling
   open, closed, shut, empty, full, messy, clean, dirty, neat, tidy, new, old, nice, pretty, ugly, fancy, plain, soft, hard,
   comfy, comfortable, heavy, plastic, leather, fabric, clear, colorful, shiny, odd, different, similar, main, normal,
   regular, good, bad, favorite, favourite, up, down, out, off, as, than, for, about, like, what, why, how, whose,
-  do, does, did, can, could, may, might, must, been, being, had, he, she, they, me, us, too, either, else, such, because,
+  do, does, did, can, could, may, might, been, being, had, he, she, they, me, us, too, either, else, such, because,
   though, although, however, through, together, apart, away, ahead, forward, again, already, even, less, least, much, well,
   way, side, sides, edge, area, spot, space, room, rooms, direction, position, view, level, shape, color, colour, size,
   height, kind, type, sort, half, part, rest, others, nothing, none, see, sees, appears, appear, seems, looks, look, says,
   shows, goes, go, get, got, put, take, bring, make, made, move, use, used, want, need, know, think, tell, give, say, help,
-  turn, walk, enter, exit, hand, time, today, weather, close, sure, yes, sorry, slowly, quickly, carefully, stop, wait,
-  parallel, perpendicular, diagonal, diagonally, visible, stuff, mostly, partly, meter, meters, metre, metres, cm, feet, inches, whether, once, until, path, route, certain, cold, copper, sturdy, creamy, sticky, width, form,
+  turn, walk, enter, hand, (l|u) shaped, must, time, today, weather, close, sure, yes, sorry, slowly, quickly, carefully, stop, wait,
+  parallel, perpendicular, diagonal, diagonally, visible, stuff, mostly, partly, meter, meters, metre, metres, cm, feet, inches, whether, path, route, certain, cold, copper, sturdy, creamy, sticky, width, form,
   leave, remove, known, shown, given, taken, contain, support, thought, father, quiet, hold, lost, sing, plan
 
 foreign: >  # the commonest words of other languages in the Latin alphabet
