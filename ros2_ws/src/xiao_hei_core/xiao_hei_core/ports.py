@@ -3,15 +3,18 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING, Literal, Protocol
 
 from xiao_hei_core.geometry import Pose2D
+from xiao_hei_core.scene.box import Box, Vector
 from xiao_hei_core.sensing.detection import Detection
 from xiao_hei_core.sensing.frame import Frame, Scan, Terrain
 
 if TYPE_CHECKING:
     from xiao_hei_core.language import Answer, Query
+    from xiao_hei_core.navigation.grid import OccupancyGrid
     from xiao_hei_core.navigation.supervisor import Outcome, Waypoint
+    from xiao_hei_core.scene.model import Room
     from xiao_hei_core.situation import Finished, Situation
 
 
@@ -56,6 +59,56 @@ class Robot(Protocol):
 
     def fault(self) -> str | None:
         """Why the robot cannot be trusted to move just now (a silent topic, a missing transform), if so."""
+
+
+ArmAction = Literal["aim", "pick", "place", "place_inside", "open", "close"]
+ArmFailure = Literal[
+    "out_of_reach", "no_line_of_sight", "nothing_there", "not_graspable", "hand_full", "hand_empty",
+    "no_space", "no_door", "door_closed", "stopped", "failed",
+]  # fmt: skip
+
+
+@dataclass(frozen=True)
+class ArmCommand:
+    """It names a place as the robot has mapped it, never an object: the arm finds what is there."""
+
+    action: ArmAction
+    target: Box | None = None  # the thing to pick, or the furniture to place on, open or close
+    pan: float = 0.0  # for "aim": the camera's angle from its rest, to the left...
+    tilt: float = 0.0  # ...and upwards
+
+
+@dataclass(frozen=True)
+class ArmResult:
+    failure: ArmFailure | None = None
+    position: Vector | None = None  # the centre of a thing that was put down
+
+
+class Arm(Protocol):
+    """An arm with one hand, and the camera's pan and tilt. No method blocks."""
+
+    def actions(self) -> frozenset[ArmAction]:
+        """What it can do just now; nothing where no arm answers."""
+
+    def holding(self) -> bool: ...
+
+    def start(self, command: ArmCommand) -> None: ...
+
+    def result(self) -> ArmResult | None:
+        """How the latest command ended; None while it runs."""
+
+    def stop(self) -> None:
+        """Abandon the command. The hand keeps what it holds."""
+
+
+class BaseMap(Protocol):
+    """What SLAM and an owner would supply: where the floor is free, and the rooms' names. It holds no objects."""
+
+    @property
+    def grid(self) -> "OccupancyGrid": ...
+
+    @property
+    def rooms(self) -> Sequence["Room"]: ...
 
 
 class Detector(Protocol):

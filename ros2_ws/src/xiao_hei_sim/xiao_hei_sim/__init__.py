@@ -15,4 +15,4 @@ def open_world(home: str, seed: int, robot: str, settings: Settings) -> World:
     """`home` is one of `HOMES` or the path of a YAML file, and `robot` one of `ROBOTS`."""
     if robot not in ROBOTS:  # before the home, whose furniture may take minutes to fetch
         raise unknown("robot", robot, ROBOTS)
-    return World(load_home(home, seed, settings), robot, seed)
+    return World(load_home(home, seed, settings, untidy=BODIES[robot].has_arm), robot, seed)

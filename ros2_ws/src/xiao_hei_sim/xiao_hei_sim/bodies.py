@@ -19,6 +19,7 @@ class Body:
     camera_mount: Array  # of the optical frame
     laser_mount: Array  # of the planar laser, or the lidar
     radius: float = 0.2
+    has_arm: bool = False  # and a camera that pans and tilts
 
     @property
     def height(self) -> float:
@@ -32,7 +33,18 @@ def _mount(height: float, degrees_down: float = 0.0) -> Array:
     return mount
 
 
+def aimed(mount: Array, pan: float, tilt: float) -> Array:
+    """A forward camera's mount after it has tilted upwards and panned to the left."""
+    turned = mount.copy()
+    turned[:3, :3] = Rotation.from_euler("yz", [-tilt, pan]).as_matrix() @ mount[:3, :3]
+    return turned
+
+
+_RGBD = Pinhole(640, 480, 420, 420, 319.5, 239.5)
+# The manipulator's camera looks wherever the arm works, so its base has a coarse depth camera of its own.
+FLOOR_CAMERA, FLOOR_CAMERA_MOUNT = Pinhole.from_fov(160, 120, math.radians(95)), _mount(1.2, 38) @ BODY_FROM_OPTICAL
 BODIES = {
-    "rgbd": Body("rgbd", Pinhole(640, 480, 420, 420, 319.5, 239.5), _mount(1.25, 10) @ BODY_FROM_OPTICAL, _mount(0.2)),
+    "rgbd": Body("rgbd", _RGBD, _mount(1.25, 10) @ BODY_FROM_OPTICAL, _mount(0.2)),
     "panorama": Body("panorama", Panorama(), _mount(0.85) @ BODY_FROM_OPTICAL, _mount(0.75)),
+    "manipulator": Body("manipulator", _RGBD, _mount(1.25, 20) @ BODY_FROM_OPTICAL, _mount(0.2), has_arm=True),
 }

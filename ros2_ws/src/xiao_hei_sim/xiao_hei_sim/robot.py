@@ -6,19 +6,21 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from xiao_hei_core.errors import InputError
-from xiao_hei_core.geometry import Array, Pose2D
+from xiao_hei_core.geometry import Array, Pose2D, wrap_angle
 from xiao_hei_core.navigation.arrival import ArrivalJudge
 from xiao_hei_core.navigation.navigator import Navigator
 from xiao_hei_core.ports import Navigation
 from xiao_hei_core.sensing.camera import Panorama
 from xiao_hei_core.sensing.frame import Frame, Scan, Terrain
 from xiao_hei_core.sensing.sweeps import SweepBuffer
+from xiao_hei_sim.base_map import floor_plan
 from xiao_hei_sim.waypoint_base import WaypointBase
 from xiao_hei_sim.world import World
 
 CONTROL_S = 0.1
 RANGE_S = 0.2
 TERRAIN_RADIUS_M = 5.0
+GLANCE_M, GLANCE_RAD = 0.6, 0.9  # the floor camera's views overlap by half or more
 MAX_UNREAD = 50  # readings kept for a caller that is slow to take them
 _EPSILON_S = 1e-6
 
@@ -49,6 +51,25 @@ class _PosedDrive:
 
     def stop(self) -> None:
         self.navigator.cancel()
+
+
+class _MappedDrive(_PosedDrive):
+    """The `manipulator`: its base starts with the floor plan, as Nav2 would, and watches the floor for itself."""
+
+    def __init__(self, world: World) -> None:
+        super().__init__(world)
+        self.navigator.grid = floor_plan(world.home).grid
+        self._glanced_from = Pose2D(math.inf, 0.0)
+
+    def sense(self) -> Scan | Terrain:
+        pose, last = self._world.pose, self._glanced_from
+        if pose.distance_to(last) > GLANCE_M or abs(wrap_angle(pose.yaw - last.yaw)) > GLANCE_RAD:
+            self._glanced_from = pose
+            self.navigator.observe(self._world.glance())
+        return super().sense()
+
+    def capture(self) -> Frame:
+        return self._world.capture()
 
 
 class _WaypointDrive:
@@ -92,7 +113,8 @@ class SimRobot:
             raise InputError(f"panorama_hz is {panorama_hz}; give a rate above 0")
         self.world = world
         panoramic = isinstance(world.camera, Panorama)
-        self._drive = _WaypointDrive(world) if panoramic else _PosedDrive(world)
+        posed = _MappedDrive if world.body.has_arm else _PosedDrive
+        self._drive = _WaypointDrive(world) if panoramic else posed(world)
         self._frame_period = 1 / panorama_hz - _EPSILON_S if panoramic else _EPSILON_S
         self._frame: Frame | None = None
         self._unread: deque[Scan | Terrain] = deque(maxlen=MAX_UNREAD)

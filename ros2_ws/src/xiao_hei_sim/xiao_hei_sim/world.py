@@ -14,8 +14,8 @@ from xiao_hei_core.scene.model import Scene
 from xiao_hei_core.sensing.camera import Panorama, Pinhole
 from xiao_hei_core.sensing.frame import DepthImage, Frame, Scan, Terrain
 from xiao_hei_sim import collision, sensors
-from xiao_hei_sim.bodies import BODIES
-from xiao_hei_sim.homes import Home
+from xiao_hei_sim.bodies import BODIES, FLOOR_CAMERA, FLOOR_CAMERA_MOUNT, aimed
+from xiao_hei_sim.homes import Home, Piece
 from xiao_hei_sim.localisation import Localisation, moved
 from xiao_hei_sim.rendering.stage import Stage
 
@@ -24,6 +24,7 @@ PATH_STEP_M = 0.05
 CONTACT_GAP_M = 0.05  # touches nearer to each other than this, along the way driven, are one contact
 TERRAIN_CELL_M = 0.1
 TERRAIN_HEADROOM_M = 0.2  # above the body: what is higher is no part of the terrain
+SIGHT_SAMPLES = 40  # of an object's vertices, when asking whether any of it shows
 _ODOMETRY, _CAMERA, _LASER, _LIDAR, _TERRAIN = range(5)
 
 
@@ -37,6 +38,8 @@ class World:
             self.body.camera_mount,
             self.body.laser_mount,
         )
+        self.first_home = home
+        self.held: Piece | None = None  # in the hand, and so not in `home`
         self.time = 0.0
         self.contacts = 0
         self.velocity = (0.0, 0.0)  # m/s and rad/s, as last really driven
@@ -105,6 +108,54 @@ class World:
                 each = replace(each, base=(x, y, z), yaw=wrap_angle(each.yaw + turn), on=support)
             pieces.append(each)
         self._refurnish(replace(self.home, pieces=tuple(sorted(pieces, key=lambda each: each.object_id in stack))))
+
+    def pick(self, object_id: int) -> None:
+        """Take an object into the hand. Whether an arm could is for `SimArm` to say, as with `put` and `set_door`."""
+        piece = self.home.piece(object_id)
+        self.remove(object_id)
+        self.held = piece
+
+    def put(self, placed: Piece) -> None:
+        """Let go of the held object, which is then as `placed` says."""
+        self._refurnish(replace(self.home, pieces=(*self.home.pieces, placed)))
+        self.held = None
+
+    def set_door(self, object_id: int, open_: bool) -> None:
+        """Open or close a refrigerator."""
+        old = self.home.piece(object_id)
+        new = replace(old, model="open-" * open_ + old.model.removeprefix("open-"))
+        self._refurnish(replace(self.home, pieces=tuple(new if each is old else each for each in self.home.pieces)))
+
+    def aim(self, pan: float, tilt: float) -> None:
+        """Turn the camera from its rest: to the left, and upwards."""
+        self.camera_mount = aimed(self.body.camera_mount, pan, tilt)
+
+    def in_sight(self, point: Array) -> bool:
+        """Whether nothing lies between the camera and a point."""
+        eye = np.append(self.true_pose.xy, self.body.height)
+        return not self._stage.caster.blocked(eye[None], (point - eye)[None])[0]
+
+    def sees(self, piece: Piece) -> bool:
+        """Whether the camera, suitably aimed, would show any of an object."""
+        vertices, eye = (
+            self.home.library.model(piece.model).vertices,
+            Pose2D(*self.true_pose[:2]).matrix(self.body.height),
+        )
+        points = transform_points(piece.pose.matrix(piece.base[2]), vertices[:: len(vertices) // SIGHT_SAMPLES + 1])
+        inward = points + 0.2 * (piece.box.position - points)  # a ray to a corner may just miss
+        return piece.object_id in self._stage.object_ids((inward - eye[:3, 3]).astype(np.float32), eye)
+
+    def glance(self) -> Frame:
+        """Depth alone, from the manipulator's floor camera."""
+        depth = self._stage.distances(FLOOR_CAMERA.rays(), self.true_pose.matrix() @ FLOOR_CAMERA_MOUNT)
+        pose, blank = self.pose.matrix() @ FLOOR_CAMERA_MOUNT, np.zeros((*depth.shape, 3), np.uint8)
+        return Frame(
+            self.time,
+            blank,
+            FLOOR_CAMERA,
+            pose,
+            DepthImage(np.where(depth < np.inf, depth, np.nan), FLOOR_CAMERA, pose),
+        )
 
     def capture(self) -> Frame:
         """What the camera sees now, with the pose that the robot believes. A panorama comes without range data."""

@@ -6,7 +6,7 @@
 #   paint    whether its main material may be given another colour
 #   without  materials that are left out: they make up some other nameable thing, or veil what should show
 #   dark_glass   its glass, which is drawn opaque, has a dark space behind it
-#   generated: N   stands for N models drawn by the project's own code
+#   generated: N   stands for N models drawn by the project's own code, as is a model with no source
 version: 1
 kinds:
   sofa:
@@ -344,3 +344,13 @@ kinds:
   candle:
     models:
       - {source: "Scopia#candle", size: [0.073, 0.074, 0.305]}
+  toy bin:
+    models:
+      - {size: [0.45, 0.62, 0.4]}
+      - {size: [0.48, 0.6, 0.38]}
+  open refrigerator:  # each takes the place of the refrigerator with its number while that is open
+    label: refrigerator
+    models:
+      - {size: [0.75, 0.925, 1.843]}
+      - {size: [0.78, 0.85, 1.723]}
+      - {size: [0.66, 0.68, 1.65]}

@@ -21,6 +21,8 @@ PAINTABLE = {"pillow", "book", "upright book", "ottoman", "bowl"}
 
 
 def generate(entry: Entry) -> list[Part]:
+    if entry.size is not None:
+        return _SIZED_MAKERS[entry.kind](entry.size, entry.number)
     # Numbers come in pairs that share a style, so that both halves of the catalogue get every style.
     return _MAKERS[entry.kind](np.random.default_rng(zlib.crc32(entry.name.encode())), (entry.number - 1) // 2)
 
@@ -216,6 +218,34 @@ def _keyboard(rng: Rng, style: int) -> list[Part]:
     return _turned(standing, "y", -90)
 
 
+def _open_refrigerator(size: Vector, number: int) -> list[Part]:
+    """Its door has slid back along one side, so it needs no room to swing."""
+    (depth, width, height), wall, white = size, 0.05, (238, 240, 242)
+    sides = [_box((depth, wall, height), (0, side * (width - wall) / 2, height / 2), SILVER) for side in (-1, 1)]
+    back = _box((wall, width - 2 * wall, height), ((wall - depth) / 2, 0, height / 2), white)
+    levels = (0.05, 0.45, 0.8, 1.15, height - 0.015)
+    return [*sides, back, *(_box((depth - wall, width - 2 * wall, 0.03), (wall / 2, 0, z), white) for z in levels)]
+
+
+def _toy_bin(size: Vector, number: int) -> list[Part]:
+    """An open plastic tub with a rim, and coloured squares on its sides."""
+    (depth, width, height), wall = size, 0.012
+    plastic, prints = ((40, 110, 200), (215, 50, 45))[number % 2], ((245, 205, 40), (60, 170, 80), (245, 245, 240))
+    parts = [_box((depth - 0.04, width - 0.04, wall), (0, 0, wall / 2), plastic)]
+    for side in (-1, 1):
+        x, y = side * (depth / 2 - 0.02), side * (width / 2 - 0.02)
+        parts += [_box((wall, 2 * abs(y), height), (x, 0, height / 2), plastic)]
+        parts += [_box((2 * abs(x), wall, height), (0, y, height / 2), plastic)]
+        parts += [_box((0.04, width, 0.03), (x, 0, height - 0.015), prints[0])]
+        parts += [_box((depth, 0.04, 0.03), (0, y, height - 0.015), prints[0])]
+        parts += [_box((0.016, 0.1, 0.1), (x, 0.14 * (n - 1), height / 2), color) for n, color in enumerate(prints)]
+    return parts
+
+
+_SIZED_MAKERS: dict[str, Callable[[Vector, int], list[Part]]] = {
+    "open refrigerator": _open_refrigerator,
+    "toy bin": _toy_bin,
+}
 _MAKERS: dict[str, Callable[[Rng, int], list[Part]]] = {
     "apple": _apple,
     "banana": _banana,

@@ -15,12 +15,15 @@ __all__ = ["HOMES", "Doorway", "Home", "Piece", "RoomPlan", "load_home"]
 HOMES = tuple(PLANS)
 
 
-def load_home(name_or_yaml_path: str, seed: int, settings: Settings) -> Home:
-    """One of `HOMES`, drawn from `seed`, or the home in a YAML file, where `seed` picks the models left open."""
+def load_home(name_or_yaml_path: str, seed: int, settings: Settings, untidy: bool = False) -> Home:
+    """One of `HOMES`, drawn from `seed`, or the home in a YAML file, where `seed` picks the models left open.
+
+    An `untidy` seeded home has a mess, and a place for each thing in it.
+    """
     if seed < 0:
         raise InputError(f"seed {seed} is negative; use 0 or more")
     if name_or_yaml_path in HOMES:
-        return generate(name_or_yaml_path, seed, prepare(settings))
+        return generate(name_or_yaml_path, seed, prepare(settings), untidy)
     path = Path(name_or_yaml_path).expanduser()
     if path.suffix.lower() in (".yaml", ".yml"):
         return load_written(path, seed, settings)

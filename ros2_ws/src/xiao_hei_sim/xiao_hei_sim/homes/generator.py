@@ -11,6 +11,7 @@ from xiao_hei_core.geometry import Pose2D
 from xiao_hei_sim.furniture import Library
 from xiao_hei_sim.homes.clutter import decorate
 from xiao_hei_sim.homes.layout import Layout
+from xiao_hei_sim.homes.mess import make_untidy
 from xiao_hei_sim.homes.model import Doorway, Home, Piece, RoomPlan
 from xiao_hei_sim.homes.plans import floor_plan
 from xiao_hei_sim.homes.recipes import RECIPES
@@ -21,7 +22,7 @@ MIN_OBJECTS = {"studio": 35, "apartment": 60, "house": 90}
 MIN_LABELS = 25
 
 
-def generate(name: str, seed: int, library: Library) -> Home:
+def generate(name: str, seed: int, library: Library, untidy: bool = False) -> Home:
     rng = np.random.default_rng([zlib.crc32(name.encode()), seed])
     for _ in range(PLAN_TRIES):
         rooms, doorways = floor_plan(name, rng)
@@ -31,6 +32,8 @@ def generate(name: str, seed: int, library: Library) -> Home:
                 break
             layouts.append(layout)
         else:
+            if untidy and not make_untidy(layouts, rng):
+                continue
             pieces = _numbered(layouts)
             if len(pieces) >= MIN_OBJECTS[name] and len({piece.label for piece in pieces}) >= MIN_LABELS:
                 return Home(name, rooms, doorways, pieces, _start(layouts, rng), library)
@@ -52,9 +55,8 @@ def _numbered(layouts: list[Layout]) -> tuple[Piece, ...]:
     """Each room counts its pieces from 1; the home counts through."""
     pieces: list[Piece] = []
     for layout in layouts:
-        before = len(pieces)
-        for piece in layout.pieces:
-            pieces.append(replace(piece, object_id=piece.object_id + before, on=piece.on and piece.on + before))
+        ids = {piece.object_id: number for number, piece in enumerate(layout.pieces, start=len(pieces) + 1)}
+        pieces += [replace(each, object_id=ids[each.object_id], on=each.on and ids[each.on]) for each in layout.pieces]
     return tuple(pieces)
 
 

@@ -147,10 +147,16 @@ class Layout:
                 return self.pieces[-1:]
         return []
 
+    def discard(self, piece: Piece) -> None:
+        """Take away a piece that carries nothing. The floor that it took stays out of the passages."""
+        self.pieces.remove(piece)
+        self._standing = [other for other in self._standing if other is not piece]
+
     def _piece(self, item: Item, pose: Pose2D, z: float = 0.0, ahead: int = 0) -> Piece:
         x, y = (pose.xy + rotation_2d(pose.yaw) @ (item.x, item.y)).round(4).tolist()
         yaw = round(float(wrap_angle(pose.yaw + item.yaw)), 4)
-        return Piece(len(self.pieces) + 1 + ahead, item.model, (x, y, round(float(z), 4)), item.size, yaw, item.color)
+        number = (self.pieces[-1].object_id if self.pieces else 0) + 1 + ahead
+        return Piece(number, item.model, (x, y, round(float(z), 4)), item.size, yaw, item.color)
 
     def _clear_of_doors(self, piece: Piece) -> bool:
         footprint = piece.box.footprint

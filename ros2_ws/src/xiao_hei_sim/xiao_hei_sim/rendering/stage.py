@@ -101,6 +101,9 @@ class Stage:
         """Whose surface each direction meets; 0 for walls, floor and ceiling."""
         return self._owners[self._cast(directions.reshape(-1, 3), pose).face].reshape(directions.shape[:-1])
 
+    def distances(self, directions: Array, pose: Array) -> Array:
+        return self._cast(directions.reshape(-1, 3), pose).distance.reshape(directions.shape[:-1])
+
     def _trace(self, directions: Array, pose: Array) -> tuple[Array, Array, Array]:
         """Colours (3, n), distances and faces."""
         count = len(directions)
