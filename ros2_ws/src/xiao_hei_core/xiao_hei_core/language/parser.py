@@ -59,7 +59,7 @@ def _only_sets_the_view(tokens: list[Token]) -> bool:
     if not verbs:
         return False
     before, after = [token for token in tokens[: verbs[0]] if token.text != "would"], tokens[verbs[0] :]
-    supposed = len(verbs) == 1 and any(token.text in ("if", "when") for token in before)
+    supposed = len(verbs) == 1 and [token.text for token in before[-2:]] in (["if", "you"], ["when", "you"])
     relative = bool(before) and before[-1].kind == "that"  # "the door that goes into the bathroom"
     if supposed or relative or any(token.kind in ("is", "look") for token in before):
         return True

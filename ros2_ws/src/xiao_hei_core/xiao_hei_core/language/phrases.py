@@ -31,6 +31,7 @@ _CONVERSE = {
     "right_of": "left_of", "in_front_of": "facing", "behind": "near",
 }  # fmt: skip
 
+_FROM_FOLLOWS = ("relation", "go", "pass", "gap")  # "across the bed from the lamp" is not "the book from the shelf"
 _CONVERSE_HAVING = {"supporting": "on", "containing": "in", "below": "above", "above": "below", "near": "near"}
 
 
@@ -200,7 +201,8 @@ def _owner(reader: Reader, depth: int) -> list[Qualifier]:
     """ "The pillow of the left bed", "the chair at the end of the table", "how many pillows does the bed have"."""
     token, before = reader.peek(), reader.peek(-1)
     asks = token.text in ("do", "does")
-    if not (asks or token.text == "of" or (token.text == "from" and before.kind in NOUNS and depth == 0)):
+    source = token.text == "from" and not any(each.kind in _FROM_FOLLOWS for each in reader.tokens[: reader.position])
+    if not (asks or token.text == "of" or (source and before.kind in NOUNS)):
         return []
     reader.position += 1
     owner = description(reader, depth + 1) if reader.at("determiner") else None

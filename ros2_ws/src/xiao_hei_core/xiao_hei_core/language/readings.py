@@ -16,6 +16,7 @@ LIFT_ORDERING = 0.9
 LIFT_POSSESSION = 0.5  # "with a lamp on it" clings to its noun
 LIFT_OTHER = 0.75
 PAST_ORDERING = 0.45  # people end on the superlative: "the bowl near the sink closest to the rack"
+NEEDLESS_ORDERING = 0.6  # nobody says "the sofa closest to the lamp" of the only sofa
 UNIQUENESS = 0.5  # "the" promises one object: the power to which a reading's share of clear winners counts
 
 Reading = tuple[Description, float]  # with its likelihood before the scene is consulted
@@ -61,8 +62,15 @@ def best_reading(scorer: Scorer, description: Description, literal: bool = True)
     options = readings(description)
     if scorer.counting:
         return scorer.score(max(options, key=lambda option: _sense_as_count(scorer, *option))[0])
-    scored = [(scorer.score(reading, literal), likelihood) for reading, likelihood in options]
+    if len(options) == 1:
+        return scorer.score(description, literal)
+    scored = [(scorer.score(reading, literal), odds * _economy(scorer, reading)) for reading, odds in options]
     return max(scored, key=lambda option: option[1] * _sense(option[0], description.plural))[0]
+
+
+def _economy(scorer: Scorer, reading: Description) -> float:
+    parts = (part for part in reading.walk() if not part.is_plain)
+    return NEEDLESS_ORDERING ** sum(check.needless for part in parts for check in scorer.score(part).checks)
 
 
 def _sense(scores: Scores, plural: bool) -> float:

@@ -38,6 +38,7 @@ class Check:
     fit: Array
     anchors: Array | None = None  # (objects, 1 or 2): the rows that served best
     unknown: bool = False  # the scene cannot tell
+    needless: bool = False  # an ordering that had only one object to choose from
 
 
 @dataclass(frozen=True)
@@ -161,8 +162,8 @@ class Scorer:
         fits = np.where(itself, 0, RELATIONS[said.relation](pairs))
         if said.relation in ("on", "supporting"):
             fits = _on_one_support(fits, pairs.a if said.relation == "on" else pairs.b)
-        elif said.relation == "near" and (self.counting or self.layout.rooms):  # scanned walls are too rough to rank by
-            fits = fits * pairs.together
+        elif said.relation == "near":  # a wall caps the fit, and hardly changes the order of what is far anyway
+            fits = fits / (1 + fits * (1 / pairs.together - 1))
         if said.relation == "far":  # from all of them, where any one will do for the other relations
             fits, served = fits * weights.max(), np.where(itself, np.inf, fits).argmin(axis=1, keepdims=True)
         else:
@@ -207,7 +208,7 @@ class Scorer:
             return Check(said, np.full(len(rows), NO_ANCHOR), unknown=True)
         chance = orderings.place_fit(values, so_far * eligible, said.ordinal)
         fit = MIN_FIT + (1 - MIN_FIT) * (1 - chance if said.negated else chance)
-        return Check(said, fit * sureness, anchors)
+        return Check(said, fit * sureness, anchors, needless=bool((orderings.rivalry(so_far) > 0.05).sum() < 2))
 
 
 def _sharpened(weights: Array) -> Array:

@@ -88,6 +88,8 @@ def _retag(token: Token, before: Token, after: Token) -> Token:
         return token._replace(kind="then")
     if token.kind == "stand" and before.plural:  # "how many chairs stand by the wall"
         return token._replace(kind="relation", meaning="on" if token.text.endswith(" on") else "near")
+    if token.text == "stand" and before.plural:
+        return token._replace(kind="filler")
     if token.text == "closet" and after.text == "to":
         return token._replace(kind="relation", meaning="closest")
     if token.text == "that" and after.kind == "noun" and before.kind not in NOUNS:

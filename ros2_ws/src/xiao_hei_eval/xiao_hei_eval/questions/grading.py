@@ -14,6 +14,7 @@ from xiao_hei_eval.questions.question import Leg, Question
 MIN_IOU = 0.25
 NEAR_M = 1.2  # from the footprint, for a leg
 FORBIDDEN_M = 0.8  # from the footprint, for a region to avoid
+DOORWAY_M = 0.2  # outside its room, a base this close is in a doorway; behind a wall it is near nothing inside
 _STEP_M = 0.05
 
 Path = Sequence[Sequence[float]] | Array  # rows that begin with x and y
@@ -41,8 +42,8 @@ def route_fault(question: Question, driven_path: Path, truth: Scene) -> str | No
     if not len(driven_path):
         return "nothing was driven"
     xy = np.array([row[:2] for row in driven_path], float)
-    xy = shapely.get_coordinates(shapely.segmentize(shapely.LineString([xy[0], *xy]), _STEP_M))
-    xy = xy if len(xy) else np.array([driven_path[0][:2]], float)
+    if (xy != xy[0]).any():
+        xy = shapely.get_coordinates(shapely.segmentize(shapely.LineString(xy), _STEP_M))
     for number, region in enumerate(question.avoid, start=1):
         inside = _meets(region, xy, truth, FORBIDDEN_M)
         # A robot that is asked while it stands in the region may leave it, but not come back.
@@ -68,6 +69,11 @@ def _meets(leg: Leg, xy: Array, truth: Scene, reach: float) -> Array:
     """For each point of a path, whether it is near the leg's object, or the step to it crosses the leg's gap."""
     things = [truth.by_id[object_id] for object_id in leg.object_ids]
     if leg.action != "pass_between":
-        return np.asarray(shapely.dwithin(things[0].box.footprint, shapely.points(xy), reach))
+        points = shapely.points(xy)
+        near = shapely.dwithin(things[0].box.footprint, points, reach)
+        for room in truth.rooms:
+            if room.room_id == things[0].room:
+                near &= shapely.dwithin(shapely.Polygon(room.outline), points, DOORWAY_M)
+        return np.asarray(near)
     steps = shapely.linestrings(np.stack([xy[:-1], xy[1:]], axis=1))
     return np.r_[False, shapely.intersects(gate(*things), steps)]

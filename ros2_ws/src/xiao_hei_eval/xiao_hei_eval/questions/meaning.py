@@ -12,6 +12,7 @@ from xiao_hei_eval.questions.phrases import SUPERLATIVES, Clause, Phrase
 # Each pair is (clearly so up to, clearly not from), in metres between footprints unless it says otherwise.
 NEAR_M = (0.6, 1.5)
 OVER_M = (0.08, 0.6)
+PLUMB_M = 0.2  # from the middle of what hangs above to the footprint of what stands below
 OFF_LINE_M = (0.35, 1.0)  # from the line that joins two anchors
 MAX_BETWEEN_M = 4.0
 LEAD_M, LEAD_RATIO = 0.4, 1.2  # by how much the closest or farthest has to beat the next
@@ -94,6 +95,7 @@ class Meaning:
         if relation == "above":
             verdict = _within(gap, OVER_M) if thing.position[2] > anchor.box.top else False
             sure = not supports and anchor.box.bottom < 0.05 and thing.box.bottom > max(HUNG_M, anchor.box.top)
+            sure &= anchor.box.footprint.distance(shapely.Point(thing.position[:2])) < PLUMB_M  # not just by a corner
         else:
             verdict = _within(gap, NEAR_M)
             apart = max(thing.box.bottom - anchor.box.top, anchor.box.bottom - thing.box.top)
