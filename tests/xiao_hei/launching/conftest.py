@@ -5,19 +5,23 @@ import os
 import signal
 import sys
 import time
-from collections import defaultdict
+from collections import Counter, defaultdict
 from contextlib import contextmanager, suppress
 from importlib import import_module
 
 import psutil
 import pytest
 import rclpy
+from geometry_msgs.msg import Twist
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.qos import DurabilityPolicy, QoSProfile
 from std_msgs.msg import String
 from std_srvs.srv import Trigger
 
+from perception_sidecar.server import serve_in_thread
 from xiao_hei_core.scene.files import load_scene
+from xiao_hei_sim import open_world
+from xiao_hei_sim.labels import SimLabels
 
 PATIENCE_S = 240  # for a slow and busy machine; a test that passes never waits this long
 ROOM = """
@@ -25,12 +29,12 @@ format: xiao_hei.home
 version: 1
 rooms:
   - {name: living room, bounds: [0, 0, 5, 4]}
-start: {at: [1.5, 2], facing_deg: 60}
+start: {at: [1, 2]}
 objects:
   - {kind: sofa, at: [4.4, 2], facing_deg: 180}
-  - {kind: chair, at: [0.5, 3.4], facing_deg: -45}
-  - {kind: chair, at: [0.5, 0.6], facing_deg: 45}
-  - {kind: floor plant, at: [2.8, 3.5]}
+  - {kind: chair, at: [3.3, 3.4], facing_deg: -135}
+  - {kind: chair, at: [3.3, 0.6], facing_deg: 135}
+  - {kind: floor plant, at: [2, 3.5]}
 """
 
 
@@ -39,9 +43,7 @@ class Stack:
 
     def __init__(self, folder, name, arguments):
         self.out, self._folder, self._family = folder / "run", folder, set()
-        (folder / "room.yaml").write_text(ROOM)
-        defaults = {"out": self.out} | ({"home": folder / "room.yaml"} if name == "sim" else {})
-        words = [f"{key}:={value}" for key, value in (defaults | arguments).items()]
+        words = [f"{key}:={value}" for key, value in {"out": self.out, **arguments}.items()]
         with (folder / "stdout").open("w") as stdout, (folder / "stderr").open("w") as stderr:
             command = [sys.executable, "-m", "xiao_hei", "launch", name, *words]
             self.process = psutil.Popen(command, cwd=folder, stdout=stdout, stderr=stderr, start_new_session=True)
@@ -49,7 +51,7 @@ class Stack:
         self._executor = SingleThreadedExecutor(context=self.node.context)
         self._executor.add_node(self.node)
         self._asker = self.node.create_publisher(String, "/challenge_question", 10)
-        self.heard = defaultdict(list)
+        self.heard, self._speaker = defaultdict(list), self.process
 
     @property
     def log(self):
@@ -87,6 +89,21 @@ class Stack:
 
         return self.first("/diagnostics", "diagnostic_msgs/DiagnosticArray", fits).status[0]
 
+    def await_motion(self, moving=True, topic="/odom"):
+        return self.first(topic, "nav_msgs/Odometry", lambda message: (message.twist.twist != Twist()) == moving)
+
+    def scene(self):
+        return json.loads(self.first("/xiao_hei/scene_graph", "std_msgs/String", latched=True).data)
+
+    def await_objects(self, *labels):
+        """The scene, once it has at least these."""
+
+        def enough():
+            scene = self.scene()
+            return Counter(labels) <= Counter(thing["label"] for thing in scene["objects"]) and scene
+
+        return self.until(enough)
+
     def ask(self, question):
         self.until(self._asker.get_subscription_count)
         self._asker.publish(String(data=question))
@@ -109,11 +126,15 @@ class Stack:
     def until(self, condition):
         deadline = time.monotonic() + PATIENCE_S
         while not (result := condition()):
-            ended = self.process.poll() is not None
+            ended = self._speaker.poll() is not None
             self._executor.spin_once(0.1)
             if (ended or time.monotonic() > deadline) and not condition():
                 pytest.fail(f"the launch {'ended' if ended else 'kept us waiting'}; its log:\n{self.log}")
         return result
+
+    def outlived_by(self, process):
+        """From now on, a wait is in vain only once that process has ended."""
+        self._speaker = process
 
     def family(self):
         """Every process that the launch has been seen to have."""
@@ -121,8 +142,8 @@ class Stack:
             self._family.update(self.process.children(recursive=True))
         return self._family
 
-    def member(self, module):
-        return next(one for one in self.survivors() if module in one.cmdline())
+    def member(self, module, other_than=None):
+        return next((one for one in self.survivors() if one != other_than and module in one.cmdline()), None)
 
     def survivors(self):
         return [one for one in self.family() if _alive(one)]
@@ -155,6 +176,20 @@ def _alive(process):
     with suppress(psutil.NoSuchProcess):
         return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
     return False
+
+
+@pytest.fixture(scope="session")
+def room(tmp_path_factory):
+    path = tmp_path_factory.mktemp("home") / "room.yaml"
+    path.write_text(ROOM)
+    return path
+
+
+@pytest.fixture(scope="session")
+def labels_url(room, settings):
+    """A sidecar that gives the room's true labels, for launches that have no simulator to serve them."""
+    with serve_in_thread(SimLabels(open_world(str(room), 0, "rgbd", settings))) as url:
+        yield url
 
 
 @pytest.fixture(scope="session")

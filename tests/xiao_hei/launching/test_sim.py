@@ -4,9 +4,11 @@ import json
 import math
 
 import pytest
+from diagnostic_msgs.msg import DiagnosticStatus
 from visualization_msgs.msg import Marker
 
 from xiao_hei_app.bags import read_bag
+from xiao_hei_core.language import Answer
 from xiao_hei_core.scene.model import Scene
 from xiao_hei_core.sensing.frame import Frame, Scan
 
@@ -14,37 +16,32 @@ RUN_FILES = {"answer.json", "scene.json", "config.json", "trace.jsonl", "report.
 
 
 @pytest.fixture(scope="module")
-def stack(launch):
-    with launch("sim", detector="sim-labels", record=True) as stack:
+def stack(launch, room):
+    with launch("sim", home=room, detector="sim-labels", record=True, nav_task1_max_question_s=6) as stack:
         stack.listen("/selected_object_marker", "visualization_msgs/Marker")
         yield stack
 
 
-def odometry(stack, wanted):
-    return stack.first("/odom", "nav_msgs/Odometry", wanted)
-
-
-def moving(message):
-    return bool(message.twist.twist.linear.x or message.twist.twist.angular.z)
-
-
 def test_stop_holds_the_base_until_resume(stack):
-    odometry(stack, moving)
+    stack.await_motion()
     assert stack.trigger("/xiao_hei/stop").success
-    still = odometry(stack, lambda message: not moving(message))
-    assert stack.health("stopped on request").level != b"\0"
-    later = odometry(stack, lambda message: message.header.stamp.sec > still.header.stamp.sec + 1)
+    still = stack.await_motion(False)
+    assert stack.health("stopped on request").level == DiagnosticStatus.WARN
+    later = stack.first(
+        "/odom", "nav_msgs/Odometry", lambda message: message.header.stamp.sec > still.header.stamp.sec + 1
+    )
     assert later.pose.pose == still.pose.pose
     assert stack.trigger("/xiao_hei/resume").success
-    odometry(stack, moving)
+    stack.await_motion()
 
 
 def test_a_question_that_cannot_be_read_is_refused_and_the_node_goes_on(stack):
     assert stack.answer("   ", lambda answer: "error" in answer)["error"]
-    assert stack.health("exploring").level == b"\0"
+    assert stack.health("exploring").level == DiagnosticStatus.OK
 
 
 def test_a_reference_gives_one_marker_however_often_it_is_asked(stack):
+    stack.await_objects("sofa", "chair", "chair")
     answer = stack.answer("Find the sofa.", lambda answer: "type" in answer)
     assert (answer["label"], answer["answered_by"], answer["detector"]) == ("sofa", "solver", "sim-labels")
     stack.ask("Find the sofa.")
@@ -62,7 +59,7 @@ def test_a_reference_gives_one_marker_however_often_it_is_asked(stack):
 
 
 def test_a_late_listener_gets_the_scene_the_boxes_and_the_map(stack):
-    scene = Scene.model_validate_json(stack.first("/xiao_hei/scene_graph", "std_msgs/String", latched=True).data)
+    scene = Scene.model_validate(stack.scene())
     sofa = next(thing for thing in scene.objects if thing.label == "sofa")
     markers = stack.first("/xiao_hei/objects", "visualization_msgs/MarkerArray", latched=True).markers
     assert (sofa.object_id, "sofa") in [(marker.id, marker.text) for marker in markers]
@@ -107,3 +104,11 @@ def test_the_recording_holds_every_frame_with_its_pose(stack, settings):
             frames += 1
             assert min(math.dist(reading.pose[:2, 3], pose[:2]) for pose in path) < 0.15
     assert scans > frames >= stack.file("timing.json")["frames_fused"]
+
+
+def test_the_recording_plays_into_the_live_nodes(stack, launch, labels_url):
+    bag, question = stack.out / "bag", "Find the sofa."
+    with launch("replay", bag=bag, rate=2, question=question, perception_base_url=labels_url) as replay:
+        assert replay.wait() == 0
+        assert Answer(**replay.file("answer.json")).box.iou(stack.true_object("sofa").box) >= 0.25
+        assert not replay.survivors()

@@ -1,14 +1,24 @@
 """The nodes' parameters, beside the settings. They need no ROS, so that a launch can check them before it starts."""
 
+import re
 import time
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, Literal, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
 
 from xiao_hei_app.sensors.choosing import TopicChoice
 from xiao_hei_core.errors import InputError
+
+
+def _check_name(name: str) -> str:
+    if not re.fullmatch(r"/?([A-Za-z_][A-Za-z0-9_]*(/|$))*", name):
+        raise ValueError("a ROS name is words of letters, digits and underscores, with slashes between them")
+    return name.rstrip("/")
+
+
+RosName = Annotated[str, AfterValidator(_check_name)]
 
 
 class Options(BaseModel):
@@ -19,9 +29,9 @@ SomeOptions = TypeVar("SomeOptions", bound=Options)
 
 
 class TopicOptions(Options):
-    color_topic: str | None = Field(None, description="The colour images; unset, found by type.")
-    depth_topic: str | None = Field(None, description="The depth images; unset, found by type.")
-    scan_topic: str | None = Field(None, description="The LaserScan; unset, found by type if there is one.")
+    color_topic: RosName | None = Field(None, description="The colour images; unset, found by type.")
+    depth_topic: RosName | None = Field(None, description="The depth images; unset, found by type.")
+    scan_topic: RosName | None = Field(None, description="The LaserScan; unset, found by type if there is one.")
     map_frame: str | None = Field(None, description="The fixed frame; unset, map, or else odom.")
 
     def choice(self) -> TopicChoice:
@@ -37,7 +47,7 @@ class AppOptions(TopicOptions):
     bag: Path | None = Field(None, description="The bag to replay, or to record in place of the run folder's bag/.")
     drive: bool = Field(True, description="Command the base. If false, only watch while something else moves it.")
     base_frame: str | None = Field(None, description="The base's frame; unset, base_link or base_footprint.")
-    navigate_action: str = Field("navigate_to_pose", description="The NavigateToPose action.")
+    navigate_action: RosName = Field("navigate_to_pose", description="The NavigateToPose action.")
     stale_after_s: float = Field(2.0, gt=0, description="How overdue a sensor may be before the base is stopped.")
 
 
@@ -57,7 +67,7 @@ def read_options(model: type[SomeOptions], values: Mapping[str, Any]) -> SomeOpt
     except ValidationError as error:
         fault = error.errors()[0]
         name = str(fault["loc"][0])
-        raise InputError(f"{name}:={values.get(name, '')}: {fault['msg']}") from None
+        raise InputError(f"{name}:={values.get(name, '')}: {fault['msg'].removeprefix('Value error, ')}") from None
 
 
 def as_parameters(model: BaseModel) -> dict[str, Any]:

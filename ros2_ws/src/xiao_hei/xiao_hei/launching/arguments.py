@@ -9,7 +9,7 @@ from typing import Any, Literal
 import yaml
 from pydantic import Field
 
-from xiao_hei_app.options import Options
+from xiao_hei_app.options import Options, RosName
 from xiao_hei_core.errors import InputError
 from xiao_hei_core.scene.files import read_limited
 
@@ -23,9 +23,7 @@ class LaunchOptions(Options):
     mode: Literal["agent", "mcp"] = Field("agent", description="Who commands the base. Only agent, so far.")
     nav2: bool = Field(False, description="Start Nav2 too. Not available yet.")
     rviz: bool = Field(False, description="Start RViz too, with the map, the objects and the answer.")
-    namespace: str = Field(
-        "", pattern=r"^/?([A-Za-z_][A-Za-z0-9_]*(/|$))*$", description="For the nodes and their topics."
-    )
+    namespace: RosName = Field("", description="For the nodes and their topics.")
     params_file: Path | None = Field(None, description="A ROS parameters file; arguments take precedence over it.")
     use_sim_time: bool | None = Field(None, description="Follow /clock; unset, true for the rgbd simulator and bags.")
     log_level: Literal["debug", "info", "warn", "error", "fatal"] = Field("info", description="The least to be logged.")

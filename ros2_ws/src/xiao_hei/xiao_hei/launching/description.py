@@ -15,7 +15,8 @@ def describe(name: str) -> Any:
     arguments = launch_arguments(name)
 
     def nodes(context: Any) -> list[Any]:
-        launch = plan(name, {argument: context.launch_configurations[argument] for argument in arguments})
+        given = context.launch_configurations
+        launch = plan(name, {argument: given[argument] for argument in arguments if given[argument]})
         return [
             Node(
                 package=node.package,

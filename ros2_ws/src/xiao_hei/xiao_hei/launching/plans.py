@@ -29,6 +29,12 @@ from xiao_hei_sim.nodes.options import COLOR_TOPIC, DEPTH_TOPIC, SCAN_TOPIC, Sim
 _MODELS = {"sim": (SimOptions,), "robot": (), "replay": (PlayerOptions,)}
 LAUNCHES = tuple(_MODELS)
 APP, SIMULATOR, PLAYER = "xiao_hei", "xiao_hei_sim", "xiao_hei_player"
+# Each node's package, its executable as colcon installs it, and its module.
+PROGRAMS = {
+    APP: ("xiao_hei_app", "app_node", "xiao_hei_app.nodes.app"),
+    SIMULATOR: ("xiao_hei_sim", "sim_node", "xiao_hei_sim.nodes.simulator"),
+    PLAYER: ("xiao_hei_app", "bag_player", "xiao_hei_app.nodes.player"),
+}
 RVIZ_CONFIG = Path(__file__).parent.parent / "config" / "xiao_hei.rviz"
 _SECRETS = ("perception_token", "anthropic_api_key")  # not parameters, which anyone on the network could read
 _ROBOT_OF = {"nav2": "rgbd", "challenge": "panorama"}
@@ -72,12 +78,13 @@ def plan(name: str, arguments: Mapping[str, str]) -> Plan:
     """Check the arguments, fetch the assets that are missing, and list the nodes. An empty argument is unset."""
     valid = launch_arguments(name)
     check_names(arguments, valid, f"argument of launch {name}:")
+    if arguments.get("question") == "":
+        parse("")  # says what a question looks like
     values: dict[str, Any] = {key: value for key, value in arguments.items() if value != ""}
     launch = read_options(LaunchOptions, values)
     if launch.params_file:
-        nodes = (APP, SIMULATOR, PLAYER)
         every = {key: info for other in LAUNCHES for key, info in launch_arguments(other).items()}
-        values = read_params_file(launch.params_file.expanduser(), nodes, launch.namespace, every) | values
+        values = read_params_file(launch.params_file.expanduser(), PROGRAMS, launch.namespace, every) | values
     for key in {"out", "bag"} & set(values):  # a shell leaves the ~ in out:=~/run alone
         values[key] = str(Path(str(values[key])).expanduser().absolute())
     values.setdefault("out", str(new_run_folder()))
@@ -97,13 +104,13 @@ def plan(name: str, arguments: Mapping[str, str]) -> Plan:
     if settings.detector == "sim-labels":
         shared["perception_base_url"] = f"http://127.0.0.1:{_free_port()}"
 
-    specs = [NodeSpec(APP, "xiao_hei_app", "app_node", "xiao_hei_app.nodes.app", shared | as_parameters(app))]
+    specs = [NodeSpec(APP, *PROGRAMS[APP], shared | as_parameters(app))]
     if name == "sim":
         parameters = shared | as_parameters(read_options(SimOptions, values))
-        specs.append(NodeSpec(SIMULATOR, "xiao_hei_sim", "sim_node", "xiao_hei_sim.nodes.simulator", parameters))
+        specs.append(NodeSpec(SIMULATOR, *PROGRAMS[SIMULATOR], parameters))
     elif name == "replay":
         parameters = as_parameters(read_options(PlayerOptions, values))
-        specs.append(NodeSpec(PLAYER, "xiao_hei_app", "bag_player", "xiao_hei_app.nodes.player", parameters))
+        specs.append(NodeSpec(PLAYER, *PROGRAMS[PLAYER], parameters))
     if launch.rviz:
         specs.append(_rviz(app, shared["use_sim_time"]))
     namespace = "/" + values.get("namespace", "").strip("/")

@@ -64,7 +64,7 @@ class Senses:
         return self._assembler.images.built if self._assembler else 0
 
     def refresh(self) -> None:
-        """Bring `fault` up to date. Call it when no message is queued, or this node's own delay is blamed on a sensor."""
+        """Bring `fault` up to date. Call it with no message queued, or this node's delay is blamed on a sensor."""
         if self._assembler is None:
             self._discover()
         if self._assembler is not None:
@@ -134,6 +134,10 @@ class Senses:
             if topic and topic not in self._survey.first:
                 self.fault = self._inputs.silence(topic, self._survey.types.get(topic, kind))
                 return
+        if not self._survey.of_type(IMAGE, COMPRESSED):
+            others = ", ".join(sorted(self._inputs.published()))
+            self.fault = f"no camera: nothing publishes an image under {self._node.get_namespace()}; there are {others}"
+            return
         try:
             choice = TopicChoice(color, depth, scan, options.map_frame)
             topics = choose_topics(self._survey, choice, "the parameter {}".format)
