@@ -1,4 +1,4 @@
-"""The manipulator's arm and camera head. It is kinematic: an action is checked, takes its time, and then has happened."""
+"""The manipulator's arm and camera head. It is kinematic: an action takes its time, is checked, and happens."""
 
 import math
 from dataclasses import replace

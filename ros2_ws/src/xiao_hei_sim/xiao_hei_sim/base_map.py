@@ -1,4 +1,4 @@
-"""A home as SLAM and its owner would hand it over: free floor and named rooms. Furniture is only floor that is taken."""
+"""A home as SLAM and its owner would hand it over: free floor and named rooms. Furniture is just taken floor."""
 
 from dataclasses import dataclass
 

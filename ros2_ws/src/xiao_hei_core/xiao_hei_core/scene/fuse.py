@@ -68,6 +68,10 @@ class Tracks:
         for track, _ in detected:
             self._merge_fragments(track)
 
+    def forget(self, object_id: int) -> None:
+        for track in [track for track in self if track.object_id == object_id]:
+            self._remove(track)
+
     def _remove(self, track: Track) -> None:
         del self._tiles[self._tile_of.pop(track)][track.object_id]
 

@@ -11,7 +11,7 @@ from xiao_hei_core.navigation.grid import OccupancyGrid
 from xiao_hei_core.scene.doubts import Doubt, doubt_about, well_seen
 from xiao_hei_core.scene.fuse import Tracks
 from xiao_hei_core.scene.lift import lift
-from xiao_hei_core.scene.model import Scene, Viewpoint
+from xiao_hei_core.scene.model import Scene, SceneObject, Viewpoint
 from xiao_hei_core.scene.records import described, remembered
 from xiao_hei_core.scene.rooms import furnish, nearest_outlines, room_outlines
 from xiao_hei_core.scene.selection import select
@@ -46,6 +46,16 @@ class Mapper:
             novelty = float(np.clip(moved / NEW_POSE_M + turned / NEW_POSE_RAD, STILL_NOVELTY, 1))
         self._previous, self._scene = view, None
         self.tracks.fuse(view, lift(view, detections), self._viewpoint(view), novelty, recalled)
+
+    def forget(self, object_id: int) -> None:
+        """The robot has taken an object away, or reached for it and found nothing."""
+        self.tracks.forget(object_id)
+        self._scene = None
+
+    def remember(self, thing: SceneObject) -> None:
+        """The robot has put an object here."""
+        self.forget(thing.object_id)
+        self.tracks.file(remembered(thing))
 
     def believed(self, least: float = MIN_CONFIDENCE) -> list[Track]:
         return select(self.tracks, least)
