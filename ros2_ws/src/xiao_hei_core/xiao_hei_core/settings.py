@@ -42,7 +42,7 @@ class Settings(BaseSettings):
     responder: Literal["perception", "scene_claude", "dummy"] = Field("perception", description="Who answers.")
     detector: Literal["owlvit", "groundingdino", "sim-labels"] = Field("owlvit", description="What names objects.")
     detector_patches: int = Field(
-        264, ge=108, le=576, description="Image patches that OWL-ViT reads on a CPU: more is slower and sharper."
+        330, ge=108, le=576, description="Image patches that OWL-ViT reads on a CPU: more is slower and sharper."
     )
     dino_weights: Path | None = Field(None, description="A Grounding DINO Swin-T checkpoint; unset, the hub's.")
     dino_python: Path | None = Field(None, description="The Python that has Grounding DINO; unset, .venv-dino's.")

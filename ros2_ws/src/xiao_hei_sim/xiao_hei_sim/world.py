@@ -198,6 +198,10 @@ class World:
         heights = np.abs(points[kept, 2] + rng.normal(0, sensors.LIDAR_NOISE_M / 2, kept.sum()))
         return Terrain(self.time, points[kept, :2], heights)
 
+    def photograph(self, camera: Pinhole, pose: Array) -> Array:
+        """The image that any camera at `pose` (map from optical) would take."""
+        return sensors.develop(self._stage.render(camera.rays(), pose)[0], self._rng(_CAMERA))
+
     def render_ids(self, camera: Pinhole | Panorama, pose: Array) -> Array:
         """(height, width) int32: the object in each pixel of a camera at `pose` (map from optical); 0 for none."""
         return self._stage.object_ids(camera.rays(), pose)

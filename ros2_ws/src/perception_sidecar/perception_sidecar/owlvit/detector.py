@@ -7,9 +7,9 @@ from pathlib import Path
 
 import numpy as np
 import onnxruntime
-from scipy.special import expit
 
 from perception_sidecar.decoding import decode
+from perception_sidecar.owlvit.head import Corrections, Head
 from perception_sidecar.owlvit.patches import GRID, Patches, cut
 from perception_sidecar.owlvit.text import TextEmbeddings
 from xiao_hei_core.geometry import Array
@@ -29,12 +29,12 @@ class OwlVit:
         on_gpu = _has_cuda()
         self._tower = torch_tower("cuda") if on_gpu else onnx_tower(folder)
         self._budget = GRID * GRID if on_gpu else patch_budget
-        self._text = TextEmbeddings(folder)
+        self._head = Head(TextEmbeddings(folder).of, Corrections.load())
 
     def detect(self, frame: Frame, classes: Sequence[str]) -> list[Detection]:
         patches, span = cut(frame.image, self._budget)
         boxes, features, offsets = self._tower(patches)
-        scores = expit(features @ self._text.of(classes).T + offsets)
+        scores = self._head.scores(features, offsets, classes)
         return decode(boxes * np.tile(span, 2), scores, classes, frame.image.shape, MIN_SCORE)
 
 

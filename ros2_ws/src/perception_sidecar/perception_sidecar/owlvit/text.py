@@ -3,6 +3,7 @@
 import hashlib
 import io
 from collections.abc import Sequence
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -14,19 +15,18 @@ from xiao_hei_core.geometry import Array
 
 TEMPLATES = ("a photo of a {}", "a {} in a room", "{}")
 MAX_TOKENS = 16  # the length of the encoder's position table
+KEPT_WORDS = 2048
 
 
 class TextEmbeddings:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        self._latest: tuple[tuple[str, ...], Array] = ((), np.empty((0, 0)))
+        self._load = lru_cache(KEPT_WORDS)(lambda name: np.load(self._path(name)))
 
     def of(self, classes: Sequence[str]) -> Array:
         """(classes, 512), each of unit length."""
-        if tuple(classes) != self._latest[0]:
-            self._encode([name for name in classes if not self._path(name).exists()])
-            self._latest = tuple(classes), np.stack([np.load(self._path(name)) for name in classes])
-        return self._latest[1]
+        self._encode([name for name in classes if not self._path(name).exists()])
+        return np.stack([self._load(name) for name in classes])
 
     def _path(self, name: str) -> Path:
         return self._folder / "embeddings" / f"{hashlib.sha256(repr((TEMPLATES, name)).encode()).hexdigest()[:24]}.npy"

@@ -6,9 +6,13 @@ from collections.abc import Mapping
 from xiao_hei_core.scene.box import Box
 from xiao_hei_core.scene.vocabulary import Kind, Range, household, kind_of
 
-SHARPNESS = 2.0  # detector scores are timid: twice the score is four times the odds
-UNNAMED_FIT = -1.0  # a noun from a question fits any size, which must not put it above the kinds that really fit
+SHARPNESS = 1.3  # a mean over many views is surer than one score, though the views share their mistakes
+UNNAMED_MISFIT = 1.0  # a noun from a question fits any size, which must not put it above the kinds that really fit
 KEPT_SHARE = 0.02
+
+
+def best_form(seen: Box, kind: Kind) -> Kind:
+    return min(kind.forms, key=lambda form: misfit(seen, form)) if kind.also else kind
 
 
 def misfit(seen: Box, kind: Kind) -> float:
@@ -28,7 +32,8 @@ def label_odds(scores: Mapping[str, float], seen: Box) -> dict[str, float]:
     """Log odds, up to a constant, of each label that has a mean detector score."""
     floor = 0.02 * max(scores.values())
     return {
-        label: SHARPNESS * math.log(score) + (-misfit(seen, kind_of(label)) if label in household() else UNNAMED_FIT)
+        label: SHARPNESS * math.log(score)
+        - (min(misfit(seen, form) for form in kind_of(label).forms) if label in household() else UNNAMED_MISFIT)
         for label, score in scores.items()
         if score > floor
     }

@@ -11,7 +11,7 @@ from xiao_hei_core.scene.box import Box
 from xiao_hei_core.scene.cloud import Cloud
 from xiao_hei_core.scene.fitting import completed, fit_box
 from xiao_hei_core.scene.lift import Sighting
-from xiao_hei_core.scene.naming import label_odds, misfit, shares
+from xiao_hei_core.scene.naming import best_form, label_odds, misfit, shares
 from xiao_hei_core.scene.vocabulary import kind_of
 
 MAX_VIEWPOINTS = 12
@@ -63,7 +63,7 @@ class Track:
         if self._belief is None:
             seen = fit_box(*self.cloud.agreed())
             labels = shares(label_odds({label: total / self.weight for label, total in self.scores.items()}, seen))
-            kind = kind_of(next(iter(labels)))
+            kind = best_form(seen, kind_of(next(iter(labels))))
             support = sorted(self.supports)[len(self.supports) // 2] if self.supports else None
             box = completed(seen, kind, self.facing / self.weight, support)
             self._belief = Belief(seen, box, labels, misfit(seen, kind))
@@ -76,7 +76,7 @@ class Track:
             return self._held[1]
         score = self.scores[self.belief.label] / self.weight
         rate = self.hits / (self.hits + self.misses + 1)
-        odds = 1.3 * math.log(score / 0.12) + 1.0 * math.log(min(self.hits, 12) / 3) + 3 * (rate - 0.4)
+        odds = 1.3 * math.log(score / 0.25) + 1.0 * math.log(min(self.hits, 12) / 3) + 3 * (rate - 0.4)
         return 1 / (1 + math.exp(min(50.0, 0.7 * self.belief.misfit - odds)))
 
     def add(self, sighting: Sighting, eye: Array, stamp: float, viewpoint: int, novelty: float) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
-from typing import Literal
+from typing import Any, Literal
 
 import yaml
 
@@ -23,15 +23,23 @@ class Kind:
     place: Literal["floor", "surface", "wall", "any"] = "any"
     prompts: tuple[str, ...] = ()
     holds: bool = False
+    beside: tuple[str, ...] = ()
+    also: tuple["Kind", ...] = ()
+
+    @property
+    def forms(self) -> tuple["Kind", ...]:
+        return self, *self.also
 
 
 @cache
 def household() -> Mapping[str, Kind]:
     entries = yaml.safe_load(files(__package__).joinpath("household.yaml").read_text(encoding="utf-8"))
-    return {
-        label: Kind(label, **{key: tuple(value) if isinstance(value, list) else value for key, value in entry.items()})
-        for label, entry in entries.items()
-    }
+    return {label: _kind(label, entry) for label, entry in entries.items()}
+
+
+def _kind(label: str, entry: Mapping[str, Any]) -> Kind:
+    fields: dict[str, Any] = {key: tuple(value) if isinstance(value, list) else value for key, value in entry.items()}
+    return Kind(label, **fields | {"also": tuple(_kind(label, form) for form in entry.get("also", ()))})
 
 
 def kind_of(label: str) -> Kind:

@@ -1,0 +1,1 @@
+"""Fitting the numbers that the detector and the mapper ship with, on the tuning seeds. See docs/mapping.md."""

@@ -1,0 +1,36 @@
+"""`python -m xiao_hei_eval.tuning` fits the detector's head anew and writes it into the source tree."""
+
+from collections import Counter
+from itertools import cycle, islice
+
+from rich.progress import track
+
+from perception_sidecar.assets import owlvit_folder, prepare
+from perception_sidecar.owlvit.detector import onnx_tower
+from perception_sidecar.owlvit.head import kind_embeddings
+from perception_sidecar.owlvit.patches import cut
+from perception_sidecar.owlvit.text import TextEmbeddings
+from xiao_hei_core.settings import load_settings
+from xiao_hei_eval.tuning.head import Example, examples, fit
+from xiao_hei_eval.tuning.pictures import pictures
+from xiao_hei_sim import open_world
+
+SEEDS, PICTURES_PER_HOME = range(1100, 1124), 36
+PATCH_BUDGETS = 264, 330, 432  # so that the head suits any setting
+
+
+def main() -> None:
+    settings = load_settings(detector="owlvit")
+    prepare(settings)
+    tower, kinds = onnx_tower(owlvit_folder(settings)), kind_embeddings(TextEmbeddings(owlvit_folder(settings)).of)
+    found, shown = list[Example](), Counter[str]()
+    for seed in track(SEEDS, "Picturing homes"):
+        world = open_world("house" if seed % 2 else "apartment", seed, "rgbd", settings)
+        things = {piece.object_id: (piece.label, piece.model) for piece in world.home.pieces}
+        for (image, ids), budget in zip(islice(pictures(world, shown), PICTURES_PER_HOME), cycle(PATCH_BUDGETS)):
+            found += examples(tower(cut(image, budget)[0]), ids, kinds, things)
+    fit(found, kinds).save()
+
+
+if __name__ == "__main__":
+    main()
