@@ -8,6 +8,7 @@
 
   <!-- Libraries that rosdep lacks, or has too old, come from the repository's pyproject.toml. -->
   <exec_depend>xiao_hei_core</exec_depend>
+  <exec_depend>household_mcp_bridge</exec_depend>
   <exec_depend>perception_sidecar</exec_depend>
   <exec_depend>xiao_hei_sim</exec_depend>
 

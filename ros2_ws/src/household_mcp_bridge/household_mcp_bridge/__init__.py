@@ -1,0 +1,1 @@
+"""Household tools for any agent, served over MCP. See docs/mcp.md."""

@@ -1,0 +1,107 @@
+"""The run folder of a household run, kept current as it goes."""
+
+import json
+from collections import Counter
+from pathlib import Path
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from PIL import Image
+
+from household_mcp_bridge.completion import worklist
+from household_mcp_bridge.contract import Json
+from household_mcp_bridge.runtime_map import runtime_map
+from household_mcp_bridge.state import State
+from xiao_hei_core.errors import InputError
+from xiao_hei_core.files import write_atomically
+from xiao_hei_core.navigation.map_file import save_map
+from xiao_hei_core.runs.pictures import CHOSEN, INK, OBJECT, PATH, MapPicture, draw_detections
+from xiao_hei_core.runs.report import data_url
+from xiao_hei_core.runs.trace import Trace
+from xiao_hei_core.scene.files import save_scene
+from xiao_hei_core.scene.graph import with_relations
+
+ARTIFACTS_VERSION = 1
+FRAMES_SHOWN = 9
+_OF_AN_EARLIER_RUN = ("run_result.json", "private_evaluation.json", "report.html")
+_PAGES = Environment(loader=PackageLoader(__package__), autoescape=True, undefined=StrictUndefined)
+
+
+class Artifacts:
+    """With no folder, nothing is written."""
+
+    def __init__(self, folder: Path | None, state: State) -> None:
+        self.folder, self._state = folder, state
+        self._calls = Counter[str]()
+        try:
+            policy = state.destinations.model_dump(mode="json", include={"groups", "place_inside", "opens"})
+            self._write("goal_contract", state.goal.to_json() | {"detector": state.rig.detector.name} | policy)
+            self.trace = Trace(folder and folder / "trace.jsonl", state.rig.robot.now)
+            for name in _OF_AN_EARLIER_RUN if folder else ():
+                Path(folder or "", name).unlink(missing_ok=True)
+        except OSError as error:
+            raise InputError(f"cannot write the run folder {folder} ({error.strerror}); choose another") from None
+
+    def trace_call(self, reply: Json, arguments: Json) -> None:
+        self.trace.add("call", tool=reply["tool"], arguments=arguments, reply=reply)
+
+    def record(self, reply: Json, arguments: Json, changed: bool) -> None:
+        """`changed` says that the scene graph may have."""
+        self._calls[reply["tool"]] += 1
+        self.trace_call(reply, arguments)
+        if self.folder is None:
+            return
+        state, held = self._state, self._state.chores.held
+        view = state.goal.to_json() | state.whereabouts() | {"held_object_id": held and f"object_{held.object_id}"}
+        if state.goal.intent == "cleanup":
+            view["cleanup_worklist"] = worklist(state)
+        self._write("agent_view", view | {"readiness": {"completion": reply["completion"]}})
+        if changed:
+            self._save_maps()
+
+    def finish(self, result: Json, evaluation: Json | None) -> None:
+        if self.folder is None:
+            return
+        state = self._state
+        self._save_maps()
+        handled = worklist(state) if state.goal.intent == "cleanup" else list(state.chores.settled.values())
+        self._write("run_result", result | {"calls": self._calls, "objects": handled} | state.sweep.budget())
+        frames = sorted(state.perception.key_frames, key=lambda frame: -frame.richness)[:FRAMES_SHOWN]
+        page = _PAGES.get_template("report.html").render(
+            goal=state.goal,
+            result=result,
+            evaluation=evaluation,
+            handled=handled,
+            map=data_url(draw_map(state), "PNG"),
+            frames=[data_url(draw_detections(frame.image(), frame.detections)) for frame in frames],
+            calls=[event for event in self.trace.recent() if event["event"] == "call"],
+        )
+        write_atomically(self.folder / "report.html", page)
+
+    def _save_maps(self) -> None:
+        assert self.folder is not None
+        self._write("runtime_metric_map", runtime_map(self._state))
+        save_scene(with_relations(self._state.inventory.scene), self.folder / "scene.json")
+        if self._state.perception.grid.layers.size:
+            save_map(self._state.perception.grid, self.folder / "map.yaml")
+
+    def _write(self, name: str, content: Json) -> None:
+        if self.folder is not None:
+            document = {"format": f"xiao_hei.{name}", "version": ARTIFACTS_VERSION} | content
+            write_atomically(self.folder / f"{name}.json", json.dumps(document, indent=1) + "\n")
+
+
+def draw_map(state: State) -> Image.Image:
+    """The floor, the way driven, the waypoints (filled once observed), and the objects, with those moved in red."""
+    objects = state.inventory.scene.objects
+    picture = MapPicture(state.grid(), also_showing=[thing.box for thing in objects])
+    picture.line(list(state.motion.trail), PATH + "70")
+    for stop in state.sweep.stops.values():
+        picture.robot(stop.pose, PATH + ("90" if stop.headings else "28"))
+    for thing in objects:
+        picture.box(thing.box, *((CHOSEN, 4) if thing.object_id in state.chores.settled else (OBJECT, 2)))
+    picture.robot(state.motion.pose(), CHOSEN)
+    for stop in state.sweep.stops.values():
+        picture.label(stop.pose[:2], stop.waypoint_id, PATH)
+    for thing in sorted(objects, key=lambda thing: (thing.object_id not in state.chores.settled, -thing.box.volume)):
+        picture.label(thing.position, thing.label, CHOSEN if thing.object_id in state.chores.settled else INK)
+    return picture.image

@@ -1,0 +1,68 @@
+"""The words that a run and its replies are made of."""
+
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple, cast, get_args
+
+from xiao_hei_core.errors import InputError, unknown
+
+Json = dict[str, Any]
+Lane = Literal["world-public-labels", "camera-grounded-labels", "camera-raw-fpv"]
+Preset = Literal["cleanup", "map-build"]
+Intent = Literal["open-ended", Preset]
+Reason = Literal[
+    "semantic_order", "stale_reference", "already_handled", "blocked_capability", "destination_policy_mismatch",
+    "not_holding", "already_holding", "not_pickupable", "missing_waypoint", "invalid_visual_candidate",
+    "relative_pose_delta_out_of_bounds", "navigation_failed", "run_done", "terminal_incomplete",
+    "invalid_arguments", "unknown_tool", "busy", "cancelled", "manipulation_failed", "robot_unavailable",
+]  # fmt: skip
+
+DEFAULT_LANE: Lane = "camera-grounded-labels"
+MAX_TEXT = 1000  # characters of a goal, a reason or a note
+_GOALS = {
+    "open-ended": "Do as the user asks.",
+    "cleanup": "Put every misplaced thing where it belongs.",
+    "map-build": "Inspect the whole home and map what is in it.",
+}
+
+
+@dataclass(frozen=True)
+class Goal:
+    text: str
+    intent: Intent
+    lane: Lane
+
+    @classmethod
+    def of(cls, text: str | None = None, preset: str | None = None, lane: str = DEFAULT_LANE) -> "Goal":
+        """From a user's words, which are checked."""
+        if lane not in get_args(Lane):
+            raise unknown("lane", lane, get_args(Lane))
+        if preset is not None and preset not in get_args(Preset):
+            raise unknown("preset", preset, get_args(Preset))
+        if text is not None and len(text) > MAX_TEXT:
+            raise InputError(f"the goal has {len(text)} characters; keep it to {MAX_TEXT}")
+        intent = cast(Intent, preset or "open-ended")
+        return cls(text or _GOALS[intent], intent, cast(Lane, lane))
+
+    def to_json(self) -> Json:
+        return {"goal": self.text, "task_intent": self.intent, "evidence_lane": self.lane}
+
+
+class Step(NamedTuple):
+    """A call that is ready to send."""
+
+    tool: str
+    arguments: Json
+
+    def to_json(self) -> Json:
+        return {"required_tool": self.tool, "arguments": self.arguments}
+
+
+class Refusal(Exception):
+    """Becomes an ordinary reply with `ok: false`."""
+
+    def __init__(self, reason: Reason, hint: str, step: Step | None = None, **details: Any) -> None:
+        super().__init__(hint)
+        self.reason = reason
+        self.payload: Json = {"error_reason": reason, "recovery_hint": hint} | details
+        if step is not None:
+            self.payload |= {"required_tool": step.tool, "required_arguments": step.arguments}

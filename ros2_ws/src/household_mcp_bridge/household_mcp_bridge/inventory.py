@@ -1,0 +1,129 @@
+"""The scene graph as the tools speak of it: things and fixtures under public ids, with their rooms and supports."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import shapely
+
+from household_mcp_bridge.contract import Json
+from household_mcp_bridge.destinations import Destinations, among
+from xiao_hei_core.geometry import Pose2D
+from xiao_hei_core.perception import Perception
+from xiao_hei_core.scene.model import Room, Scene, SceneObject
+from xiao_hei_core.scene.records import described
+from xiao_hei_core.scene.rooms import nearest_outlines
+from xiao_hei_core.scene.vocabulary import kind_of
+
+LISTED = 0.3  # the least confidence of anything that the tools name: a single still picture earns little
+SURE, SURE_NAME = 0.6, 0.6  # confidence, and the label's share of the evidence
+CARRIED_M, HIGHEST_M = 0.65, 1.5  # the longest side, and the highest underside, of what a hand might take
+FLOOR_M = 0.12
+OVERHANG_M = 0.1  # boxes are rough: a thing this far beside a fixture's may still be on it
+HANGING_M = 0.4  # what is taller than this, slender and off the floor hangs on a rail
+
+
+@dataclass(frozen=True)
+class Source:
+    """Where an object was first seen in this run."""
+
+    waypoint_id: str | None
+    pose: Pose2D | None
+
+
+def number_of(public_id: str) -> int | None:
+    found = re.fullmatch(r"(?:object_|fixture_)?(\d{1,9})", public_id, re.ASCII)
+    return int(found[1]) if found else None
+
+
+class Inventory:
+    """Call `refresh` after anything that changes the mapper."""
+
+    def __init__(self, perception: Perception, destinations: Destinations) -> None:
+        self.named_rooms: Sequence[Room] = ()  # the base map's, which take the place of those that the mapper finds
+        self.sources: dict[int, Source] = {}
+        self.vouched: set[int] = set()  # objects that the agent drew or the hand held, whatever the mapper thinks
+        self._perception, self._destinations = perception, destinations
+        self.scene = Scene()
+        self._supports: dict[int, list[SceneObject]] = {}
+        self.refresh()
+
+    def refresh(self) -> None:
+        mapper, scene = self._perception.mapper, self._perception.scene()
+        tracks = {*mapper.believed(LISTED), *(track for track in mapper.tracks if track.object_id in self.vouched)}
+        objects = sorted(map(described, tracks), key=lambda thing: thing.object_id)
+        self.scene = scene.model_copy(update={"rooms": tuple(self.named_rooms) or scene.rooms})
+        rooms = self._rooms_at([thing.position for thing in objects])
+        objects = [
+            thing.model_copy(update={"room": room and room.room_id}) for thing, room in zip(objects, rooms, strict=True)
+        ]
+        viewpoints = zip(scene.viewpoints, self._rooms_at([each.position for each in scene.viewpoints]), strict=True)
+        self.scene = Scene(
+            detector=scene.detector,
+            objects=tuple(objects),
+            rooms=self.scene.rooms,
+            viewpoints=tuple(each.model_copy(update={"room": room and room.room_id}) for each, room in viewpoints),
+        )
+        self._supports = {}
+        self.__dict__.pop("fixtures", None)
+
+    def note(self, object_ids: Iterable[int], source: Source) -> None:
+        for object_id in object_ids:
+            self.sources.setdefault(object_id, source)
+
+    @cached_property
+    def fixtures(self) -> list[SceneObject]:
+        return [thing for thing in self.scene.objects if self.is_fixture(thing)]
+
+    def find(self, public_id: str) -> SceneObject | None:
+        number = number_of(public_id)
+        return None if number is None else self.scene.by_id.get(number)
+
+    def public_id(self, thing: SceneObject) -> str:
+        return f"{'fixture' if self.is_fixture(thing) else 'object'}_{thing.object_id}"
+
+    def is_fixture(self, thing: SceneObject) -> bool:
+        return self.names_fixture(thing.label)
+
+    def names_fixture(self, label: str) -> bool:
+        kind = kind_of(label)
+        return among(label, self._destinations.fixtures) or (kind.place == "floor" and kind.long[1] > 0.45)
+
+    def is_portable(self, thing: SceneObject) -> bool:
+        box = thing.box
+        hangs = box.bottom > HANGING_M and box.size[2] > max(HANGING_M, 1.5 * max(box.size[:2]))
+        fixed = self.is_fixture(thing) or kind_of(thing.label).place == "wall"
+        small = max(box.size) <= CARRIED_M or self._destinations.group_of(thing.label) is not None
+        return small and not fixed and not hangs and box.bottom <= HIGHEST_M
+
+    def is_sure(self, thing: SceneObject) -> bool:
+        named = thing.label_scores.get(thing.label, 1.0) >= SURE_NAME
+        return thing.object_id in self.vouched or (thing.confidence >= SURE and named)
+
+    def supports(self, thing: SceneObject) -> list[SceneObject]:
+        """The fixtures that it may be on or in, likeliest first."""
+        if thing.object_id not in self._supports:
+            centre, bottom = shapely.Point(thing.position[:2]), thing.box.bottom
+            gaps = shapely.distance([fixture.box.footprint for fixture in self.fixtures], centre)
+            under = [
+                (gap, fixture)
+                for gap, fixture in zip(gaps, self.fixtures, strict=True)
+                if gap <= (OVERHANG_M if bottom > FLOOR_M else 0) and bottom < fixture.box.top + 2 * OVERHANG_M
+                if fixture.object_id != thing.object_id and fixture.room == thing.room
+            ]
+            self._supports[thing.object_id] = [fixture for _, fixture in sorted(under, key=lambda each: each[0])]
+        return self._supports[thing.object_id]
+
+    def room_at(self, xy: Sequence[float]) -> Room | None:
+        return self._rooms_at([xy])[0]
+
+    def entry(self, thing: SceneObject) -> Json:
+        """What every list says of an object."""
+        key = "candidate_fixture_id" if self.is_fixture(thing) else "object_id"
+        return {key: self.public_id(thing), "category": thing.label, "confidence": round(thing.confidence, 2)}
+
+    def _rooms_at(self, positions: Sequence[Sequence[float]]) -> list[Room | None]:
+        rooms = self.scene.rooms
+        found = nearest_outlines([shapely.Polygon(room.outline) for room in rooms], positions)
+        return [None if index is None else rooms[index] for index in found]

@@ -1,0 +1,1 @@
+"""The household-world skill, and the scripts that come with it."""

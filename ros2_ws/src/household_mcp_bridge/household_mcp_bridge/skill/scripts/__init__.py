@@ -1,0 +1,1 @@
+"""Aids that use only the public tools and files."""

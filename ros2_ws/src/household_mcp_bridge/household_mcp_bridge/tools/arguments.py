@@ -1,0 +1,98 @@
+"""Each tool's arguments. A name that is not listed is refused, not dropped."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, Strict, model_validator
+
+from household_mcp_bridge.contract import MAX_TEXT
+
+MAX_STEP_M, MAX_TURN_DEG = 1.0, 90.0
+MAX_CAMERA_YAW_DEG, MAX_CAMERA_PITCH_DEG = 45.0, 20.0
+
+Number = Annotated[float, Strict()]  # true is not 1
+Id = Annotated[str, Field(min_length=1, max_length=80)]
+
+
+class Nothing(BaseModel):
+    model_config = ConfigDict(
+        frozen=True, extra="forbid", allow_inf_nan=False, str_strip_whitespace=True, coerce_numbers_to_str=True
+    )
+
+
+class ToWaypoint(Nothing):
+    waypoint_id: Id = Field(description="One of metric_map's inspection_waypoints.")
+
+
+class ToRoom(Nothing):
+    room_id: Id = Field(description="One of metric_map's rooms.")
+
+
+class Relative(Nothing):
+    forward_m: Number = Field(0, ge=-MAX_STEP_M, le=MAX_STEP_M, description="Metres ahead.")
+    lateral_m: Number = Field(0, ge=-MAX_STEP_M, le=MAX_STEP_M, description="Metres to the left.")
+    yaw_delta_deg: Number = Field(0, ge=-MAX_TURN_DEG, le=MAX_TURN_DEG, description="Degrees to the left.")
+
+
+class Camera(Nothing):
+    yaw_delta_deg: Number = Field(0, description=f"To the left; the sum is held within {MAX_CAMERA_YAW_DEG:g}.")
+    pitch_delta_deg: Number = Field(0, description=f"Upwards; the sum is held within {MAX_CAMERA_PITCH_DEG:g}.")
+
+
+class Target(Nothing):
+    query: str = Field(min_length=1, max_length=200, description='Such as "fridge" or "the red cup on the table".')
+    operation: str = Field(
+        "inspect",
+        max_length=40,
+        description="What it is for: inspect, navigate, pick or place. Sets required_next_tool.",
+    )
+    max_results: int = Field(8, ge=1, le=100)
+
+
+class Region(Nothing):
+    type: Literal["bbox"]
+    value: list[Number] = Field(min_length=4, max_length=4, description="x, y, width, height, in pixels from top left.")
+
+
+class Candidate(Nothing):
+    category: str = Field(min_length=1, max_length=60, description='Its class, such as "cup"; if unsure, "dish".')
+    image_region: Region
+    source_fixture_id: Id | None = Field(None, description="What it lies on; leave out if unknown.")
+    target_fixture_id: Id | None = Field(None, description="Where you mean to take it; leave out if unknown.")
+    evidence_note: str | None = Field(None, max_length=MAX_TEXT, description="Kept in the trace.")
+    confidence: Number = Field(0.9, ge=0, le=1)
+
+
+class ToCandidate(Candidate):
+    source_observation_id: Id = Field(description="The observation whose image the box is drawn on.")
+
+
+class Declaration(Nothing):
+    observation_id: Id
+    candidates: list[Candidate] | None = Field(None, max_length=12, description="Left out, the detector draws them.")
+
+
+class Thing(Nothing):
+    object_id: Id = Field(description="From an observation, a match or the worklist.")
+
+
+class Fixture(Nothing):
+    fixture_id: Id | None = Field(None, description="A candidate_fixture_id from an earlier reply. Required.")
+    candidate_fixture_id: Id | None = Field(None, description="Another name for fixture_id; give one of the two.")
+
+    @model_validator(mode="after")
+    def _names_one(self) -> Any:
+        if len({self.fixture_id, self.candidate_fixture_id} - {None}) != 1:
+            raise ValueError("give one fixture, as fixture_id or as candidate_fixture_id")
+        return self
+
+    @property
+    def wanted(self) -> str:
+        return self.fixture_id or self.candidate_fixture_id or ""
+
+
+class Ending(Nothing):
+    reason: str = Field(min_length=1, max_length=MAX_TEXT, description="What was done or found, and the evidence.")
+
+
+class Question(Nothing):
+    question: str = Field(min_length=1, max_length=MAX_TEXT, description='Such as "How many chairs are there?"')

@@ -1,0 +1,258 @@
+"""The chain that moves a thing: go to it, pick it up, go to a fixture, open, place, close."""
+
+import math
+
+from household_mcp_bridge.chores import FLOOR
+from household_mcp_bridge.contract import Json, Refusal, Step
+from household_mcp_bridge.destinations import among
+from household_mcp_bridge.inventory import number_of
+from household_mcp_bridge.state import State
+from household_mcp_bridge.tools import arguments as given
+from xiao_hei_core.geometry import Pose2D
+from xiao_hei_core.ports import ArmAction, ArmCommand, ArmResult
+from xiao_hei_core.scene.box import Box
+from xiao_hei_core.scene.model import SceneObject
+
+THING_GAP_M, FIXTURE_GAP_M = 0.65, 0.42  # from a footprint to the base's middle, for an arm that reaches 1 m
+VIEW_GAP_M = 1.5  # from where a piece of furniture shows whole
+STANCES = 3  # places that the base tries before the arm gives up
+MAX_SLIPS = 3
+SET_DOWN_M = 0.6
+_STAND_ELSEWHERE = ("out_of_reach", "no_line_of_sight")
+
+
+def navigate_to_object(state: State, wanted: given.Thing) -> Json:
+    chores, thing = state.chores, _loose(state, wanted.object_id)
+    if failure := state.approach(thing, THING_GAP_M, []):
+        chores.settle(thing, "unreachable")
+        raise Refusal("navigation_failed", f"The {thing.label} was not reached: {failure}. Do not retry it.")
+    if thing.object_id not in state.inventory.vouched:
+        thing = _confirmed(state, thing)
+    chores.at = thing
+    reply = state.whereabouts() | {"object_id": f"object_{thing.object_id}", "category": thing.label}
+    can_pick = state.inventory.is_portable(thing) and state.goal.intent != "map-build" and chores.held is None
+    return reply | {"required_next_tool": "pick"} if can_pick else reply
+
+
+def pick(state: State, wanted: given.Thing) -> Json:
+    _require(state, "pick")
+    chores = state.chores
+    if chores.held is not None:
+        raise Refusal("already_holding", f"The hand holds object_{chores.held.object_id}.", chores.next_step())
+    thing = _loose(state, wanted.object_id)
+    arguments = {"object_id": f"object_{thing.object_id}"}
+    if not state.inventory.is_portable(thing):
+        raise Refusal("not_pickupable", f"A {thing.label} like this cannot be carried. Do not retry it.")
+    if not chores.is_at(thing):
+        raise Refusal("semantic_order", "Drive up to it first.", Step("navigate_to_object", arguments))
+    chores.reached_for = thing
+    failure = _reach(state, "pick", thing, THING_GAP_M).failure
+    if failure in ("failed", "stopped") and chores.slips[thing.object_id] < MAX_SLIPS:
+        chores.slips[thing.object_id] += 1
+        raise Refusal("manipulation_failed", "The grasp failed. Try again.", Step("pick", arguments), stage=failure)
+    if failure == "nothing_there":
+        _forget(state, thing)
+        raise Refusal("stale_reference", f"The hand found no {thing.label} there. Do not retry it.", stage=failure)
+    if failure is not None:
+        chores.settle(thing, "not_pickupable", stage=failure)
+        raise Refusal("not_pickupable", f"The arm cannot take it ({failure}). Do not retry it.", stage=failure)
+    state.sync_hand()
+    group, step = state.destinations.group_of(thing.label), chores.next_step()
+    no_policy = {"preferred_fixture_categories": [], "acceptable_fixture_categories": []}
+    return arguments | {
+        "category": thing.label,
+        "held_object_id": arguments["object_id"],
+        "destination_policy": group.to_json() if group else no_policy,
+        **_options(state),
+        "required_next_tool": step.tool if step else "navigate_to_waypoint",
+    }
+
+
+def navigate_to_receptacle(state: State, wanted: given.Fixture) -> Json:
+    chores, inventory, fixture = state.chores, state.inventory, _fixture(state, wanted)
+    _check_policy(state, fixture)
+    if fixture is not FLOOR:
+        doubtful = not inventory.is_sure(fixture) or fixture.object_id not in inventory.sources
+        if doubtful and fixture.object_id not in chores.opened and not state.approach(fixture, VIEW_GAP_M, []):
+            state.look_at(fixture.position)
+            label, seen = fixture.label, inventory.scene.by_id.get(fixture.object_id)
+            if seen is None or seen.label != label:
+                _rule_out(state, fixture)
+                raise Refusal(
+                    "stale_reference", f"Seen from near, it is no {label}. Choose another.", **_options(state)
+                )
+            fixture = seen
+        if failure := state.approach(fixture, FIXTURE_GAP_M, []):
+            _rule_out(state, fixture)
+            raise Refusal("navigation_failed", f"The {fixture.label} was not reached: {failure}.", **_options(state))
+    chores.at = fixture
+    return state.whereabouts() | _at(state, fixture)
+
+
+def open_receptacle(state: State, wanted: given.Fixture) -> Json:
+    return _work_door(state, wanted, "open")
+
+
+def close_receptacle(state: State, wanted: given.Fixture) -> Json:
+    return _work_door(state, wanted, "close")
+
+
+def place(state: State, wanted: given.Fixture) -> Json:
+    return _put(state, wanted, "place")
+
+
+def place_inside(state: State, wanted: given.Fixture) -> Json:
+    return _put(state, wanted, "place_inside")
+
+
+def _put(state: State, wanted: given.Fixture, action: ArmAction) -> Json:
+    _require(state, action)
+    chores, fixture, thing = state.chores, _fixture(state, wanted), state.chores.held
+    if thing is None:
+        raise Refusal("not_holding", "The hand is empty. Pick something up first.", chores.next_step())
+    _check_policy(state, fixture)
+    if (step := chores.step_at(fixture)).tool != action:
+        raise Refusal("semantic_order", f"The {fixture.label} takes {step.tool} now.", step)
+    result = _set_down(state, action) if fixture is FLOOR else _reach(state, action, fixture, FIXTURE_GAP_M)
+    if result.failure is not None:
+        _rule_out(state, fixture)
+        hint = f"It could not be put there ({result.failure}). Choose another of destination_options."
+        raise Refusal("manipulation_failed", hint, stage=result.failure, **_options(state))
+    group = state.destinations.group_of(thing.label)
+    fits = state.goal.intent != "cleanup" or (group is not None and among(fixture.label, group.fixtures))
+    chores.settle(thing, "placed" if fits else "no_destination", candidate_fixture_id=chores.fixture_id(fixture))
+    state.put_down(thing, result.position)
+    return {"object_id": f"object_{thing.object_id}", "held_object_id": None} | _at(state, fixture)
+
+
+def _work_door(state: State, wanted: given.Fixture, action: ArmAction) -> Json:
+    _require(state, action)
+    chores, fixture = state.chores, _fixture(state, wanted)
+    if not among(fixture.label, state.destinations.opens):
+        step = chores.step_at(fixture) if chores.held else None
+        raise Refusal("semantic_order", f"A {fixture.label} has no door that the robot works.", step)
+    if not chores.is_at(fixture):
+        raise Refusal("semantic_order", "Drive up to it first.", chores.step_at(fixture))
+    if (fixture.object_id in chores.opened) == (action == "open"):
+        step = chores.step_at(fixture) if chores.held else None
+        raise Refusal("already_handled", f"It is {'open' if action == 'open' else 'closed'} already.", step)
+    if failure := _reach(state, action, fixture, FIXTURE_GAP_M).failure:
+        _rule_out(state, fixture)
+        raise Refusal(
+            "manipulation_failed", f"The door did not {action} ({failure}).", stage=failure, **_options(state)
+        )
+    if action == "open":
+        chores.opened[fixture.object_id] = fixture
+    else:
+        del chores.opened[fixture.object_id]
+    return _at(state, fixture) | {"open": action == "open"}
+
+
+def _require(state: State, action: ArmAction) -> None:
+    if state.goal.intent == "map-build":
+        raise Refusal("blocked_capability", "A map build moves nothing. Go on with the waypoints.")
+    if not state.motion.can(action):
+        raise Refusal("blocked_capability", f"This robot has no arm that can {action}. Report that, and call done.")
+
+
+def _loose(state: State, public_id: str) -> SceneObject:
+    """The thing that an id names, if this run may act on it."""
+    chores, number = state.chores, number_of(public_id)
+    if chores.held is not None and number == chores.held.object_id:
+        raise Refusal("already_holding", "It is in the hand.", chores.next_step())
+    if state.goal.intent == "cleanup" and number is not None and number in chores.settled:
+        raise Refusal("already_handled", f"It has been dealt with ({chores.settled[number]['state']}). Skip it.")
+    thing = state.known(public_id)
+    if state.goal.intent == "cleanup" and not chores.out_of_place(thing):
+        hint = f"The {thing.label} is not cleanup-recommended: it is in its place, or has none. Do not retry it."
+        raise Refusal("not_pickupable", hint, cleanup_recommended=False)
+    return thing
+
+
+def _confirmed(state: State, thing: SceneObject) -> SceneObject:
+    """Look again from near, before the hand acts on what one distant picture suggested."""
+    if state.goal.lane == "camera-raw-fpv" and not state.inventory.is_fixture(thing):
+        return thing
+    if thing.object_id not in state.look_at(thing.position).shown and state.inventory.is_portable(thing):
+        _forget(state, thing)
+        raise Refusal("stale_reference", f"Seen from near, there is no {thing.label} there. Do not retry it.")
+    return _loose(state, f"object_{thing.object_id}")
+
+
+def _forget(state: State, thing: SceneObject) -> None:
+    state.chores.at = None
+    state.chores.settle(thing, "not_there")
+    state.perception.mapper.forget(thing.object_id)
+    state.inventory.refresh()
+
+
+def _fixture(state: State, wanted: given.Fixture) -> SceneObject:
+    if wanted.wanted == "floor":
+        return FLOOR
+    # An open door, or a view from very near, may have changed what the scene graph makes of it.
+    for fixture in (state.chores.at, *state.chores.opened.values()):
+        if (
+            fixture is not None
+            and state.inventory.is_fixture(fixture)
+            and fixture.object_id == number_of(wanted.wanted)
+        ):
+            return fixture
+    fixture = state.known(wanted.wanted)
+    if not state.inventory.is_fixture(fixture):
+        raise Refusal("stale_reference", f"{wanted.wanted} is a {fixture.label}, not a fixture.", **_options(state))
+    return fixture
+
+
+def _check_policy(state: State, fixture: SceneObject) -> None:
+    held = state.chores.held
+    if state.goal.intent != "cleanup" or held is None or fixture in state.chores.options(held):
+        return
+    if not state.chores.allows(held, fixture):
+        hint = f"A {held.label} does not belong at this {fixture.label}. Choose from destination_options."
+        raise Refusal("destination_policy_mismatch", hint, state.chores.next_step(), **_options(state))
+
+
+def _reach(state: State, action: ArmAction, target: SceneObject, gap_m: float) -> ArmResult:
+    """Have the arm act, shifting the base if it stands badly."""
+    tried = [state.motion.pose()]
+    for left in reversed(range(STANCES)):
+        result = state.motion.act(ArmCommand(action, target.box))
+        if result.failure not in _STAND_ELSEWHERE or not left or state.approach(target, gap_m * 0.8, tried):
+            break
+        state.chores.at = target
+    state.sight.recent.clear()
+    return result
+
+
+def _set_down(state: State, action: ArmAction) -> ArmResult:
+    pose: Pose2D = state.motion.pose()
+    for turn in (1.6, -1.6, 0.8, -0.8, 0.0, 2.4, -2.4, math.pi):  # beside the base, where it is least in the way
+        spot = (pose.x + SET_DOWN_M * math.cos(pose.yaw + turn), pose.y + SET_DOWN_M * math.sin(pose.yaw + turn), 0.0)
+        if (result := state.motion.act(ArmCommand(action, Box(spot, (0.3, 0.3, 0.0))))).failure is None:
+            break
+    return result
+
+
+def _rule_out(state: State, fixture: SceneObject) -> None:
+    chores = state.chores
+    if chores.held is None:
+        chores.opened.pop(fixture.object_id, None)  # a door that will not shut must not block the run for ever
+    else:
+        chores.ruled_out.add((chores.held.object_id, fixture.object_id))
+
+
+def _options(state: State) -> Json:
+    chores = state.chores
+    return (
+        {"destination_options": [chores.option(each) for each in chores.options(chores.held)[:4]]}
+        if chores.held
+        else {}
+    )
+
+
+def _at(state: State, fixture: SceneObject) -> Json:
+    chores = state.chores
+    reply = chores.option(fixture) | {"fixture_id": chores.fixture_id(fixture)}
+    if chores.held is not None or fixture.object_id in chores.opened:
+        reply["required_next_tool"] = chores.step_at(fixture).tool
+    return reply

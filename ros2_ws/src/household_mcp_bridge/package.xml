@@ -1,0 +1,21 @@
+<?xml version="1.0"?>
+<package format="3">
+  <name>household_mcp_bridge</name>
+  <version>0.1.0</version>
+  <description>Household tools for any agent: the MCP server and its node.</description>
+  <maintainer email="xiao-hei@example.invalid">The Xiao Hei project</maintainer>
+  <license>Apache-2.0</license>
+
+  <!-- Libraries that rosdep lacks, or has too old, come from the repository's pyproject.toml. -->
+  <exec_depend>xiao_hei_core</exec_depend>
+  <exec_depend>perception_sidecar</exec_depend>
+  <exec_depend>xiao_hei_app</exec_depend>
+  <exec_depend>nav_msgs</exec_depend>
+  <exec_depend>rclpy</exec_depend>
+  <exec_depend>std_msgs</exec_depend>
+  <exec_depend>std_srvs</exec_depend>
+
+  <export>
+    <build_type>ament_python</build_type>
+  </export>
+</package>

@@ -1,0 +1,54 @@
+"""The household tools and the embedded simulator in one process."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+from household_mcp_bridge.contract import Goal, Json
+from household_mcp_bridge.destinations import Destinations, load_destinations
+from household_mcp_bridge.household import Household, Visits
+from household_mcp_bridge.motion import Rig
+from perception_sidecar.client import open_detector
+from xiao_hei_core.errors import InputError
+from xiao_hei_core.ports import Detector
+from xiao_hei_core.sensing.camera import Panorama
+from xiao_hei_core.settings import Settings
+from xiao_hei_sim import World
+from xiao_hei_sim.arm import SimArm
+from xiao_hei_sim.base_map import floor_plan
+from xiao_hei_sim.evaluation import save_evaluation
+from xiao_hei_sim.labels import SimLabels
+from xiao_hei_sim.record import save_record
+from xiao_hei_sim.robot import SimRobot
+
+
+@contextmanager
+def open_household(
+    world: World,
+    goal: Goal,
+    settings: Settings,
+    out: Path | None = None,
+    destinations: Destinations | None = None,
+    *,
+    base_map: bool = True,
+    detector: Detector | None = None,
+) -> Iterator[Household]:
+    """However the block ends, the robot is stopped and the run folder is written. The truth is added only then."""
+    if isinstance(world.camera, Panorama):
+        raise InputError("the household tools need a depth camera; use the robot manipulator or rgbd")
+
+    def grade(intent: str, visits: Visits) -> Json | None:
+        return None if out is None else save_evaluation(world, intent, visits, out)
+
+    with ExitStack() as stack:
+        if goal.lane == "world-public-labels" or settings.detector == "sim-labels":
+            detector = SimLabels(world)
+        detector = detector or stack.enter_context(open_detector(settings))
+        robot, arm = SimRobot(world), SimArm(world) if world.body.has_arm else None
+        rig = Rig(robot, detector, robot.advance, arm, lambda: floor_plan(world.home) if base_map else None, True)
+        household = Household(rig, goal, settings, destinations or load_destinations(), out, grade)
+        if out is not None:
+            stack.callback(save_record, world, out)
+        stack.callback(household.close)
+        household.state.prepare()
+        yield household
