@@ -125,6 +125,19 @@ class Messages:
             log.append(["/cam/depth/image", stamp, self.image(self.millimetres(stamp), "16UC1", stamp, frame)])
         return log
 
+    def challenge(self, stamps, compressed=False):
+        """A recording of the challenge's robot, which drives along x at 1 m/s."""
+        log, point = [], {"x": [1.0], "y": [2.0], "z": [0.5]}
+        for stamp in stamps:
+            log.append(["/state_estimation", stamp, self.odometry(stamp, Pose2D(stamp - 100, 0).matrix(0.75))])
+            log.append(["/registered_scan", stamp, self.cloud(point, [0, 4, 8], 16, stamp)])
+            log.append(["/terrain_map", stamp, self.cloud(point | {"intensity": [0.3]}, [0, 4, 8, 16], 32, stamp)])
+            if compressed:
+                log.append(["/camera/image/compressed", stamp, self.compressed(self.picture(stamp), "png", stamp)])
+            else:
+                log.append(["/camera/image", stamp, self.image(self.picture(stamp)[..., ::-1], "bgr8", stamp)])
+        return log
+
 
 @pytest.fixture(scope="session")
 def make():

@@ -6,7 +6,7 @@ import pytest
 from xiao_hei_app.bags import TopicChoice, read_bag
 from xiao_hei_core.errors import InputError
 from xiao_hei_core.geometry import Pose2D
-from xiao_hei_core.sensing.frame import Frame, Scan
+from xiao_hei_core.sensing.frame import Frame, Scan, Terrain
 
 STAMPS = [100 + index / 2 for index in range(8)]
 
@@ -110,6 +110,18 @@ def test_scans_come_in_the_map_frame(make, read):
     assert scans[2].ends[0] == pytest.approx(
         (make.ODOM_IN_MAP.matrix() @ make.base_in_odom(STAMPS[2]) @ [1, 0, 0, 1])[:2]
     )
+
+
+@pytest.mark.parametrize(("namespace", "compressed"), [("", False), ("/bot", True)])
+def test_a_challenge_bag_whose_odometry_comes_late(make, read, namespace, compressed):
+    log = [entry for entry in make.challenge(STAMPS, compressed) if entry[0] != "/state_estimation" or entry[1] >= 102]
+    readings = read([[namespace + topic, *rest] for topic, *rest in log])
+    frames = [reading for reading in readings if isinstance(reading, Frame)]
+    assert [frame.stamp for frame in frames] == STAMPS[4:]
+    assert np.array_equal(frames[0].image, make.picture(102))
+    assert frames[0].pose[:3, 3] == pytest.approx([2, 0, 0.85])
+    assert frames[0].points.tolist() == [[1, 2, 0.5]]
+    assert sum(isinstance(reading, Terrain) for reading in readings) == len(STAMPS)
 
 
 def test_two_cameras_are_listed_with_the_flag_that_picks_one(make, read, check):

@@ -164,20 +164,16 @@ def test_an_unsupported_encoding_is_named(make, live):
 
 
 def test_the_challenge_waits_for_odometry_that_comes_late(make, live):
-    panorama, cloud = np.zeros((8, 24, 3), np.uint8) + np.uint8([1, 2, 3]), {"x": [1.0], "y": [2.0], "z": [0.5]}
-
-    def log(stamps, with_odometry):
-        for stamp in stamps:
-            if with_odometry:
-                yield "/state_estimation", stamp, make.odometry(stamp, Pose2D(stamp - 100, 0).matrix(0.75))
-            yield "/registered_scan", stamp, make.cloud(cloud, [0, 4, 8], 16, stamp)
-            yield "/terrain_map", stamp, make.cloud(cloud | {"intensity": [0.3]}, [0, 4, 8, 16], 32, stamp)
-            yield "/camera/image", stamp, make.image(panorama, "bgr8", stamp)
-
-    assert not live.play(list(log(STAMPS, False)), profile="challenge")
+    assert not live.play(without(make.challenge(STAMPS), "/state_estimation"), profile="challenge")
     live.await_fault("nothing publishes /state_estimation")
-    frame = live.play(list(log(np.add(STAMPS, 6), True)))[-1]
+    frame = live.play(make.challenge(np.add(STAMPS, 6)))[-1]
     assert live.senses.fault is None
-    assert (frame.stamp, frame.image[0, 0].tolist(), frame.points.tolist()) == (111.5, [3, 2, 1], [[1, 2, 0.5]])
+    assert (frame.stamp, frame.points.tolist()) == (111.5, [[1, 2, 0.5]])
+    assert np.array_equal(frame.image, make.picture(111.5))
     assert frame.pose[:3, 3] == pytest.approx([11.5, 0, 0.85])
     assert live.senses.take_ranges()[-1].heights == pytest.approx([0.3])
+
+
+def test_the_challenges_camera_may_be_compressed(make, live):
+    frames = live.play(make.challenge(STAMPS, True), profile="challenge", color_topic="camera/image/compressed")
+    assert np.array_equal(frames[-1].image, make.picture(STAMPS[-1]))

@@ -3,6 +3,7 @@
 import logging
 import time
 from collections import deque
+from dataclasses import replace
 
 from rclpy.node import Node
 from rosbags.typesys import Stores, get_typestore
@@ -53,6 +54,8 @@ class Senses:
         self.fault: str | None = "looking for the robot's topics"
         if options.profile == "challenge":
             topics = PanoramaTopics.under(node.get_namespace())
+            if options.color_topic:
+                topics = replace(topics, color=node.resolve_topic_name(options.color_topic))
             self._adopt(PanoramaAssembler(topics, settings, PATIENCE_S), topics.types())
 
     @property

@@ -1,6 +1,6 @@
 """Frames and terrain from the CMU challenge's robot: a 360-degree camera, registered lidar sweeps and odometry."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from xiao_hei_app.sensors.assembler import Assembler, NotYet, Stream, Thinner
 from xiao_hei_app.sensors.choosing import COMPRESSED, IMAGE, Survey
@@ -29,7 +29,6 @@ class PanoramaTopics:
     odometry: str
     terrain: str
     wide_terrain: str
-    color_type: str = IMAGE
 
     @classmethod
     def under(cls, namespace: str) -> "PanoramaTopics":
@@ -45,7 +44,7 @@ class PanoramaTopics:
                 if topics.color in survey.first:
                     return topics
                 if (image := f"{topics.color}/compressed") in survey.first:
-                    return cls(image, sweeps, topics.odometry, topics.terrain, topics.wide_terrain, COMPRESSED)
+                    return replace(topics, color=image)
         return None
 
     def names(self) -> list[str]:
@@ -53,7 +52,11 @@ class PanoramaTopics:
 
     def types(self) -> dict[str, str]:
         clouds = dict.fromkeys((self.sweeps, self.terrain, self.wide_terrain), CLOUD)
-        return {self.color: self.color_type, self.odometry: ODOMETRY, **clouds}
+        return {
+            self.color: COMPRESSED if self.color.endswith("/compressed") else IMAGE,
+            self.odometry: ODOMETRY,
+            **clouds,
+        }
 
 
 class PanoramaAssembler(Assembler):
