@@ -94,7 +94,6 @@ def _prompt(
     parts.append(f"Question: {quoted(query.text)}")
     pictures: list[Picture] = []
     if snapshot is not None:
-        ids = [each.object_id for each in ranking]
-        crops = (crop_picture(snapshot, scene.by_id[object_id]) for object_id in ids[:CROPS])
-        pictures = [view_picture(snapshot), map_picture(snapshot, marked=ids), *filter(None, crops)]
+        crops = (crop_picture(snapshot, scene.by_id[each.object_id]) for each in ranking[:CROPS])
+        pictures = [view_picture(snapshot), map_picture(snapshot, ranking=ranking), *filter(None, crops)]
     return Prompt(ANSWERING, AnswerObjectReference, "\n\n".join(parts), pictures)

@@ -41,7 +41,8 @@ def find_frontiers(snapshot: Snapshot) -> list[Frontier]:
     for cells in (grid.to_world(cells) for cells in openings if len(cells) >= MIN_OPENING_CELLS):
         centre = _middle(cells)
         pose = viewing_pose(centre, 0.0, OPENING_RANGE_M, paths, grid)
-        if pose.distance_to(centre) <= OUT_OF_REACH_M and len(found) < MAX_OPENINGS:
+        visible = grid.in_sight(pose.xy[None], (centre - pose.xy)[None])[0]  # the gap behind a cupboard is not
+        if visible and pose.distance_to(centre) <= OUT_OF_REACH_M and len(found) < MAX_OPENINGS:
             what = f"unmapped space, behind an edge {np.linalg.norm(np.ptp(cells, axis=0)):.1f} m wide"
             found.append(Frontier(what, centre, cells, pose, _drive_m(paths, pose)))
     grid.layers["tries"][edges] = MAX_TRIES

@@ -11,15 +11,17 @@ from xiao_hei_core.claude.frontiers import Frontier
 from xiao_hei_core.claude.graph_text import LABEL_CHARACTERS, quoted
 from xiao_hei_core.claude.messages import Picture
 from xiao_hei_core.claude.snapshot import Snapshot, pose_text
+from xiao_hei_core.language import Candidate
 from xiao_hei_core.runs.pictures import CHOSEN, INK, OBJECT, PATH, MapPicture
 from xiao_hei_core.scene.box import Box
 from xiao_hei_core.scene.model import SceneObject
 
-MAP_PX, MARGIN_PX = 900, 48
-FRONTIER, UNSEEN_RGB = "#e8710a", (255, 243, 191)
+MAP_PX, MARGIN_PX = 1000, 48
+FRONTIER, ANCHOR, UNSEEN_RGB = "#e8710a", "#7b2fbf", (255, 243, 191)
 DISC_PX, WEDGE_M = 14, 1.2
 CROP_PX, CROP_MARGIN = 384, 0.45  # of the object's own size on each side, to show what it stands on and by
-LABELLED = 60  # more names than this hide the map
+LABELLED = 36  # more names than this hide the map
+RIVAL_SHARE = 0.1  # of the best score, below which a candidate does not stand out
 
 
 def view_picture(snapshot: Snapshot) -> Picture:
@@ -28,9 +30,12 @@ def view_picture(snapshot: Snapshot) -> Picture:
     return Picture(f"The camera's view from {pose_text(snapshot.pose)}, {kind}:", Image.fromarray(snapshot.frame.image))
 
 
-def map_picture(snapshot: Snapshot, frontiers: Sequence[Frontier] = (), marked: Sequence[int] = ()) -> Picture:
-    """`marked` are the ids of the objects to stand out."""
-    things = sorted(snapshot.scene.objects, key=lambda thing: (thing.object_id not in marked, -thing.box.volume))
+def map_picture(snapshot: Snapshot, frontiers: Sequence[Frontier] = (), ranking: Sequence[Candidate] = ()) -> Picture:
+    rivals = [each for each in ranking if each.score >= RIVAL_SHARE * ranking[0].score]
+    marked = {each.object_id: CHOSEN for each in rivals}
+    marked |= {anchor: ANCHOR for each in rivals for anchor in each.anchor_ids if anchor not in marked}
+    places = {object_id: place for place, object_id in enumerate(marked)}
+    things = sorted(snapshot.scene.objects, key=lambda it: (places.get(it.object_id, math.inf), -it.box.volume))
     points = [snapshot.pose.xy, *(frontier.centre for frontier in frontiers)]
     plan = MapPicture(
         snapshot.grid, MAP_PX, [*(it.box for it in things), *(Box((x, y, 0), (1, 1, 1)) for x, y in points)]
@@ -43,14 +48,16 @@ def map_picture(snapshot: Snapshot, frontiers: Sequence[Frontier] = (), marked: 
         plan.line([(plan.low[0], y), (plan.high[0], y)], INK + "28", 1)
     plan.line(snapshot.trail, PATH, 3)
     for thing in reversed(things):
-        plan.box(thing.box, *((CHOSEN, 3) if thing.object_id in marked else (OBJECT, 1)))
+        plan.box(thing.box, marked.get(thing.object_id, OBJECT), 3 if thing.object_id in marked else 1)
     _draw_view(plan, snapshot)
     discs = _place_discs(plan, frontiers)
     for x, y in plan.pixels([*discs, snapshot.pose]):
         plan.keep_clear((x - DISC_PX, y - DISC_PX, x + DISC_PX, y + DISC_PX))
     for thing in things[:LABELLED]:
-        style = (CHOSEN, 16) if thing.object_id in marked else (OBJECT, 13)
-        plan.label(thing.position, f"{thing.label[:20]} {thing.object_id}", *style)
+        color = marked.get(thing.object_id, OBJECT)
+        # An anchor's middle is taken by the candidates that stand on it.
+        at = (thing.position[0], thing.box.outline[:, 1].min()) if color == ANCHOR else thing.position
+        plan.label(at, f"{thing.label[:20]} {thing.object_id}", color, 13 if color == OBJECT else 16)
     plan.robot(snapshot.pose)
     for number, (x, y) in enumerate(plan.pixels(discs), start=1):
         plan.draw.ellipse((x - DISC_PX, y - DISC_PX, x + DISC_PX, y + DISC_PX), FRONTIER, "white", 2)
@@ -58,9 +65,11 @@ def map_picture(snapshot: Snapshot, frontiers: Sequence[Frontier] = (), marked: 
     caption = (
         "The map from above. White: floor that the camera has seen. Yellow: free floor that it has not. Dark: walls and"
         " tall things. Mid grey: low obstacles. Pale grey: unmapped. Blue: the robot, its view and its path."
-        " Green: objects, with their ids."
+        " Green: objects, the largest with their ids."
     )
-    caption += " Red: the solver's candidates." * bool(marked) + " Orange discs: frontiers." * bool(frontiers)
+    caption += " Red: the solver's candidates." * bool(marked)
+    caption += " Purple: what the question relates them to." * (ANCHOR in marked.values())
+    caption += " Orange discs: frontiers." * bool(frontiers)
     return Picture(caption, _with_axes(plan, ticks), "png")
 
 

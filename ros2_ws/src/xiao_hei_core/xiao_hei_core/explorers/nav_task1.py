@@ -61,7 +61,7 @@ class NavTask1Explorer(ClaudeExplorer[ProposeOrArrive]):
                 f"Object {best.object_id} is {snapshot.pose.distance_to(best.position):.1f} m from the robot, which has"
                 f" been within {nearest:.1f} m of it and detected it in {best.sightings} frames.",
             ]
-        pictures = [view_picture(snapshot), map_picture(snapshot, frontiers, [each.object_id for each in ranking])]
+        pictures = [view_picture(snapshot), map_picture(snapshot, frontiers, ranking)]
         return Prompt(SEEKING, ProposeOrArrive, "\n\n".join([*parts, "\n".join(findings)]), pictures)
 
     def _follow(self, proposal: ProposeOrArrive, situation: Situation) -> Waypoint | Finished:
