@@ -16,7 +16,7 @@ from xiao_hei_core.geometry import Array
 from xiao_hei_core.sensing.detection import Detection
 from xiao_hei_core.sensing.frame import Frame
 
-MIN_SCORE = 0.04  # small real objects score from 0.1, and faint sightings still add up across views
+MIN_SCORE = 0.04  # faint sightings still add up across views
 MAX_THREADS = 8  # beyond this the matrices are too small to share out
 
 Tower = Callable[[Patches], Sequence[Array]]
@@ -34,7 +34,7 @@ class OwlVit:
     def detect(self, frame: Frame, classes: Sequence[str]) -> list[Detection]:
         patches, span = cut(frame.image, self._budget)
         boxes, features, offsets = self._tower(patches)
-        scores = self._head.scores(features, offsets, classes)
+        scores = self._head.scores(boxes, features, offsets, classes)
         return decode(boxes * np.tile(span, 2), scores, classes, frame.image.shape, MIN_SCORE)
 
 

@@ -11,13 +11,17 @@ from pathlib import Path
 import numpy as np
 from scipy.special import expit, softmax
 
+from perception_sidecar.decoding import SAME_REGION_IOU
 from xiao_hei_core.geometry import Array
 from xiao_hei_core.scene.vocabulary import household
+from xiao_hei_core.sensing.detection import box_ious
 
 HEAD_FILE = Path(__file__).with_name("head.npz")
 HEAD_VERSION = 1
 SHARPNESS = 2.0  # OWL-ViT's logits are timid: one more is e squared times the odds
 UNFITTED_BIAS = -1.0  # for a household kind that the tuning homes lack: doubted, but not ruled out
+LEAST_LOGIT = -4.6  # a score of 0.01 from OWL-ViT itself: a box below it is plainly nothing
+LEAST_WHOLE = 0.3  # below this, fewer than one box in ten is an object
 
 Embed = Callable[[Sequence[str]], Array]
 
@@ -50,8 +54,8 @@ class Head:
         self._naming[-1] = UNFITTED_BIAS
         self._naming[:, [self._column[label] for label in corrections.labels]] = corrections.naming
 
-    def scores(self, features: Array, offsets: Array, classes: Sequence[str]) -> Array:
-        """(boxes, classes). Every household kind competes for a box, whether it was asked for or not."""
+    def scores(self, boxes: Array, features: Array, offsets: Array, classes: Sequence[str]) -> Array:
+        """(boxes, classes), from the tower's outputs. Every household kind competes for a box, asked for or not."""
         others = [name for name in dict.fromkeys(classes) if name not in self._column]
         known = len(self._kinds)
         logits = features @ (np.r_[self._kinds, self._embed(others)] if others else self._kinds).T
@@ -59,7 +63,13 @@ class Head:
         shares = softmax(SHARPNESS * logits, axis=1)
         corrected = softmax(SHARPNESS * logits[:, :known] + naming_inputs(features) @ self._naming, axis=1)
         shares[:, :known] = corrected * shares[:, :known].sum(axis=1, keepdims=True)
-        whole = expit(objectness_inputs(features, (logits + offsets).max(axis=1)) @ self._objectness)
+        best = (logits + offsets).max(axis=1)
+        whole = expit(objectness_inputs(features, best) @ self._objectness) * (best > LEAST_LOGIT)
+        whole[whole < LEAST_WHOLE] = 0
+        # Several patches see each object, and name it better together.
+        corners = np.c_[boxes[:, :2] - boxes[:, 2:] / 2, boxes[:, :2] + boxes[:, 2:] / 2][whole > 0]
+        votes = (box_ious(corners, corners) > SAME_REGION_IOU) * whole[whole > 0] ** 2
+        shares[whole > 0] = votes @ shares[whole > 0] / votes.sum(axis=1, keepdims=True).clip(min=1e-9)
         columns = self._column | {name: known + at for at, name in enumerate(others)}
         return np.asarray(whole[:, None] * shares[:, [columns[name] for name in classes]])
 

@@ -1,5 +1,6 @@
 """Boxes around points, and the parts of them that no camera saw."""
 
+import cmath
 import math
 
 import numpy as np
@@ -9,18 +10,26 @@ from xiao_hei_core.scene.box import Box
 from xiao_hei_core.scene.vocabulary import Kind
 
 TRIM = 0.015  # of the weight at each end of each axis: stray points
+WALL_PULL = 1.0  # a fit that is square to the wall may cost this much more, as a share, and still win
+THIN_M = 0.15
 _YAWS = np.arange(30) * math.pi / 60
 _AXES = np.r_[np.c_[np.cos(_YAWS), np.sin(_YAWS)], np.c_[-np.sin(_YAWS), np.cos(_YAWS)]]
 
 
-def fit_box(points: Array, weights: Array) -> Box:
-    """The upright box whose sides the points lie closest to. Its first side is the longer."""
+def fit_box(points: Array, weights: Array, squareness: complex = 0j) -> Box:
+    """The upright box whose sides the points lie closest to. Its first side is the longer.
+
+    `squareness` is the mean of exp(4i yaw) over the walls seen behind it, which most furniture is square to.
+    """
     along = points[:, :2] @ _AXES.T
     low, high = along.min(axis=0), along.max(axis=0)
     to_side = np.minimum(along - low, high - along).reshape(len(points), 2, -1).min(axis=1)
     areas = (high - low + 0.01).reshape(2, -1).prod(axis=0)
     # Area alone cannot tell the two faces of a cabinet from their diagonal.
-    yaw = float(_YAWS[(areas * (weights @ to_side / weights.sum() + 0.01)).argmin()])
+    costs = areas * (weights @ to_side / weights.sum() + 0.01)
+    yaw, square = float(_YAWS[costs.argmin()]), cmath.phase(squareness) / 4 % (math.pi / 2)
+    if costs[round(square / _YAWS[1]) % len(_YAWS)] < costs.min() * (1 + WALL_PULL * abs(squareness)):
+        yaw = square
     local = np.c_[points[:, :2] @ rotation_2d(yaw), points[:, 2]]
     order = np.argsort(local, axis=0)
     shares = weights[order].cumsum(axis=0) / weights.sum()
@@ -33,7 +42,7 @@ def fit_box(points: Array, weights: Array) -> Box:
     return Box((float(x), float(y), float(middle[2])), (float(size[0]), float(size[1]), float(size[2])), yaw)
 
 
-def completed(seen: Box, kind: Kind, facing: Array, support: float | None) -> Box:
+def completed(seen: Box, surface: Array, kind: Kind, facing: Array, support: float | None) -> Box:
     """Extend what was seen to a whole object of its kind: down to what it stands on, and away from the camera.
 
     `facing` is the mean of the unit directions, seen from above, in which the camera looked at it.
@@ -50,9 +59,14 @@ def completed(seen: Box, kind: Kind, facing: Array, support: float | None) -> Bo
     ranges = (kind.long, kind.short) if size[0] > (kind.long[0] + kind.short[1]) / 2 * 0.6 else (kind.short, kind.long)
     for axis, (least, most) in enumerate(ranges):
         wanted = float(np.clip(size[axis], least, 1.15 * most))
-        if size[axis] < 0.7 * least and kind.prompts is not None:
+        if size[axis] < 0.7 * least:
             wanted = min(least * 1.15, math.sqrt(least * most))
         shift[axis] = max(0.0, wanted - size[axis]) / 2 * np.clip(2 * looking[axis], -1, 1)
         size[axis] = wanted
+    if kind.place == "wall" and kind.short[1] <= THIN_M:
+        # Noise is as thick as a picture, so its face is put where its points are on average.
+        size[1] = sum(kind.short) / 2
+        face = float(np.median((surface[:, :2] - seen.position[:2]) @ rotation_2d(seen.yaw)[:, 1]))
+        shift[1] = face + math.copysign(0.35 * size[1], looking[1])
     x, y = seen.position[:2] + rotation_2d(seen.yaw) @ shift
     return Box((float(x), float(y), (bottom + top) / 2), (float(size[0]), float(size[1]), top - bottom), seen.yaw)

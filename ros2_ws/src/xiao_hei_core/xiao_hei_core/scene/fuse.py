@@ -16,7 +16,7 @@ from xiao_hei_core.sensing.detection import box_ious
 from xiao_hei_core.sensing.views import View
 
 TILE_M = 2.0  # tracks are filed by tile, so that a frame costs the same in a home of any size
-NEW_TRACK_SCORE = 0.06
+NEW_TRACK_SCORE = 0.35
 SMALLEST_DETECTABLE_RAD = 0.045  # about 20 pixels
 ABSENCES = 3  # views in a row that must see through an object before it is taken to be gone
 MERGE_SHARE, MERGE_LIKENESS = 0.55, 0.6
@@ -50,6 +50,7 @@ class Tracks:
         expected = expect(view, self.near(ahead, MAX_RANGE_M * 0.75))
         matches = match(sightings, expected)
         detected: list[tuple[Track, Sighting]] = []
+        refitted = []
         for index, sighting in enumerate(sightings):
             weight = weight_of(sighting, novelty)
             if index in matches:
@@ -58,14 +59,16 @@ class Tracks:
                 track = Track(self.next_id, Cloud.of(sighting.points, weight), view.frame.stamp, view.frame.stamp)
             else:
                 continue
+            before = track.belief if track.sightings else None
             track.add(sighting, view.eye, view.frame.stamp, viewpoint, novelty)
+            refitted += [track] * (track.belief is not before)
             self.file(track)
             detected.append((track, sighting))
         if not recalled:
             for index in sorted(set(range(len(expected))) - set(matches.values())):
                 self._count_against(expected[index], novelty)
         _note_rivals(detected)
-        for track, _ in detected:
+        for track in refitted:
             self._merge_fragments(track)
 
     def forget(self, object_id: int) -> None:
@@ -102,7 +105,7 @@ class Tracks:
 
 def _carve(expected: Expected, sighting: Sighting, weight: float) -> Track:
     """Deny the parts of a track that are in plain view, yet outside the box that the detector drew around it."""
-    margin = 1 + 0.04 * (sighting.box[2:] - sighting.box[:2])
+    margin = 0.5 + 0.01 * (sighting.box[2:] - sighting.box[:2])
     outside = ((expected.pixels < sighting.box[:2] - margin) | (expected.pixels > sighting.box[2:] + margin)).any(
         axis=1
     )

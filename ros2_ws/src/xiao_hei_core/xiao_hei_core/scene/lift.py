@@ -14,11 +14,13 @@ from xiao_hei_core.sensing.views import View
 
 MAX_RANGE_M = 5.5
 MIN_POINTS = 5
+MEASURED_SHARE = 0.25
 SAMPLES_ACROSS = 32  # of a box, whatever its size, so that every detection costs about the same
 RING = 0.25  # how far around a box its background is sampled, as a share of its size
 FLOOR_M = 0.03
 FLAT_SHARE = 0.15  # with less of the box left in front of a plane, the object lies in that plane
-CLAIM_SCORE, CLAIM_AREA = 0.1, 0.4  # a fairly sure detection keeps its pixels from boxes far larger than its own
+CLAIM_SCORE, CLAIM_AREA = 0.6, 0.4  # a fairly sure detection keeps its pixels from boxes far larger than its own
+SPILL_COST = 6.0
 EDGE = 0.012  # of the image's side: a box this near the border has probably been cut off
 _TOUCHING = np.ones((3, 3, 3), bool)
 
@@ -28,18 +30,15 @@ class Sighting:
     """One object, as one view shows it."""
 
     scores: Mapping[str, float]
+    score: float  # that it is an object at all
     box: Array  # in the view's depth pixels
     points: Array
     color: Array
     range_m: float
-    extent_m: Array  # the box's width and height at that range
     cut_off: bool
     support: float | None  # the height of the surface under it
-    flat: bool  # nothing stood out from that surface or from the wall
-
-    @property
-    def score(self) -> float:
-        return max(self.scores.values())
+    wall: complex  # the unit normal, seen from above, of the upright plane around it; 0 if there is none
+    spill: float  # from 0 to 1: how far its surface runs on outside the box, as a whole object's would not
 
 
 def lift(view: View, detections: Sequence[Detection]) -> list[Sighting]:
@@ -62,12 +61,14 @@ def _lift_one(view: View, detection: Detection, box: Array, claimed_by: Array) -
     offset = np.maximum(np.abs(across), np.abs(down))  # 1 at the box's edge
     valid = depth < MAX_RANGE_M
     inside = valid & (offset <= 1)
-    if inside.sum() < MIN_POINTS:
+    middle = offset < 0.6
+    # Where the middle is out of range, or in a lidar's blind zone, only the surroundings would be lifted.
+    if inside.sum() < MIN_POINTS or (valid & middle).sum() < MEASURED_SHARE * middle.sum():
         return None
     near = float(np.sort(depth[inside])[inside.sum() // 4])
     noise = 0.006 + 0.003 * near**2
     above_floor = points[..., 2] > FLOOR_M + noise
-    candidates = inside & above_floor & (claimed_by[window] > CLAIM_AREA * size.prod())
+    candidates = valid & above_floor & (claimed_by[window] > CLAIM_AREA * size.prod())
     ring = valid & (offset > 1.08)
     kind = kind_of(detection.label)
     flat, support = False, None
@@ -77,29 +78,29 @@ def _lift_one(view: View, detection: Detection, box: Array, claimed_by: Array) -
         standing_out = points[..., :2] @ wall[0] - wall[1]
         in_front = candidates & (standing_out > 2 * noise + 0.005)
         flat = (in_front & (offset < 0.8)).sum() < (0.5 if kind.place == "wall" else FLAT_SHARE) * 0.64 * inside.sum()
-        recessed = (candidates & (standing_out < -3 * noise)).sum() > 0.5 * candidates.sum()
+        recessed = (candidates & inside & (standing_out < -3 * noise)).sum() > 0.5 * (candidates & inside).sum()
         flat &= not recessed
         in_plane = np.abs(standing_out) < 2 * noise + 0.005
         if recessed:
             candidates &= ~in_plane
         else:
-            candidates = candidates & (np.abs(standing_out) < 2 * noise + 0.04) if flat else in_front
+            candidates = candidates & inside & (np.abs(standing_out) < 2 * noise + 0.04) if flat else in_front
     if not flat and not (kind.place == "floor" and kind.holds):
         tolerance = 0.004 + 0.6 * noise
         support = support_height(points[ring & (down > -0.5) & (depth < near + 0.8)], tolerance)
         if support is not None and support > 2 * FLOOR_M:
             rise = points[..., 2] - support
             off_it = candidates & ((np.abs(rise) if kind.place == "floor" else rise) > tolerance)
-            flat = off_it.sum() < FLAT_SHARE * inside.sum()
+            flat = (off_it & inside).sum() < FLAT_SHARE * inside.sum()
             candidates = candidates & (np.abs(rise) < 2 * tolerance) & (offset < 0.9) if flat else off_it
-    if candidates.sum() < MIN_POINTS:
+    if (candidates & inside).sum() < MIN_POINTS:
         return None
 
     gap = max(0.03 + 2 * noise, 0.09 * size.max() * near / view.camera.fx)
-    chosen = _main_body(candidates, depth, offset, gap)
+    chosen, spill = _main_body(candidates, depth, across, down, gap)
     if chosen.sum() < MIN_POINTS:
         return None
-    if detection.score >= CLAIM_SCORE:
+    if detection.strength >= CLAIM_SCORE:
         _claim(claimed_by, view.depth, box, depth[chosen])
     rows, columns = np.nonzero(chosen)
     pixel_rows = (window[0].start + rows * window[0].step + 0.5) * view.frame.image.shape[0] / view.camera.height
@@ -108,14 +109,15 @@ def _lift_one(view: View, detection: Detection, box: Array, claimed_by: Array) -
     distance, sides = float(depth[chosen].mean()), np.array(view.depth.shape[::-1])
     return Sighting(
         scores=detection.scores,
+        score=detection.strength,
         box=box,
         points=points[chosen],
         color=colors[len(colors) // 2].astype(float),
         range_m=distance,
-        extent_m=size * distance / view.camera.fx,
         cut_off=bool((box[:2] < EDGE * sides).any() or (box[2:] > (1 - EDGE) * sides).any()),
         support=support,
-        flat=bool(flat),
+        wall=0j if wall is None else complex(*wall[0]),
+        spill=spill,
     )
 
 
@@ -130,20 +132,32 @@ def _window(box: Array, shape: tuple[int, ...]) -> tuple[tuple[slice, slice], Ar
     return (slices[0], slices[1]), offsets[1][None, :], offsets[0][:, None]
 
 
-def _main_body(candidates: Array, depth: Array, offset: Array, gap: float) -> Array:
-    """The connected piece that best fills the box. What lies beside or behind an object is apart from it in depth."""
+def _main_body(candidates: Array, depth: Array, across: Array, down: Array, gap: float) -> tuple[Array, float]:
+    """The connected piece that best suits the box, cut to the box, and how much of it spilt.
+
+    An object reaches its box's edges and stops there. What hides it or lies behind it runs on outside.
+    """
     rows, columns = np.nonzero(candidates)
     depths = depth[rows, columns]
     voxels = ((rows - rows.min()) // 2, (columns - columns.min()) // 2, ((depths - depths.min()) / gap).astype(int))
     filled = np.zeros([axis.max() + 1 for axis in voxels], bool)
     filled[voxels] = True
     pieces = ndimage.label(filled, _TOUCHING)[0][voxels]
-    # Backgrounds fill the corners of a box and are further away; the object is central and near.
-    weights = (1.2 - offset[rows, columns] ** 2) / depths**2
-    kept = pieces == np.bincount(pieces, weights).argmax()
+    x, y = across[0, columns], down[rows, 0]
+    offsets = np.maximum(np.abs(x), np.abs(y))
+    inside = offsets <= 1
+    count, mass = np.bincount(pieces, inside) + 1e-6, np.bincount(pieces, inside * (1.2 - offsets**2) / depths**2)
+    spilt = np.bincount(pieces, offsets > 1.12) / count
+    spreads = (
+        np.bincount(pieces, inside * axis**2) / count - (np.bincount(pieces, inside * axis) / count) ** 2
+        for axis in (x, y)
+    )
+    reach = np.sqrt(np.prod([spread.clip(1e-4, 0.25) for spread in spreads], axis=0))
+    best = (np.sqrt(mass) * reach / (1 + SPILL_COST * spilt)).argmax()
+    kept = (pieces == best) & inside
     chosen = np.zeros_like(candidates)
     chosen[rows[kept], columns[kept]] = True
-    return chosen
+    return chosen, min(1.0, float(spilt[best]))
 
 
 def _claim(claimed_by: Array, depth: Array, box: Array, depths: Array) -> None:

@@ -1,6 +1,5 @@
 """Between tracks and the records that a scene holds."""
 
-import math
 from collections import Counter
 
 import numpy as np
@@ -9,10 +8,12 @@ from xiao_hei_core.geometry import rotation_2d
 from xiao_hei_core.scene.cloud import FINEST_M, Cloud
 from xiao_hei_core.scene.colors import color_name
 from xiao_hei_core.scene.model import SceneObject
+from xiao_hei_core.scene.naming import best_form
 from xiao_hei_core.scene.track import Belief, Track
+from xiao_hei_core.scene.vocabulary import kind_of
 
 # A remembered object counts as a handful of fair views: enough to stand, few enough to be overruled.
-REMEMBERED_VIEWS, REMEMBERED_SCORE, REMEMBERED_WEIGHT, REMEMBERED_RANGE_M = 6, 0.3, 1.5, 1.8
+REMEMBERED_VIEWS, REMEMBERED_SCORE, REMEMBERED_WEIGHT, REMEMBERED_RANGE_M = 6, 0.75, 1.0, 1.8
 _LATTICE = np.stack(np.meshgrid(*[np.linspace(-0.5, 0.5, 5)] * 3), axis=-1).reshape(-1, 3)
 
 
@@ -49,7 +50,7 @@ def remembered(thing: SceneObject) -> Track:
         thing.first_seen or 0.0,
         thing.last_seen or 0.0,
         weight=REMEMBERED_WEIGHT,
-        scores=Counter({label: total * math.sqrt(max(share, 1e-4)) for label, share in labels.items()}),
+        scores=Counter({label: total * max(share, 1e-4) for label, share in labels.items()}),
         color=REMEMBERED_WEIGHT * np.array(thing.color_rgb or (128, 128, 128), float),
         sightings=max(1, thing.sightings),
         hits=REMEMBERED_VIEWS,
@@ -58,5 +59,6 @@ def remembered(thing: SceneObject) -> Track:
         nearest_m=REMEMBERED_RANGE_M,
         viewpoints=list(thing.viewpoints),
     )
-    track.hold(Belief(thing.box, thing.box, labels, misfit=0.0), thing.confidence)
+    form = best_form(thing.box, kind_of(thing.label))
+    track.hold(Belief(thing.box, points + thing.position, thing.box, labels, form), thing.confidence)
     return track

@@ -1,34 +1,79 @@
-"""Which tracks go into the scene: two things cannot be in one place, and a drawer is not a second dresser."""
+"""Tracks judged beside their neighbours: a low table under a TV is a TV stand, and a drawer is not a second dresser."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
+import numpy as np
 import shapely
 
+from xiao_hei_core.scene.confidence import Crowding
 from xiao_hei_core.scene.track import Track
 from xiao_hei_core.scene.vocabulary import kind_of
 
+HOPELESS = 0.1  # neighbours seldom raise a confidence, so tracks below this are not even compared
+CREDIBLE = 0.4  # a track counts for or against its neighbours from this confidence
+BESIDE_M, BESIDE_ODDS, PART_ODDS = 0.35, 1.2, 2.0
+SKIN_M = 0.03  # a handle or a screen lies on a box's face, or just outside it
+_ROOMY = frozenset({"sofa", "armchair", "bed", "bench", "bookshelf", "bathtub", "dining table", "desk", "coffee table"})
+_SEATS = frozenset({"chair", "office chair", "stool"})  # which are tucked under tables
+
 
 def select(tracks: Iterable[Track], least_confidence: float) -> list[Track]:
-    """In order of id."""
-    ranked = sorted((track for track in tracks if track.confidence >= least_confidence), key=_strength, reverse=True)
+    """Copies of the tracks, named and doubted in the light of their neighbours, in order of id."""
+    ranked = [track for track in tracks if track.confidence >= min(HOPELESS, least_confidence)]
+    ranked.sort(key=lambda track: -track.confidence)
     footprints = [track.belief.box.footprint for track in ranked]
-    dropped: set[int] = set()
-    for stronger, weaker in shapely.STRtree(footprints).query(footprints).T.tolist() if ranked else ():
-        if stronger < weaker and stronger not in dropped and _clash(ranked[stronger], ranked[weaker]):
-            dropped.add(weaker)
-    return sorted((track for at, track in enumerate(ranked) if at not in dropped), key=lambda track: track.object_id)
+    around: list[list[int]] = [[] for _ in ranked]
+    for one, other in shapely.STRtree(footprints).query(footprints, "dwithin", BESIDE_M).T.tolist() if ranked else ():
+        if one != other and ranked[other].confidence >= CREDIBLE:
+            around[one].append(other)
+    judged: list[Track] = []
+    for track, indices in zip(ranked, around, strict=True):
+        named = track.favouring(_hints(track, [ranked[index] for index in indices]))
+        surer = [judged[index] for index in indices if index < len(judged) and judged[index].confidence >= CREDIBLE]
+        judged.append(named.crowded(_crowding(named, surer)))
+    return sorted((each for each in judged if each.confidence >= least_confidence), key=lambda each: each.object_id)
 
 
-def _strength(track: Track) -> float:
-    return track.confidence * track.weight
+def _hints(track: Track, neighbours: Sequence[Track]) -> dict[str, float]:
+    """Log odds to add to the track's labels."""
+    hints = {}
+    for label in track.belief.label_scores if len(track.belief.label_scores) > 1 else ():
+        usual = kind_of(label).beside
+        beside = max((each.belief.label_scores.get(kind, 0) for each in neighbours for kind in usual), default=0)
+        # The basin of a sink unit and the shade of a lamp are called what the whole is.
+        part = max((each.belief.label_scores[label] for each in neighbours if _tops(each, track, label)), default=0)
+        if beside or part:
+            hints[label] = BESIDE_ODDS * beside + PART_ODDS * part
+    return hints
 
 
-def _clash(track: Track, other: Track) -> bool:
-    first, second = track.belief.box, other.belief.box
-    shared = first.shared_volume(second)
-    if not shared:
+def _tops(part: Track, whole: Track, label: str) -> bool:
+    upper, lower = part.belief.box, whole.belief.box
+    if part.belief.label != label or not lower.position[2] < upper.position[2] or upper.bottom > lower.top + SKIN_M:
         return False
-    kinds = kind_of(track.belief.label), kind_of(other.belief.label)
-    if all(kind.place == "floor" for kind in kinds) and not any("chair" in kind.label for kind in kinds):
-        return shared > 0.5 * min(first.volume, second.volume)
-    return first.iou(second) > 0.3
+    return bool(upper.footprint.intersection(lower.footprint).area > 0.5 * upper.footprint.area)
+
+
+def _crowding(track: Track, surer: Sequence[Track]) -> Crowding:
+    own, rows = track.belief, [Crowding()]
+    for other in surer:
+        box, label = other.belief.box, other.belief.label
+        if own.box.bottom > box.top + SKIN_M or box.bottom > own.box.top + SKIN_M:
+            continue
+        shared, points = own.box.shared_volume(box), own.surface
+        inside = float(
+            (box.contains(points, SKIN_M) & (points[:, 2] < box.top - SKIN_M * other.belief.form.holds)).mean()
+        )
+        tucked = (own.label in _SEATS) != (label in _SEATS) and bool({own.label, label} & {"dining table", "desk"})
+        fits = tucked or (label in _ROOMY and own.form.place != "floor")
+        furniture = own.form.place == other.belief.form.place == "floor" and not tucked
+        rows.append(
+            Crowding(
+                twin=shared / (own.box.volume + box.volume - shared),
+                repeat=max(inside, shared / box.volume) * own.label_scores.get(label, 0) ** 0.5,
+                part=inside * (not fits),
+                held=inside * fits,
+                group=shared / box.volume * furniture,
+            )
+        )
+    return Crowding(*np.max(rows, axis=0).tolist())

@@ -2,6 +2,8 @@
 
 import math
 from collections import Counter
+from collections.abc import Mapping
+from copy import copy
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -9,25 +11,31 @@ import numpy as np
 from xiao_hei_core.geometry import Array
 from xiao_hei_core.scene.box import Box
 from xiao_hei_core.scene.cloud import Cloud
+from xiao_hei_core.scene.confidence import Crowding, Evidence, confidence
 from xiao_hei_core.scene.fitting import completed, fit_box
 from xiao_hei_core.scene.lift import Sighting
 from xiao_hei_core.scene.naming import best_form, label_odds, misfit, shares
-from xiao_hei_core.scene.vocabulary import kind_of
+from xiao_hei_core.scene.vocabulary import Kind, kind_of
 
 MAX_VIEWPOINTS = 12
 CUT_OFF_WEIGHT = 0.4
+REFIT_GROWTH = 0.12  # fitting is the dear step, so it waits until the evidence has grown by this share
+ENOUGH_HITS, WORST_MISFIT = 30, 6.0  # more of either says no more
+SURFACE_POINTS = 60
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Belief:
     seen: Box  # around what the camera saw
+    surface: Array  # a sample of that
     box: Box  # around the whole object
     label_scores: dict[str, float]  # best first
-    misfit: float
+    form: Kind
+    agreement: float = 1.0
 
     @property
     def label(self) -> str:
-        return next(iter(self.label_scores))
+        return self.form.label
 
 
 @dataclass(eq=False)
@@ -41,6 +49,8 @@ class Track:
     scores: Counter[str] = field(default_factory=Counter)
     color: Array = field(default_factory=lambda: np.zeros(3))
     facing: Array = field(default_factory=lambda: np.zeros(2))
+    squareness: complex = 0j  # four times the direction of the wall behind it, so that all its sides agree
+    spill: float = 0.0
     supports: list[float] = field(default_factory=list)
     sightings: int = 0
     hits: float = 0.0  # distinct views in which it was detected...
@@ -51,33 +61,59 @@ class Track:
     nearest_m: float = math.inf
     viewpoints: list[int] = field(default_factory=list)
     rivals: set[int] = field(default_factory=set)  # detected beside it in one image, so other objects
+    crowding: Crowding = field(default_factory=Crowding)
     _belief: Belief | None = None
-    _held: tuple[Belief, float] | None = None
+    _fitted_weight: float = 0.0
+    _held_confidence: float | None = None
 
     def hold(self, belief: Belief, confidence: float) -> None:
-        """Believe this until the next sighting."""
-        self._belief, self._held = belief, (belief, confidence)
+        """Believe this until new sightings outweigh it."""
+        self._belief, self._fitted_weight, self._held_confidence = belief, self.weight, confidence
 
     @property
     def belief(self) -> Belief:
         if self._belief is None:
-            seen = fit_box(*self.cloud.agreed())
+            points, weights = self.cloud.agreed()
+            seen = fit_box(points, weights, self.squareness / self.weight)
             labels = shares(label_odds({label: total / self.weight for label, total in self.scores.items()}, seen))
-            kind = best_form(seen, kind_of(next(iter(labels))))
-            support = sorted(self.supports)[len(self.supports) // 2] if self.supports else None
-            box = completed(seen, kind, self.facing / self.weight, support)
-            self._belief = Belief(seen, box, labels, misfit(seen, kind))
+            # Spread by weight, so that the sample's middle is the surface's.
+            marks = (np.arange(SURFACE_POINTS) + 0.5) / SURFACE_POINTS * weights.sum()
+            surface = points[np.searchsorted(weights.cumsum(), marks)]
+            self._belief = self._named(seen, surface, labels, float(weights.sum() / self.cloud.vouched.sum()))
+            self._fitted_weight, self._held_confidence = self.weight, None
         return self._belief
+
+    @property
+    def evidence(self) -> Evidence:
+        belief = self.belief
+        return Evidence(
+            strength=min(1.0, self.scores.total() / self.weight),
+            best_strength=self.best_score,
+            log_hits=math.log(min(self.hits, ENOUGH_HITS)),
+            hit_rate=self.hits / (self.hits + self.misses + 0.5),
+            naming=math.log(max(0.1, belief.label_scores[belief.label])),
+            misfit=min(WORST_MISFIT, misfit(belief.seen, belief.form)),
+            spill=self.spill / self.weight,
+            agreement=belief.agreement,
+        )
 
     @property
     def confidence(self) -> float:
         """That this is a real object."""
-        if self._held is not None and self._held[0] is self._belief:
-            return self._held[1]
-        score = self.scores[self.belief.label] / self.weight
-        rate = self.hits / (self.hits + self.misses + 1)
-        odds = 1.3 * math.log(score / 0.25) + 1.0 * math.log(min(self.hits, 12) / 3) + 3 * (rate - 0.4)
-        return 1 / (1 + math.exp(min(50.0, 0.7 * self.belief.misfit - odds)))
+        return confidence(self.evidence, self.crowding) if self._held_confidence is None else self._held_confidence
+
+    def favouring(self, hints: Mapping[str, float]) -> "Track":
+        """A copy whose labels have these log odds added."""
+        belief, other = self.belief, copy(self)
+        if hints and self._held_confidence is None:
+            odds = {label: math.log(share) + hints.get(label, 0) for label, share in belief.label_scores.items()}
+            other._belief = self._named(belief.seen, belief.surface, shares(odds), belief.agreement)
+        return other
+
+    def crowded(self, crowding: Crowding) -> "Track":
+        other = copy(self)
+        other.crowding = crowding
+        return other
 
     def add(self, sighting: Sighting, eye: Array, stamp: float, viewpoint: int, novelty: float) -> None:
         weight = weight_of(sighting, novelty)
@@ -87,7 +123,9 @@ class Track:
         self.weight += weight
         self.scores.update({label: weight * score for label, score in sighting.scores.items()})  # type: ignore[arg-type]
         self.color += weight * sighting.color
-        self.facing += weight * towards / max(1e-6, float(np.linalg.norm(towards)))
+        self.facing += weight * towards / max(1e-6, math.hypot(*towards))
+        self.squareness += weight * sighting.wall**4
+        self.spill += weight * sighting.spill
         if sighting.support is not None:
             self.supports = [*self.supports[-14:], sighting.support]
         self.sightings += 1
@@ -99,7 +137,8 @@ class Track:
         self.first_seen, self.last_seen = min(self.first_seen, stamp), max(self.last_seen, stamp)
         if viewpoint not in self.viewpoints:
             self.viewpoints = [*self.viewpoints, viewpoint][-MAX_VIEWPOINTS:]
-        self._belief = None
+        if self.weight > (1 + REFIT_GROWTH) * self._fitted_weight:
+            self._belief = None
 
     def absorb(self, other: "Track") -> None:
         """Take in a track that has turned out to be the same object."""
@@ -108,6 +147,8 @@ class Track:
         self.scores.update(other.scores)
         self.color += other.color
         self.facing += other.facing
+        self.squareness += other.squareness
+        self.spill += other.spill
         self.supports = (self.supports + other.supports)[-15:]
         self.sightings += other.sightings
         self.hits += other.hits
@@ -120,8 +161,13 @@ class Track:
         self.rivals |= other.rivals
         self._belief = None
 
+    def _named(self, seen: Box, surface: Array, labels: dict[str, float], agreement: float) -> Belief:
+        form = best_form(seen, kind_of(next(iter(labels))))
+        support = sorted(self.supports)[len(self.supports) // 2] if self.supports else None
+        box = completed(seen, surface, form, self.facing / self.weight, support)
+        return Belief(seen, surface, box, labels, form, agreement)
+
 
 def weight_of(sighting: Sighting, novelty: float) -> float:
-    return (
-        novelty * math.sqrt(sighting.score) / max(1.5, sighting.range_m) * (CUT_OFF_WEIGHT if sighting.cut_off else 1)
-    )
+    clarity = sighting.score**2 * (1 - 0.7 * sighting.spill) * (CUT_OFF_WEIGHT if sighting.cut_off else 1)
+    return novelty * clarity / max(1.5, sighting.range_m) ** 1.5

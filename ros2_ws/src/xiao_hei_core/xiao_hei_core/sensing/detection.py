@@ -21,6 +21,11 @@ class Detection:
     def score(self) -> float:
         return self.scores[self.label]
 
+    @property
+    def strength(self) -> float:
+        """That it is an object at all, by whichever name."""
+        return min(1.0, sum(self.scores.values()))
+
 
 def box_ious(first: Array, second: Array) -> Array:
     """(n, m) overlaps of image boxes (n, 4) and (m, 4)."""

@@ -9,13 +9,19 @@ from scipy import ndimage
 from scipy.optimize import minimize
 from scipy.special import expit, log_softmax
 
-from perception_sidecar.owlvit.head import SHARPNESS, UNFITTED_BIAS, Corrections, naming_inputs, objectness_inputs
+from perception_sidecar.owlvit.head import (
+    LEAST_LOGIT,
+    SHARPNESS,
+    UNFITTED_BIAS,
+    Corrections,
+    naming_inputs,
+    objectness_inputs,
+)
 from xiao_hei_core.geometry import Array
 from xiao_hei_core.scene.vocabulary import household
 from xiao_hei_core.sensing.detection import box_ious
 from xiao_hei_eval.tuning.pictures import ID_STRIDE_PX
 
-LEAST_LOGIT = -4.6  # a score of 0.01: boxes below it are plainly nothing
 NAMED_IOU, NAMED_LOGIT, NAMED_BOXES = 0.55, -3.8, 2  # the boxes of an object that teach its name
 WHOLE_IOU = 0.4, 0.8  # between these, a box goes from no object to a whole one
 # Chosen by leaving out a quarter of the models in turn, and erring strong for the sake of real pictures.

@@ -1,0 +1,38 @@
+"""How likely a track is to be a real object, rightly named and boxed: a logistic model of a few plain measures."""
+
+import math
+from typing import NamedTuple
+
+
+class Evidence(NamedTuple):
+    """Of a track alone."""
+
+    strength: float  # the detector's mean belief that it is a whole object
+    best_strength: float
+    log_hits: float  # distinct views in which it was detected...
+    hit_rate: float  # ...as a share of those in which it should have been
+    naming: float  # the log of its label's share
+    misfit: float  # of its size and place to that label
+    spill: float  # how far its surface ran on outside the detector's boxes
+    agreement: float  # the share of its surface that other views did not deny
+
+
+class Crowding(NamedTuple):
+    """Of a track among surer ones; each from 0 to 1."""
+
+    twin: float = 0.0  # its largest IoU with one
+    repeat: float = 0.0  # how much of it lies in one of its own kind, or of such a one in it
+    part: float = 0.0  # how much of it lies in one that has no room for it
+    held: float = 0.0  # how much of it lies in one that has, such as a sofa
+    group: float = 0.0  # how much of a piece of furniture lies in it
+
+
+# Fitted by `python -m xiao_hei_eval.tuning confidence`.
+BIAS = -4.5
+EVIDENCE = Evidence(7.0, 0.0, 0.5, 1.0, 0.5, -0.5, -1.0, 0.0)
+CROWDING = Crowding(-3.0, -3.0, -2.5, -0.5, -2.0)
+
+
+def confidence(evidence: Evidence, crowding: Crowding) -> float:
+    odds = BIAS + sum(weight * value for weight, value in zip(EVIDENCE + CROWDING, evidence + crowding, strict=True))
+    return 1 / (1 + math.exp(-odds))
