@@ -7,6 +7,7 @@ import subprocess
 
 import pytest
 
+from perception_sidecar import client
 from perception_sidecar.client import open_detector
 from perception_sidecar.dino.files import bert_folder
 from perception_sidecar.process import sidecar_environment, sidecar_python
@@ -48,7 +49,8 @@ def with_weights(settings, tmp_path_factory):
     (folder / "random.pth").unlink()  # 700 MB
 
 
-def test_its_sidecar_gives_boxes_with_only_the_vocabularys_labels(with_weights, frame):
+def test_its_sidecar_gives_boxes_with_only_the_vocabularys_labels(with_weights, frame, monkeypatch):
+    monkeypatch.setattr(client, "DETECT_S", PATIENCE_S)
     classes = [*CLASSES, *(f"thing number {number}" for number in range(30))]
     with open_detector(with_weights("random.pth")) as detector:
         found = detector.detect(frame, classes)

@@ -84,7 +84,7 @@ class Api(ThreadingHTTPServer):
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
 
     def script(self, *steps):
-        """One for each request, and the last for all later ones: a `Response`, a `Held`, or a function that gives one."""
+        """One for each request, and the last for all later ones: a `Response`, a `Held`, or a function of it."""
         self._script = list(steps)
 
     def calls_of(self, tool):
