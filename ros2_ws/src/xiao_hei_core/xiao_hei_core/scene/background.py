@@ -4,7 +4,7 @@ import numpy as np
 
 from xiao_hei_core.geometry import Array
 
-MIN_RING_POINTS = 12
+MIN_RING_POINTS, MAX_WALL_POINTS = 12, 200
 SUPPORT_SHARE = 0.2  # of the ring around a box: a cup near a table's edge has little table beside it
 WALL_SHARE = 0.3
 WALL_HYPOTHESES = 24
@@ -31,6 +31,7 @@ def wall_plane(ring: Array, eye: Array, tolerance: float) -> tuple[Array, float]
     """The upright plane that much of the ring lies on, as `xy @ normal - offset`, positive towards the eye."""
     if len(ring) < MIN_RING_POINTS:
         return None
+    ring = ring[:: len(ring) // MAX_WALL_POINTS + 1]
     xy = ring[:, :2].astype(float)
     picks = np.arange(WALL_HYPOTHESES)
     # Pairs spread by two irrational strides: as good as random ones, and the same on every run.

@@ -15,6 +15,7 @@ class Evidence(NamedTuple):
     misfit: float  # of its size and place to that label
     spill: float  # how far its surface ran on outside the detector's boxes
     agreement: float  # the share of its surface that other views did not deny
+    afloat: float  # for what should stand on furniture, the share of views that showed no surface under it
 
 
 class Crowding(NamedTuple):
@@ -27,9 +28,9 @@ class Crowding(NamedTuple):
     group: float = 0.0  # how much of a piece of furniture lies in it
 
 
-# Fitted by `python -m xiao_hei_eval.tuning confidence`.
+# Logistic regression over the tracks of tuning homes; docs/mapping.md has the method.
 BIAS = -4.5
-EVIDENCE = Evidence(7.0, 0.0, 0.5, 1.0, 0.5, -0.5, -1.0, 0.0)
+EVIDENCE = Evidence(7.0, 0.0, 0.5, 1.0, 0.5, -0.5, -1.0, 0.0, -0.5)
 CROWDING = Crowding(-3.0, -3.0, -2.5, -0.5, -2.0)
 
 

@@ -5,7 +5,9 @@ from dataclasses import dataclass
 
 from xiao_hei_core.scene.track import Track
 
-SURE, SURE_NAME, VIEWS, WHOLE_VIEWS = 0.85, 0.7, 5, 1
+SURE, SURE_NAME, VIEWS = 0.85, 0.7, 5
+AMPLE_VIEWS = 14  # what is still in doubt after this many will stay so
+NEAR_ENOUGH_M = 1.0  # beyond the best range
 WORTH = 55.0  # just enough to be worth a trip of its own
 CAMERA_HEIGHT_M = 1.2
 
@@ -23,17 +25,17 @@ class Doubt:
 def well_seen(track: Track) -> bool:
     belief = track.belief
     sure = track.confidence >= SURE and belief.label_scores[belief.label] >= SURE_NAME
-    return (
-        sure
-        and track.whole_views >= WHOLE_VIEWS
-        and track.hits >= VIEWS
-        and track.nearest_m <= _best_range(track) + 1.0
-    )
+    return sure and _seen_closely(track) and track.hits >= (VIEWS if track.whole_views else AMPLE_VIEWS)
 
 
 def doubt_about(track: Track) -> Doubt:
     nearest, bearing = _best_range(track), math.atan2(track.facing[1], track.facing[0])
-    return Doubt(track.object_id, track.belief.box.position[:2], WORTH, nearest, nearest + 0.8, bearing)
+    worth = 0.0 if _seen_closely(track) and track.hits >= AMPLE_VIEWS else WORTH
+    return Doubt(track.object_id, track.belief.box.position[:2], worth, nearest, nearest + 0.8, bearing)
+
+
+def _seen_closely(track: Track) -> bool:
+    return track.nearest_m <= _best_range(track) + NEAR_ENOUGH_M
 
 
 def _best_range(track: Track) -> float:

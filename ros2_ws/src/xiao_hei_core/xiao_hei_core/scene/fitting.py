@@ -65,8 +65,8 @@ def completed(seen: Box, surface: Array, kind: Kind, facing: Array, support: flo
         size[axis] = wanted
     if kind.place == "wall" and kind.short[1] <= THIN_M:
         # Noise is as thick as a picture, so its face is put where its points are on average.
-        size[1] = sum(kind.short) / 2
+        size[1] = (kind.short[0] + 3 * kind.short[1]) / 4
         face = float(np.median((surface[:, :2] - seen.position[:2]) @ rotation_2d(seen.yaw)[:, 1]))
-        shift[1] = face + math.copysign(0.35 * size[1], looking[1])
+        shift[1] = face + math.copysign(0.3 * size[1], looking[1])
     x, y = seen.position[:2] + rotation_2d(seen.yaw) @ shift
     return Box((float(x), float(y), (bottom + top) / 2), (float(size[0]), float(size[1]), top - bottom), seen.yaw)

@@ -20,6 +20,7 @@ NEW_TRACK_SCORE = 0.35
 SMALLEST_DETECTABLE_RAD = 0.045  # about 20 pixels
 ABSENCES = 3  # views in a row that must see through an object before it is taken to be gone
 MERGE_SHARE, MERGE_LIKENESS = 0.55, 0.6
+SAME_IOU = 0.5  # boxes that overlap more are one object, whatever each is called
 
 
 class Tracks:
@@ -124,8 +125,7 @@ def _note_rivals(detected: Sequence[tuple[Track, Sighting]]) -> None:
 
 def _same_object(one: Track, other: Track) -> bool:
     first, second = one.belief.box, other.belief.box
-    if likeness(one.belief.label_scores, other.belief.label_scores) < MERGE_LIKENESS and first.iou(second) < 0.5:
-        return False
-    if other.object_id in one.rivals:
-        return first.iou(second) > 0.5
-    return first.shared_volume(second) > MERGE_SHARE * min(first.volume, second.volume)
+    alike = likeness(one.belief.label_scores, other.belief.label_scores) >= MERGE_LIKENESS
+    if alike and other.object_id not in one.rivals:
+        return first.shared_volume(second) > MERGE_SHARE * min(first.volume, second.volume)
+    return SAME_IOU < first.volume / second.volume < 1 / SAME_IOU and first.iou(second) > SAME_IOU

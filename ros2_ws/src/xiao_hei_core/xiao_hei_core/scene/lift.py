@@ -15,12 +15,13 @@ from xiao_hei_core.sensing.views import View
 MAX_RANGE_M = 5.5
 MIN_POINTS = 5
 MEASURED_SHARE = 0.25
-SAMPLES_ACROSS = 32  # of a box, whatever its size, so that every detection costs about the same
+SAMPLES_ACROSS = 26  # of a box, whatever its size, so that every detection costs about the same
 RING = 0.25  # how far around a box its background is sampled, as a share of its size
 FLOOR_M = 0.03
 FLAT_SHARE = 0.15  # with less of the box left in front of a plane, the object lies in that plane
 CLAIM_SCORE, CLAIM_AREA = 0.6, 0.4  # a fairly sure detection keeps its pixels from boxes far larger than its own
-SPILL_COST = 6.0
+CLEAR_M, SLENDER_SHARE = 0.1, 0.03
+SPILL_COST, CONTAINED = 6.0, 0.05
 EDGE = 0.012  # of the image's side: a box this near the border has probably been cut off
 _TOUCHING = np.ones((3, 3, 3), bool)
 
@@ -79,7 +80,12 @@ def _lift_one(view: View, detection: Detection, box: Array, claimed_by: Array) -
         in_front = candidates & (standing_out > 2 * noise + 0.005)
         flat = (in_front & (offset < 0.8)).sum() < (0.5 if kind.place == "wall" else FLAT_SHARE) * 0.64 * inside.sum()
         recessed = (candidates & inside & (standing_out < -3 * noise)).sum() > 0.5 * (candidates & inside).sum()
-        flat &= not recessed
+        # A floor lamp covers little of its box, but it stands well clear of the wall and stays within the box.
+        clear = candidates & (standing_out > CLEAR_M + noise)
+        slender = kind.place != "wall" and not kind.holds and (clear & inside).sum() > SLENDER_SHARE * inside.sum()
+        flat &= not recessed and not (
+            slender and (clear & middle).sum() + (clear & inside).sum() > (clear & ring).sum()
+        )
         in_plane = np.abs(standing_out) < 2 * noise + 0.005
         if recessed:
             candidates &= ~in_plane
@@ -146,7 +152,10 @@ def _main_body(candidates: Array, depth: Array, across: Array, down: Array, gap:
     x, y = across[0, columns], down[rows, 0]
     offsets = np.maximum(np.abs(x), np.abs(y))
     inside = offsets <= 1
-    count, mass = np.bincount(pieces, inside) + 1e-6, np.bincount(pieces, inside * (1.2 - offsets**2) / depths**2)
+    count, mass = (
+        np.bincount(pieces, inside) + 1e-6,
+        np.bincount(pieces, inside * (1.2 - offsets.clip(max=1) ** 2) / depths**2),
+    )
     spilt = np.bincount(pieces, offsets > 1.12) / count
     spreads = (
         np.bincount(pieces, inside * axis**2) / count - (np.bincount(pieces, inside * axis) / count) ** 2
@@ -154,7 +163,10 @@ def _main_body(candidates: Array, depth: Array, across: Array, down: Array, gap:
     )
     reach = np.sqrt(np.prod([spread.clip(1e-4, 0.25) for spread in spreads], axis=0))
     best = (np.sqrt(mass) * reach / (1 + SPILL_COST * spilt)).argmax()
-    kept = (pieces == best) & inside
+    # Thin legs and poles break up, so other pieces that stay in the box and lie at the same depths belong too.
+    main, middles = depths[(pieces == best) & inside], np.bincount(pieces, inside * depths) / count
+    belongs = (spilt < CONTAINED) & (middles > main.min() - gap) & (middles < main.max() + gap)
+    kept = ((pieces == best) | belongs[pieces]) & inside
     chosen = np.zeros_like(candidates)
     chosen[rows[kept], columns[kept]] = True
     return chosen, min(1.0, float(spilt[best]))

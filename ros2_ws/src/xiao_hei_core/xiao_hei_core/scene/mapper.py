@@ -14,7 +14,7 @@ from xiao_hei_core.scene.lift import lift
 from xiao_hei_core.scene.model import Scene, SceneObject, Viewpoint
 from xiao_hei_core.scene.records import described, remembered
 from xiao_hei_core.scene.rooms import furnish, nearest_outlines, room_outlines
-from xiao_hei_core.scene.selection import select
+from xiao_hei_core.scene.selection import Selector
 from xiao_hei_core.scene.track import Track
 from xiao_hei_core.sensing.detection import Detection
 from xiao_hei_core.sensing.views import View
@@ -29,6 +29,8 @@ class Mapper:
     def __init__(self, earlier: Scene | None = None) -> None:
         self.tracks = Tracks()
         self._viewpoints: dict[tuple[int, ...], Viewpoint] = {}
+        self._selector = Selector()
+        self._records: dict[Track, SceneObject] = {}
         self._previous: View | None = None
         self._scene: Scene | None = None
         self._outlines: list[shapely.Polygon] = []
@@ -58,12 +60,13 @@ class Mapper:
         self.tracks.file(remembered(thing))
 
     def believed(self, least: float = MIN_CONFIDENCE) -> list[Track]:
-        return select(self.tracks, least)
+        return self._selector.select(self.tracks, least)
 
     def scene(self, grid: OccupancyGrid, detector: str) -> Scene:
         """Objects, rooms and viewpoints; `graph.with_relations` adds the rest."""
         if self._scene is None or self._scene.detector != detector:
-            outlines, objects = self._room_outlines(grid), [described(track) for track in self.believed()]
+            self._records = {track: self._records.get(track) or described(track) for track in self.believed()}
+            outlines, objects = self._room_outlines(grid), list(self._records.values())
             rooms, room_ids = furnish(outlines, objects)
             viewpoints = list(self._viewpoints.values())
             stood_in = nearest_outlines(outlines, [each.position for each in viewpoints])
@@ -84,7 +87,7 @@ class Mapper:
         return [doubt_about(track) for track in self.believed(DOUBTFUL_CONFIDENCE) if not well_seen(track)]
 
     def well_seen(self, object_id: int) -> bool:
-        return any(well_seen(track) for track in self.tracks if track.object_id == object_id)
+        return any(well_seen(track) for track in self.believed() if track.object_id == object_id)
 
     def _room_outlines(self, grid: OccupancyGrid) -> list[shapely.Polygon]:
         measure = np.array([grid.layers["known"].sum(), grid.opaque().sum()])

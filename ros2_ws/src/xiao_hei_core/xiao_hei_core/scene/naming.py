@@ -9,6 +9,8 @@ from xiao_hei_core.scene.vocabulary import Kind, Range, household, kind_of
 SHARPNESS = 1.3  # a mean over many views is surer than one score, though the views share their mistakes
 UNNAMED_MISFIT = 1.0  # a noun from a question fits any size, which must not put it above the kinds that really fit
 KEPT_SHARE = 0.02
+# How far a measured side may fall under and over a kind's range, as the deviation of its logarithm.
+LONG_SPREAD, SHORT_SPREAD, TOP_SPREAD, TALL_SPREAD = (0.45, 0.22), (2.0, 0.35), (0.16, 0.14), (0.4, 0.25)
 
 
 def best_form(seen: Box, kind: Kind) -> Kind:
@@ -19,8 +21,8 @@ def misfit(seen: Box, kind: Kind) -> float:
     """How badly a box suits a kind, as a negative log likelihood. Too small is excused more: parts may be hidden."""
     long, short, tall = seen.size
     on_floor = kind.place == "floor"
-    cost = _outside(long, kind.long, 0.45, 0.22) + _outside(short, kind.short, 2.0, 0.35)
-    cost += _outside(seen.top, kind.tall, 0.16, 0.14) if on_floor else _outside(tall, kind.tall, 0.4, 0.25)
+    cost = _outside(long, kind.long, *LONG_SPREAD) + _outside(short, kind.short, *SHORT_SPREAD)
+    cost += _outside(seen.top, kind.tall, *TOP_SPREAD) if on_floor else _outside(tall, kind.tall, *TALL_SPREAD)
     if on_floor:
         cost += min(3.0, (max(0.0, seen.bottom - 0.3) / 0.45) ** 2)
     elif kind.place != "any" and seen.bottom < (0.12 if kind.place == "surface" else 0.6):

@@ -53,6 +53,7 @@ def remembered(thing: SceneObject) -> Track:
         scores=Counter({label: total * max(share, 1e-4) for label, share in labels.items()}),
         color=REMEMBERED_WEIGHT * np.array(thing.color_rgb or (128, 128, 128), float),
         sightings=max(1, thing.sightings),
+        supported=max(1, thing.sightings),
         hits=REMEMBERED_VIEWS,
         whole_views=REMEMBERED_VIEWS,
         best_score=REMEMBERED_SCORE,

@@ -17,21 +17,37 @@ _ROOMY = frozenset({"sofa", "armchair", "bed", "bench", "bookshelf", "bathtub", 
 _SEATS = frozenset({"chair", "office chair", "stool"})  # which are tucked under tables
 
 
-def select(tracks: Iterable[Track], least_confidence: float) -> list[Track]:
-    """Copies of the tracks, named and doubted in the light of their neighbours, in order of id."""
-    ranked = [track for track in tracks if track.confidence >= min(HOPELESS, least_confidence)]
-    ranked.sort(key=lambda track: -track.confidence)
-    footprints = [track.belief.box.footprint for track in ranked]
-    around: list[list[int]] = [[] for _ in ranked]
-    for one, other in shapely.STRtree(footprints).query(footprints, "dwithin", BESIDE_M).T.tolist() if ranked else ():
-        if one != other and ranked[other].confidence >= CREDIBLE:
-            around[one].append(other)
-    judged: list[Track] = []
-    for track, indices in zip(ranked, around, strict=True):
-        named = track.favouring(_hints(track, [ranked[index] for index in indices]))
-        surer = [judged[index] for index in indices if index < len(judged) and judged[index].confidence >= CREDIBLE]
-        judged.append(named.crowded(_crowding(named, surer)))
-    return sorted((each for each in judged if each.confidence >= least_confidence), key=lambda each: each.object_id)
+class Selector:
+    """Keeps each verdict until the track or a neighbour changes, so that a frame costs little in a large home."""
+
+    def __init__(self) -> None:
+        self._verdicts: dict[Track, tuple[object, Track]] = {}
+
+    def select(self, tracks: Iterable[Track], least_confidence: float) -> list[Track]:
+        """Copies of the tracks, named and doubted in the light of their neighbours, in order of id."""
+        alone = {track: track.confidence for track in tracks}
+        ranked = sorted((track for track in alone if alone[track] >= HOPELESS), key=lambda track: -alone[track])
+        earlier, self._verdicts = self._verdicts, {}
+        for track, around in zip(ranked, _neighbours(ranked), strict=True):
+            credible = [other for other in around if alone[other] >= CREDIBLE]
+            judged = [self._verdicts[other][1] for other in credible if other in self._verdicts]
+            surer = [other for other in judged if other.confidence >= CREDIBLE]
+            grounds = track.sightings, track.misses, *({each.belief for each in some} for some in (credible, surer))
+            if track in earlier and earlier[track][0] == grounds:
+                self._verdicts[track] = earlier[track]
+            else:
+                named = track.favouring(_hints(track, credible))
+                self._verdicts[track] = grounds, named.crowded(_crowding(named, surer))
+        judged = [self._verdicts[track][1] if track in self._verdicts else track for track in alone]
+        return sorted((each for each in judged if each.confidence >= least_confidence), key=lambda each: each.object_id)
+
+
+def _neighbours(tracks: Sequence[Track]) -> list[list[Track]]:
+    footprints, around = [track.belief.box.footprint for track in tracks], [list[Track]() for _ in tracks]
+    for one, other in shapely.STRtree(footprints).query(footprints, "dwithin", BESIDE_M).T.tolist() if tracks else ():
+        if one != other:
+            around[one].append(tracks[other])
+    return around
 
 
 def _hints(track: Track, neighbours: Sequence[Track]) -> dict[str, float]:

@@ -52,6 +52,7 @@ class Track:
     squareness: complex = 0j  # four times the direction of the wall behind it, so that all its sides agree
     spill: float = 0.0
     supports: list[float] = field(default_factory=list)
+    supported: int = 0  # sightings with a surface under it
     sightings: int = 0
     hits: float = 0.0  # distinct views in which it was detected...
     misses: float = 0.0  # ...and in which it should have been, and was not
@@ -65,6 +66,7 @@ class Track:
     _belief: Belief | None = None
     _fitted_weight: float = 0.0
     _held_confidence: float | None = None
+    _judged: tuple[object, float] = (None, 0.0)
 
     def hold(self, belief: Belief, confidence: float) -> None:
         """Believe this until new sightings outweigh it."""
@@ -95,12 +97,16 @@ class Track:
             misfit=min(WORST_MISFIT, misfit(belief.seen, belief.form)),
             spill=self.spill / self.weight,
             agreement=belief.agreement,
+            afloat=(belief.form.place == "surface") * (1 - self.supported / self.sightings),
         )
 
     @property
     def confidence(self) -> float:
         """That this is a real object."""
-        return confidence(self.evidence, self.crowding) if self._held_confidence is None else self._held_confidence
+        grounds = self.belief, self.sightings, self.misses, self.crowding
+        if self._held_confidence is None and self._judged[0] != grounds:
+            self._judged = grounds, confidence(self.evidence, self.crowding)
+        return self._judged[1] if self._held_confidence is None else self._held_confidence
 
     def favouring(self, hints: Mapping[str, float]) -> "Track":
         """A copy whose labels have these log odds added."""
@@ -128,6 +134,7 @@ class Track:
         self.spill += weight * sighting.spill
         if sighting.support is not None:
             self.supports = [*self.supports[-14:], sighting.support]
+            self.supported += 1
         self.sightings += 1
         self.hits += novelty
         self.absences = 0
@@ -150,6 +157,7 @@ class Track:
         self.squareness += other.squareness
         self.spill += other.spill
         self.supports = (self.supports + other.supports)[-15:]
+        self.supported += other.supported
         self.sightings += other.sightings
         self.hits += other.hits
         self.misses = min(self.misses, other.misses)  # each missed the views that went to the other
