@@ -90,6 +90,11 @@ def test_an_empty_file_is_refused(questions):
         answer_rows(questions())
 
 
+def test_an_array_is_refused_once_and_not_line_by_line(questions):
+    with pytest.raises(InputError, match="one JSON array"):
+        answer_rows(questions(json.dumps([{"question": "Find the sofa"}], indent=1)))
+
+
 @pytest.mark.parametrize(("shift", "correct"), [(0.3, True), (0.7, False)])
 def test_against_a_true_scene_boxes_are_compared_and_not_ids(questions, shift, correct):
     path = questions({"question": "Find the sofa", "object_id": 1})

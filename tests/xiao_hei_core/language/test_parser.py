@@ -43,6 +43,9 @@ def steps(legs):
         ("It is a chair. It is blue, and it is next to the door.", "chair[blue, near(door)]"),
         ("find the pilow on the sofa nearst to the windwo", "pillow[on(sofa[closest(window)])]"),
         ("FIND THE ORANGE ON THE ORANGE PLATE!!", "orange[on(plate[orange])]"),
+        ("the stool at the end of the counter", "stool[end, belonging_to(counter)]"),
+        ("the lamp on the left-hand desk", "lamp[on(desk[leftmost])]"),
+        ("the fern that is neither on a desk nor on a shelf", "fern[not on(desk), not on(shelf)]"),
         ("Find the zither next to the piano", "zither[near(piano)]"),
     ],
 )
@@ -57,6 +60,9 @@ def test_references(text, meaning):
         ("How many green bottles are on the counter?", "bottle[green, on(counter)]"),
         ("Count the number of stools with towels on them.", "stool[supporting(towel)]"),
         ("How many desks have a laptop on them?", "desk[supporting(laptop)]"),
+        ("How many forks and spoons are on a tray or a plate?", "fork or spoon[on(tray or plate)]"),
+        ("How many cushions does the bench have on it?", "cushion[on(bench)]"),
+        ("Tell me how many stools stand against the wall", "stool[near(wall)]"),
         ("how many knives are there in the kitchen", "knife[kitchen]"),
         ("What is the number of shelves above the desk?", "shelf[above(desk)]"),
     ],
@@ -82,6 +88,10 @@ def test_counts(text, meaning):
         ("Go to the red chair, then to the blue one", "go_near chair[red]; go_near chair[blue]", ""),
         ("Drive to the desk without going between the bed and the tv", "go_near desk", "pass_between bed & tv"),
         ("Avoid the rug and the piano and go to the door", "go_near door", "pass_near rug; pass_near piano"),
+        ("Go to the tv, but first head for the sink", "go_near sink; go_near tv", ""),
+        ("First the bed, then the door", "go_near bed; go_near door", ""),
+        ("Pass the bed and the desk, and stop at the door", "pass_near bed; pass_near desk; go_near door", ""),
+        ("Go to the desk, and make sure not to pass the tv", "go_near desk", "pass_near tv"),
         ("Go to the kitchen", "go_near object[kitchen]", ""),
     ],
 )
@@ -102,7 +112,11 @@ def test_what_is_not_understood_is_listed_and_the_rest_used():
 
 
 def test_nouns_are_listed_for_the_detector_without_surfaces():
-    assert parse("Go to the ukulele on the floor, then to the thing on the piano").nouns() == ["ukulele", "piano"]
+    assert parse("Go to the ukulele on the floor, then to the thing on a piano or a bed").nouns() == [
+        "ukulele",
+        "piano",
+        "bed",
+    ]
 
 
 def test_a_description_alone_may_name_anything():
@@ -115,7 +129,10 @@ def test_a_description_alone_may_name_anything():
         ("", "empty"),
         (" \n\t", "empty"),
         ("?!...", "names no object"),
-        ("asdf qwer zxcv", "names no object"),
+        ("asdf qwer zxcv", "English"),
+        ("Find the asdfghjkl", "names no object"),
+        ("Bitte Sofa suchen", "English"),
+        ("Find the cup \udcff", "UTF-8"),
         ("What is the meaning of life?", "names no object"),
         ("Tell me a joke", "names no object"),
         ("12345", "names no object"),
@@ -131,12 +148,17 @@ def test_a_description_alone_may_name_anything():
         ("Find the cup" + " on the box" * (MAX_DEPTH + 1), "deep"),
         ("Go to the bed" + ", then go to the tv" * MAX_STEPS, "steps"),
     ],
-    ids=lambda value: value[:20],
+    ids=lambda value: ascii(value[:20]),
 )
 def test_refusals_are_one_line_that_says_why(text, reason):
     with pytest.raises(InputError, match=reason) as refusal:
         parse(text)
     assert "\n" not in str(refusal.value) and len(str(refusal.value)) < 250
+
+
+def test_a_very_long_name_is_cut_short(flat):
+    answer = solve("Find the " + "tv " * 300, flat)
+    assert answer.object_id == 9
 
 
 def test_the_deepest_nesting_allowed_is_answered(flat):

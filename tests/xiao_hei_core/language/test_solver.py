@@ -35,6 +35,8 @@ REFERENCES = {
     "facing the bed, the nightstand on the left": 33,
     "the plant to the right of the tv": 11,
     "What is on the tv stand?": 9,
+    "the table with two cups on it": 15,
+    "the bin on the floor near the dining table": 41,
 }
 COUNTS = {
     "How many pillows are there?": {2, 3, 4, 31},
@@ -48,6 +50,10 @@ COUNTS = {
     "How many pillows are not red?": {3, 31},
     "How many green pillows are there?": set(),
     "How many cups are on the bed?": set(),
+    "How many cups and bowls are on the dining table?": {16, 17, 18},
+    "How many pillows does the bed have?": {31},
+    "How many tables have more than one cup on them?": {15},
+    "How many bins are on the floor near the window?": {40},
     "How many pianos are there?": set(),
 }
 
@@ -138,6 +144,23 @@ def test_doubtful_objects_are_not_counted_and_lose_superlatives(thing):
     scene = Scene(detector="owlvit", objects=objects)
     assert solve("How many chairs are there?", scene).object_ids == (3, 4)
     assert solve("the chair closest to the door", scene).object_id == 3
+
+
+def test_size_tells_which_plain_table_is_the_coffee_table(thing):
+    scene = Scene(objects=[thing(1, "table", 0, 0, 0, (2, 1, 0.75)), thing(2, "table", 4, 0, 0, (1, 0.6, 0.4))])
+    assert [solve(f"Find the {kind} table", scene).object_id for kind in ("dining", "coffee")] == [1, 2]
+
+
+def test_behind_a_wall_is_not_near(thing):
+    chair = (0.5, 0.5, 0.9)
+    objects = [
+        thing(1, "wall", 0, 0, 0, (0.1, 6, 2.5)),
+        thing(2, "desk", 0.4, 0, 0, (0.6, 1.2, 0.75)),
+        thing(3, "chair", -0.35, 0, 0, chair),
+        thing(4, "chair", 1.5, 0, 0, chair),
+    ]
+    assert solve("the chair near the desk", Scene(objects=objects)).object_id == 4
+    assert solve("How many chairs are near the desk?", Scene(objects=objects)).object_ids == (4,)
 
 
 def test_json_holds_only_the_fields_of_its_type(flat):

@@ -49,6 +49,7 @@ def test_an_object_list_is_the_same_scene_however_it_was_saved(tmp_path, text):
         ({"objects": [VASE | {"size": [1, -1, 1]}]}, "row 1, field size"),
         ({"objects": [VASE | {"position": [0, float("nan"), 0]}]}, "row 1, field position"),
         ({"objects": [VASE | {"position": [0, 1e300, 0]}]}, "row 1, field position: .* too large"),
+        ({"objects": [VASE | {"label": "cup " * 3000}]}, "row 1, field label: longer"),
         ({"objects": [{}] * (MAX_OBJECTS + 1)}, f"limit is {MAX_OBJECTS}"),
         (json.dumps({"objects": [VASE]}).encode("utf-16"), "save it as UTF-8"),
     ],

@@ -38,7 +38,7 @@ def is_right(question, scene):
 
 
 def as_mapped(truth, rng):
-    """Boxes 5 to 15 cm off, evidence spread over look-alikes, no fronts, and five doubtful objects that are not there."""
+    """Boxes 5 to 15 cm off, evidence spread over look-alikes, no fronts, and five doubtful false objects."""
     objects = []
     for thing in truth.objects:
         rivals = [label for group in CONFUSED if thing.label in group for label in group if label != thing.label]

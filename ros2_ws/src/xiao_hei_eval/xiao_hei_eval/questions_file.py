@@ -87,6 +87,8 @@ def answer_rows(
     lines = [(n, line) for n, line in enumerate(read_limited(path, MAX_QUESTIONS_BYTES).split("\n"), 1) if line.strip()]
     if not lines:
         raise InputError(f'{path} holds no questions; write one {{"question": ..., "scene": ...}} a line')
+    if lines[0][1].lstrip().startswith("[") and lines[-1][1].rstrip().endswith("]"):
+        raise InputError(f"{path} is one JSON array; write one object a line, with no brackets or commas between them")
 
     @lru_cache(maxsize=KEPT_SCENES)
     def named_scene(name: str) -> Scene | str:

@@ -45,10 +45,13 @@ def _read(text: str) -> list[Token]:
         raise InputError(f"the question has {len(text)} characters; keep it to {MAX_CHARACTERS}")
     if not text.strip():
         raise InputError(f"the question is empty; {_EXAMPLES}")
+    if any("\ud800" <= character <= "\udfff" for character in text):  # how Python passes on undecodable bytes
+        raise InputError(f"{_quoted(text)} is not UTF-8 text; type it again")
     tokens = tokenize(text)
     english = sum(token.kind not in _NOT_GRAMMAR for token in tokens)
     foreign = sum(token.kind == "foreign" or not token.text.isascii() for token in tokens)
-    if foreign and foreign >= english:
+    unknown = sum(token.kind == "unknown" for token in tokens)
+    if (foreign and foreign >= english) or (not english and unknown > max(1, len(tokens) / 2)):
         raise InputError(f"{_quoted(text)} does not look like English, the only language understood; {_EXAMPLES}")
     return tokens
 

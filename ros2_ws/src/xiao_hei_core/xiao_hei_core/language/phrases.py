@@ -18,6 +18,7 @@ from xiao_hei_core.language.query import ANYTHING, EITHER, ORDERINGS, Descriptio
 from xiao_hei_core.language.tokens import NOUNS, Reader
 
 MAX_DEPTH = 6  # anchors within anchors; people stop at three
+MAX_COMPOUND = 6  # nouns in a row that make one name
 ONE = "one"  # stands for a noun that the sentence gives elsewhere; `resolve` replaces it
 
 
@@ -126,7 +127,7 @@ def _noun(reader: Reader) -> tuple[str | None, bool]:
         return ONE, reader.take("one") is not None and reader.peek(-1).text == "ones"
     reader.take("one")
     words, plural = [], False
-    while reader.at("noun") or (reader.at("unknown") and not plural):
+    while len(words) < MAX_COMPOUND and (reader.at("noun") or (reader.at("unknown") and not plural)):
         token = reader.peek()
         if words and token.kind == "unknown" and token.text.endswith("ing") and reader.peek(1).kind != "noun":
             break  # a verb: "the picture depicting a tree"
@@ -136,7 +137,7 @@ def _noun(reader: Reader) -> tuple[str | None, bool]:
     if words and reader.at("of") and reader.peek(1).kind in NOUNS:
         words.append("of")
         reader.position += 1
-        while content := reader.take(*NOUNS):
+        while len(words) < 2 * MAX_COMPOUND and (content := reader.take(*NOUNS)):
             words.append(
                 content.meaning + "s" * content.plural if content.text != content.meaning + "es" else content.text
             )

@@ -7,7 +7,7 @@ import itertools
 import math
 from functools import lru_cache
 
-from xiao_hei_core.language.query import ORDERINGS, Description, Qualifier
+from xiao_hei_core.language.query import ORDERINGS, SURFACES, Description, Qualifier
 from xiao_hei_core.language.scoring import Scorer, Scores
 
 MAX_READINGS = 12
@@ -16,6 +16,7 @@ LIFT_ORDERING = 0.9
 LIFT_POSSESSION = 0.5  # "with a lamp on it" clings to its noun
 LIFT_OTHER = 0.75
 PAST_ORDERING = 0.45  # people end on the superlative: "the bowl near the sink closest to the rack"
+KEPT_BY_SURFACE = 0.4  # in "the box on the floor near the bed" it is hardly the floor that is near
 NEEDLESS_ORDERING = 0.6  # nobody says "the sofa closest to the lamp" of the only sofa
 UNIQUENESS = 0.5  # "the" promises one object: the power to which a reading's share of clear winners counts
 
@@ -24,7 +25,7 @@ Reading = tuple[Description, float]  # with its likelihood before the scene is c
 
 @lru_cache(maxsize=1024)
 def readings(description: Description) -> tuple[Reading, ...]:
-    """The likeliest readings, beginning with the one in which every qualifier stays with its nearest noun."""
+    """The likeliest readings, best first."""
     if not any(said.loose for part in description.walk() if part is not description for said in part.qualifiers):
         return ((description, 1.0),)
     options: list[tuple[tuple[Qualifier, ...], float]] = [((), 1.0)]
@@ -46,6 +47,7 @@ def _attachments(said: Qualifier) -> list[tuple[tuple[Qualifier, ...], float]]:
             lifted = anchor.qualifiers[kept:]
             shortened = said.model_copy(update={"anchors": (*said.anchors[:-1], shorn)})
             odds = [_lift(clause) * (PAST_ORDERING if said.relation in ORDERINGS else 1) for clause in lifted]
+            odds += [KEPT_BY_SURFACE] * (anchor.noun in SURFACES and kept > len(anchor.qualifiers) - movable)
             options.append(((shortened, *lifted), likelihood * math.prod(odds)))
     return options
 

@@ -1,5 +1,6 @@
 """From text to tokens: the longest known phrase at each point, with its kind."""
 
+import re
 from dataclasses import dataclass, field
 from functools import cache
 from typing import NamedTuple
@@ -9,6 +10,7 @@ from xiao_hei_core.language.query import Description
 
 NOUNS = ("noun", "unknown")
 _MARKS = {",": "comma", "(": "comma", ")": "comma"} | dict.fromkeys(".;:!?", "stop")
+_UNSAYABLE = re.compile(r"^[b-df-hj-np-tv-xz]{5}|[b-df-hj-np-tv-xz]{7}|(.)\1{3}|.{30}")  # a key held down or mashed
 _BEFORE_ADJECTIVES = ("determiner", "count", "number", "color", "quality")
 # Left over, these lose nothing, so they are not reported as ignored.
 _EMPTY = frozenset(
@@ -107,7 +109,7 @@ def tokenize(text: str) -> list[Token]:
         word = words[start]
         token, end = Token(_MARKS.get(word, "unknown"), singular(word), typed[start], singular(word) != word), start + 1
         participle = word.endswith("ed") and tokens[-1].kind not in _BEFORE_ADJECTIVES  # but "the potted fern"
-        if word.isdigit() or (len(word) > 4 and (participle or word.endswith("ly"))):
+        if word.isdigit() or _UNSAYABLE.search(word) or (len(word) > 4 and (participle or word.endswith("ly"))):
             token = token._replace(kind="vague")
         ruled_out = set()  # if "on the left hand" is no place, nor is "on the left"
         for known, known_end in _matches(words, typed, start):

@@ -12,6 +12,7 @@ from xiao_hei_core.scene.model import SCENE_VERSION, Scene, SceneObject
 
 MAX_SCENE_BYTES = 20_000_000
 MAX_OBJECTS = 5000  # a large house has a few hundred
+MAX_LABEL_CHARACTERS = 100
 MAX_METRES = 1e7  # room for UTM coordinates, and far short of overflow in products of lengths
 _COLUMNS = ("id", "cx", "cy", "cz", "length", "width", "height", "yaw", "label")
 _COLUMN_OF = {("object_id",): "id"} | {
@@ -33,6 +34,10 @@ def load_scene(path: Path | str) -> Scene:
             raise InputError(
                 f"{path}, {row}, field object_id: {thing.object_id} is also the id of {first_row[thing.object_id]}; "
                 "give each object its own"
+            )
+        if max(map(len, (thing.label, *thing.label_scores))) > MAX_LABEL_CHARACTERS:
+            raise InputError(
+                f"{path}, {row}, field label: longer than {MAX_LABEL_CHARACTERS} characters; name it briefly"
             )
         for field in ("position", "size"):
             if max(map(abs, getattr(thing, field))) > MAX_METRES:

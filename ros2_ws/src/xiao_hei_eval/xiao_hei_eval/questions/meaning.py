@@ -12,7 +12,7 @@ from xiao_hei_eval.questions.phrases import SUPERLATIVES, Clause, Phrase
 # Each pair is (clearly so up to, clearly not from), in metres between footprints unless it says otherwise.
 NEAR_M = (0.6, 1.5)
 OVER_M = (0.08, 0.6)
-PLUMB_M = 0.2  # from the middle of what hangs above to the footprint of what stands below
+PLUMB_M = 0.12  # from the middle of what hangs above to the footprint of what stands below
 OFF_LINE_M = (0.35, 1.0)  # from the line that joins two anchors
 MAX_BETWEEN_M = 4.0
 LEAD_M, LEAD_RATIO = 0.4, 1.2  # by how much the closest or farthest has to beat the next
