@@ -19,6 +19,8 @@ TILE_M = 2.0  # tracks are filed by tile, so that a frame costs the same in a ho
 NEW_TRACK_SCORE = 0.35
 SMALLEST_DETECTABLE_RAD = 0.045  # about 20 pixels
 ABSENCES = 3  # views in a row that must see through an object before it is taken to be gone
+GONE_SHARE = 0.8  # of its points that are seen through, those that may still meet a surface, such as its table
+FLAT_M, FLAT_ABSENCE = 0.08, 0.3
 MERGE_SHARE, MERGE_LIKENESS = 0.55, 0.6
 SAME_IOU = 0.5  # boxes that overlap more are one object, whatever each is called
 
@@ -86,8 +88,14 @@ class Tracks:
         apparent = math.sqrt(track.belief.box.size[0] * max(track.belief.box.size[1:])) / expected.range_m
         if apparent < SMALLEST_DETECTABLE_RAD or visible + through < 0.45:
             return
-        track.misses += novelty * min(1.0, (1.2 * track.nearest_m / expected.range_m) ** 2)
-        track.absences = track.absences + 1 if visible < 0.15 * through else 0
+        miss = novelty * min(1.0, (1.2 * track.nearest_m / expected.range_m) ** 2)
+        track.misses += miss
+        if visible < GONE_SHARE * through:
+            track.absences += 1
+        elif min(track.belief.box.size) < FLAT_M:  # depth cannot tell it from what it lay on, so the detector must
+            track.absences += FLAT_ABSENCE * miss * (visible > 0.8)
+        else:
+            track.absences = 0
         if track.absences >= ABSENCES or track.misses > 4 + 6 * track.hits:
             self._remove(track)
 

@@ -56,7 +56,7 @@ class Track:
     sightings: int = 0
     hits: float = 0.0  # distinct views in which it was detected...
     misses: float = 0.0  # ...and in which it should have been, and was not
-    absences: int = 0  # views in a row that saw through it
+    absences: float = 0  # views in a row that saw it gone
     whole_views: int = 0
     best_score: float = 0.0
     nearest_m: float = math.inf
