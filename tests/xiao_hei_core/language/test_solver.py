@@ -4,7 +4,7 @@ import random
 import pytest
 
 from xiao_hei_core.language import parse, parse_description, rank, same_kind, solve
-from xiao_hei_core.scene.model import Scene
+from xiao_hei_core.scene.model import Scene, Viewpoint
 
 REFERENCES = {
     "Find the cup on the coffee table": 6,
@@ -35,6 +35,7 @@ REFERENCES = {
     "facing the bed, the nightstand on the left": 33,
     "the plant to the right of the tv": 11,
     "What is on the tv stand?": 9,
+    "the table with the most cups on it": 15,
     "the table with two cups on it": 15,
     "the bin on the floor near the dining table": 41,
 }
@@ -161,6 +162,14 @@ def test_behind_a_wall_is_not_near(thing):
     ]
     assert solve("the chair near the desk", Scene(objects=objects)).object_id == 4
     assert solve("How many chairs are near the desk?", Scene(objects=objects)).object_ids == (4,)
+
+
+@pytest.mark.parametrize(("xy", "nearest", "farthest"), [((3, 2), 20, 39), ((10, 5), 39, 20)])
+def test_nearest_with_no_landmark_is_nearest_to_the_robot(flat, xy, nearest, farthest):
+    seen_from = Viewpoint(viewpoint_id=0, position=(*xy, 1), yaw=0, stamp=0)
+    scene = Scene(objects=flat.objects, viewpoints=[seen_from])
+    assert solve("Go to the nearest chair", scene).legs[0].object_ids == (nearest,)
+    assert solve("Find the chair farthest from you", scene).object_id == farthest
 
 
 def test_json_holds_only_the_fields_of_its_type(flat):

@@ -1,5 +1,6 @@
 """The `xiao-hei` command. Each command imports what it needs when it runs, so that the others start at once."""
 
+import io
 import logging
 import signal
 import sys
@@ -7,7 +8,7 @@ from collections.abc import Sequence
 
 import typer
 
-from xiao_hei.cli import ask, bench, install, launch, replay
+from xiao_hei.cli import ask, bench, household, install, launch, replay
 from xiao_hei_core.errors import InputError
 
 BAD_INPUT, INTERRUPTED = 2, 130
@@ -21,6 +22,8 @@ app = typer.Typer(
 app.command()(ask.ask)
 app.command()(launch.launch)
 app.command()(replay.replay)
+app.command()(household.mcp)
+bench.app.command()(household.cleanup)
 app.add_typer(bench.app, name="bench")
 app.command()(install.fetch_assets)
 app.command()(install.doctor)
@@ -30,8 +33,18 @@ app.command()(install.sidecar)
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command and return its exit status."""
     arguments = list(sys.argv[1:] if arguments is None else arguments)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a user's words, in a terminal that lacks their letters
     logging.basicConfig(format="%(message)s")
-    for package in ("xiao_hei", "xiao_hei_core", "xiao_hei_app", "xiao_hei_sim", "xiao_hei_eval", "perception_sidecar"):
+    for package in (
+        "xiao_hei",
+        "xiao_hei_core",
+        "xiao_hei_app",
+        "xiao_hei_sim",
+        "xiao_hei_eval",
+        "perception_sidecar",
+        "household_mcp_bridge",
+    ):
         logging.getLogger(package).setLevel(logging.INFO)
     before = signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that it too writes the run folder
     try:

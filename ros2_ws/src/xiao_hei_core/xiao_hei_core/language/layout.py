@@ -38,6 +38,7 @@ class Layout:
 
     def __init__(self, scene: Scene) -> None:
         self.objects, self.rooms = scene.objects, scene.rooms
+        self.robot_xy = np.array(scene.viewpoints[-1].position[:2]) if scene.viewpoints else None
         self.detected = scene.detector is not None or any(thing.label_scores for thing in scene.objects)
         self.center = np.array([thing.position for thing in self.objects], float).reshape(-1, 3)
         self.size = np.array([thing.size for thing in self.objects], float).reshape(-1, 3).clip(min=MIN_EXTENT_M)

@@ -76,6 +76,7 @@ def split_words(text: str) -> list[str]:
     """Lower-case words without accents or apostrophes, and the marks that end a clause."""
     plain = "".join(c for c in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(c))
     plain = re.sub(r"\bit['\u2019]s\b", "it is", plain)
+    plain = re.sub(r"\b([a-z])[./]([a-z])\b\.?", r"\1\2", plain)  # "T.V."
     return re.findall(r"[^\W_]+|[,.;:!?()]", re.sub(r"['\u2019]", "", plain))
 
 

@@ -12,7 +12,8 @@ BLUR = 0.12  # metres, or logarithms of size: two rivals this close together are
 RIVAL_SHARE = 0.62  # of the best fit: an object that fits this well is half a rival
 MAX_RIVALS = 200  # those further behind change nothing
 SIDEWAYS = {"leftmost": -1, "rightmost": 1}
-DEPTHWAYS = {"frontmost": -1, "backmost": 1}
+FROM_SPEAKER = {"closest_to_me": -1, "farthest_from_me": 1}
+DEPTHWAYS = {"frontmost": -1, "backmost": 1} | FROM_SPEAKER
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,10 @@ class View:
 
     looking_at: Array
     standing_at: Array
+
+    def spot(self, layout: Layout) -> Array | None:
+        """Where the speaker stands: where the sentence says, or else where the robot last looked from."""
+        return layout.xy[self.standing_at[0]] if len(self.standing_at) else layout.robot_xy
 
     def gaze(self, layout: Layout, subjects: Array) -> Array | None:
         """The direction in which the speaker looks to see `subjects`, if the sentence tells."""

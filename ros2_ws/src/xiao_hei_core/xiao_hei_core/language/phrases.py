@@ -12,6 +12,8 @@
 A qualifier goes to the nearest noun before it, and is marked loose where it could belong to an earlier one.
 """
 
+from typing import Literal
+
 from xiao_hei_core.errors import InputError
 from xiao_hei_core.language.lexicon import singular
 from xiao_hei_core.language.query import ANYTHING, EITHER, ORDERINGS, Description, Qualifier
@@ -50,7 +52,8 @@ def description(reader: Reader, depth: int = 0) -> Description | None:
 
 
 def _head(reader: Reader, depth: int) -> Description | None:
-    start, plural, ordinal, number = reader.position, False, 1, 1
+    start, plural, ordinal = reader.position, False, 1
+    number: int | Literal["most"] = 1
     said: list[Qualifier] = []
     distance = None  # "the closest chair to the door" names its anchor after the noun
     while True:
@@ -71,6 +74,8 @@ def _head(reader: Reader, depth: int) -> Description | None:
             distance = token.meaning
         elif token.kind == "number":
             plural, number = True, int(token.meaning)
+        elif token.text == "most" and after.kind == "noun" and depth:
+            number = "most"
         elif token.kind in ("and", "comma", "or"):
             if not (said and after.kind in (*_ADJECTIVES, "and")):
                 break
@@ -150,7 +155,7 @@ def _postponed_distance(reader: Reader, relation: str, ordinal: int, depth: int)
     if reader.take("to") and (anchor := description(reader, depth + 1)):
         return [make(relation, anchor, ordinal=ordinal)]
     reader.rewind(start)
-    return [make("frontmost" if relation == "closest" else "backmost", ordinal=ordinal)]
+    return [make("closest_to_me" if relation == "closest" else "farthest_from_me", ordinal=ordinal)]
 
 
 def qualifier(reader: Reader, depth: int = 0) -> list[Qualifier]:

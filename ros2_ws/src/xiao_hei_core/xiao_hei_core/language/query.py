@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Literal, get_args
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import BaseModel, ConfigDict, Field, PositiveInt, model_validator
 
 from xiao_hei_core.scene.colors import COLOR_NAMES
 
@@ -19,6 +19,7 @@ Spatial = Literal[
 Ordering = Literal[
     "closest", "farthest", "leftmost", "rightmost", "frontmost", "backmost", "highest", "lowest",
     "largest", "smallest", "tallest", "shortest", "longest", "narrowest", "darkest", "lightest",
+    "closest_to_me", "farthest_from_me",
 ]  # fmt: skip
 # Compare the object with its rivals, but may hold of several.
 Comparison = Literal["large", "small", "tall", "short", "long", "narrow", "dark", "light", "middle", "end", "alone"]
@@ -63,7 +64,7 @@ class Description(_Node):
 
     noun: str = Field(min_length=1, description="Singular and lower case, such as 'coffee table'")
     plural: bool = False
-    number: int = Field(1, ge=1, description="2 for the monitors of 'the desk with two monitors'")
+    number: PositiveInt | Literal["most"] = Field(1, description="2 for the monitors of 'the desk with two monitors'")
     wording: str | None = Field(None, description="The noun with its adjectives, in case a label is worded so")
     qualifiers: tuple[Qualifier, ...] = ()
     looking_at: "Description | None" = Field(None, description="What the speaker faces, for left and right")
@@ -78,7 +79,9 @@ class Description(_Node):
     def needs_whole_scene(self) -> bool:
         """Whether an object not yet seen could displace one that fits now."""
         return any(
-            qualifier.negated or qualifier.relation in ORDERINGS | COMPARISONS | {"far"}
+            qualifier.negated
+            or qualifier.relation in (ORDERINGS | COMPARISONS | {"far"}) - {"closest_to_me"}
+            or any(anchor.number == "most" for anchor in qualifier.anchors)
             for part in self.walk()
             for qualifier in part.qualifiers
         )

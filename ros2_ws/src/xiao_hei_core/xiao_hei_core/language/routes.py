@@ -36,8 +36,7 @@ class _Option:
 def solve_route(query: Query, scene: Scene) -> Answer:
     layout = layout_of(scene)
     plan = Floorplan(layout) if scene.objects else None
-    # The map's origin is where the robot started.
-    start = np.array(scene.viewpoints[-1].position[:2] if scene.viewpoints else (0.0, 0.0))
+    start = np.zeros(2) if layout.robot_xy is None else layout.robot_xy  # the map's origin is where the robot started
     options = [_options(plan, step) if plan else [] for step in query.legs + query.avoid]
     legs = _cheapest_drive(start, options[: len(query.legs)])
     drive = shapely.linestrings([start, start, *(leg.xy for leg in legs if leg)])

@@ -8,7 +8,7 @@ from xiao_hei_core.geometry import Array
 from xiao_hei_core.language import orderings, properties
 from xiao_hei_core.language.labels import BARELY_OUTWORDED, noun_fit
 from xiao_hei_core.language.layout import Layout
-from xiao_hei_core.language.orderings import View
+from xiao_hei_core.language.orderings import FROM_SPEAKER, View
 from xiao_hei_core.language.query import COMPARISONS, ORDERINGS, SURFACES, Description, Qualifier
 from xiao_hei_core.language.relations import RELATIONS, Pairs, between
 
@@ -169,7 +169,10 @@ class Scorer:
         else:
             fits, served = fits * weights, (fits * weights).argmax(axis=1, keepdims=True)
         fit = np.take_along_axis(fits, served, axis=1)[:, 0]
-        if (number := said.anchors[0].number) > 1 and said.relation in _HOLDING:
+        if (number := said.anchors[0].number) == "most":
+            amounts = (fits * (fits > 0.5 * fits.max())).sum(axis=1)
+            fit = fit * np.minimum(amounts / max(amounts[peers].max(), 1e-9), 1) ** 4
+        elif number > 1 and said.relation in _HOLDING:
             last = np.sort(fits, axis=1)[:, -number] if number <= fits.shape[1] else 0
             fit = TOO_FEW * fit + (1 - TOO_FEW) * last
         if relative and not (self.counting or said.negated):  # so that a worse name does not win by being nearer
@@ -191,6 +194,8 @@ class Scorer:
         sign = -1 if said.relation == "closest" else 1
         if said.relation in properties.SCALES:
             values = properties.scale(self.layout, rows, said.relation)
+        elif said.relation in FROM_SPEAKER and (spot := self.view.spot(self.layout)) is not None:
+            values = FROM_SPEAKER[said.relation] * np.linalg.norm(self.layout.xy[rows] - spot, axis=1)
         elif not said.anchors:
             group = rows[so_far >= PEER_SHARE * so_far.max()]
             gaze = self.view.gaze(self.layout, group)

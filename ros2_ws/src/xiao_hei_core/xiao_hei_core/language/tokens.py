@@ -68,7 +68,7 @@ def _matches(words: list[str], typed: list[str], start: int) -> list[tuple[Token
 
 def _fits(token: Token, before: Token, following: str) -> bool:
     """Whether a phrase with several uses has this one, going by the kinds of its neighbours."""
-    if token.kind in ("go", "pass") and before.kind == "determiner":
+    if token.kind in ("go", "pass", "look") and before.kind == "determiner":
         return False  # "the roll near the sink"
     if token.kind == "place":
         return following != "noun"  # "on the left desk"

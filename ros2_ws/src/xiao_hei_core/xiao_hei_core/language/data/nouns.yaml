@@ -7,6 +7,7 @@ synonyms:  # the first is the name used below
   - office chair, desk chair, computer chair, swivel chair, rolling chair
   - beanbag, bean bag, beanbag chair, bean bag chair
   - ottoman, footstool, foot stool, footrest, foot rest, pouf, pouffe
+  - highchair, high chair
   - bar stool, barstool
   - loveseat, love seat
   - dining table, dinner table, dining room table, kitchen table
@@ -79,7 +80,7 @@ synonyms:  # the first is the name used below
   - carpet, rug, area rug
   - fireplace, fire place, hearth
   - radiator, heater
-  - air conditioner, air conditioning unit, ac unit
+  - air conditioner, air conditioning unit, ac unit, ac
   - folding screen, room divider
   - pillow, cushion, throw pillow
   - blanket, quilt, duvet, comforter
@@ -250,7 +251,8 @@ others: >  # known, so that they are neither mended into another word nor split 
   hammer, heart, linen, litter, locket, lotus, meal, menu, mousse, niche, pane, pasta, paste, pearl, planet, plaster,
   pointer, powder, rocket, sack, sand, sauce, sewing machine, slate, slide, squeezer, star, staple, swing, timer, trough,
   wheat, wall, wallet, wardrobe door, watch, water, water bottle, wheel, wheelchair, wine, wire, wreath,
-  cookie, grater, medal, racket, shaver, string, censer, seater
+  cookie, grater, medal, racket, shaver, string, censer, seater, hand sanitizer, hand wash, olive oil, gold fish,
+  stop watch, down light, mini bar, side cabinet
 
 irregular: {people: person, men: man, women: woman, children: child, mice: mouse, feet: foot, knives: knife, cacti: cactus,
             shelves: shelf, bookshelves: bookshelf, leaves: leaf, scarves: scarf, loaves: loaf, potatoes: potato,

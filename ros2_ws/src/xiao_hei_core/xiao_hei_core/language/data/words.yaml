@@ -4,8 +4,8 @@
 relation:  # followed by an anchor
   on: on, onto, upon, atop [of], on [the] top of, ontop [of], at the top of, supported by, stacked on, held by, (hang|hangs|hanging|hung|suspended) from
   in: in, inside [of], within, into
-  above: (under|below) which, above, over, over [the] top of, higher than
-  below: (above|over) which, below, under, underneath, beneath, lower than, (at|on) the bottom of, covered (by|with), tucked (under|into|in)
+  above: (under|below|beneath) which [there_is|there_are], above, over, over [the] top of, higher than
+  below: (above|over) which [there_is|there_are], below, under, underneath, beneath, lower than, (at|on) the bottom of, covered (by|with), tucked (under|into|in)
   near: >
     near [to], nearby, close (to|by), by, beside, besides, next [to], nextto, adjacent [to], against, up against,
     touching, touches, alongside, along, around, surround, surrounds, surrounding, surrounded by, flank, flanking,
@@ -20,8 +20,8 @@ relation:  # followed by an anchor
   between: >
     [in] between, inbetween, (in|at) the (middle|center|centre) of, flanked by, (midway|halfway|sandwiched) between,
     amid, among
-  supporting: on which, supporting, supports, holding [up], holds, carrying, topped (with|by)
-  containing: in which, containing, contains, (filled_with|full_of)
+  supporting: (on|upon) which [there_is|there_are], supporting, supports, holding [up], holds, carrying, topped (with|by)
+  containing: in which [there_is|there_are], containing, contains, (filled_with|full_of)
   facing: faces, (pointing|pointed|turned|facing|faces) (at|to|toward|towards)
   opposite: >
     opposite [of|to|from], across [the_room] from, across, on the (opposite|other) (wall|side|end) [of_the_room] (of|from|to|as)
@@ -71,10 +71,11 @@ place:  # after a noun, unless another noun follows ("on the left desk")
   rightmost: >
     (on|to|at|in|towards|from) [the|your|my] [far|very|most|extreme] right [hand|most] [side|end] [of_the_room],
     (furthest|farthest|further|farther|most|more|closest|all_the_way) (to|on) [the|your] right [side]
-  frontmost: (in|at) [the] front, (closest|closer|nearest|nearer|next) to (you|me|us)
+  frontmost: (in|at) [the] front
+  closest_to_me: (closest|closer|nearest|nearer|next|near|close) [to] (you|me|us)
+  farthest_from_me: (farthest|furthest|further|farther) [away] from (you|me|us)
   backmost: >
-    (in|at) [the] [very|far] (back|rear) [of_the_room], (farthest|furthest|further|farther) [away] from (you|me|us),
-    (farthest|furthest|further|farther) back
+    (in|at) [the] [very|far] (back|rear) [of_the_room], (farthest|furthest|further|farther) back
   highest: >
     (on|at|from) [the] [very] top, up (high|top), on top of the (other|others|stack|pile), off [of] the (floor|ground),
     (closest|closer|nearest) to the ceiling
@@ -174,6 +175,7 @@ count: how many [of], count [up] [the_number_of|how_many], [what_is|whats] [the]
 # Routes
 go: >
   (go|goes|move|drive|walk|head|navigate|proceed|travel|continue|come|return|get|run|roll|make_your_way) [back|over|on|up|down|straight|directly|upstairs|downstairs|forward|across] (to|near|near_to|toward|towards|by|next_to|close_to|beside|into|in_front_of|behind|under),
+  (go|move|drive|walk|head) to the (corner|area|spot|place|space) (near|by|next_to|beside|behind|in_front_of),
   (head|make) for, go [and] (stand|stop|wait) (at|by|near|next_to|beside|in_front_of), come to a (stop|halt) (at|by|near|next_to|beside),
   (take|follow) the (path|route|way) [that_leads|leading] (to|toward|towards),
   (stop|stopping|end|ending|finish|finishing|wait|park|halt|stay|arrive|pause|start|begin) [up] (at|by|near|next_to|beside|close_to|in_front_of|on|in),
@@ -190,10 +192,10 @@ gap: >
 via:  # said after the leg that it comes before
   pass_near: >
     via, past, by way of, [by|while] passing [by|near|next_to|close_to], [by|while] (going|driving|walking|moving) (past|by),
-    [by|via|through|along|using|taking|by_taking|following] the (path|route|way) (near|by|past|next_to|beside|along|close_to|around)
+    [by|via|through|along|using|taking|by_taking|following] the (path|paths|route|way) (near|by|past|next_to|beside|along|close_to|around)
   pass_between: >
     [by|while] (passing|going|driving|walking|moving) [through] [in] between,
-    [by|via|through|along|using|taking|by_taking|following] (the|a) (path|route|way|gap|passage|space|opening) [in] between
+    [by|via|through|along|using|taking|by_taking|following] (the|a) (path|paths|route|way|gap|passage|space|opening) [in] between
 avoid: >
   [while] (avoid|avoiding|avoids) [the_area|the_region|the_space], (stay|staying|keep|keeping) (away_from|clear_of|off|out_of),
   (steer|steering) clear of, bypass, bypassing
