@@ -34,3 +34,36 @@ def detector(settings):
 @pytest.fixture(scope="session")
 def sidecar_url(detector):
     return detector.url
+
+
+DEN = """
+format: xiao_hei.home
+version: 1
+rooms:
+  - {name: living room, bounds: [0, 0, 4.5, 4]}
+  - {name: kitchen, bounds: [4.5, 0, 7.5, 4]}
+doorways:
+  - {at: [4.5, 2.9]}
+start: {at: [2.6, 2.2], facing_deg: 180}
+objects:
+  - {kind: sofa, at: [0.55, 2], color: green}
+  - {kind: picture, at: [0.07, 2], height: 1.3}
+  - {kind: coffee table, id: table, at: [3, 0.6], facing_deg: 70}
+  - {kind: vase, on: table}
+  - {kind: chair, at: [1.6, 3.5], facing_deg: -90}
+  - {kind: chair, at: [6.8, 0.6], facing_deg: 135}
+  - {kind: refrigerator, at: [7, 2], facing_deg: 180}
+"""
+
+
+@pytest.fixture(scope="session")
+def den(tmp_path_factory):
+    """The file of a home with two small rooms and seven objects."""
+    path = tmp_path_factory.mktemp("den") / "den.yaml"
+    path.write_text(DEN)
+    return str(path)
+
+
+@pytest.fixture(scope="session")
+def sim_labels(settings):
+    return settings.model_copy(update={"detector": "sim-labels"})

@@ -66,6 +66,7 @@ class Settings(BaseSettings):
     nav_vlm_max_calls: int = Field(40, ge=1, description="The most calls to Claude for one question.")
     nav_task1_max_question_s: float = Field(600.0, gt=0, description="A question's deadline, on the robot's clock.")
     nav_task1_answer_reserve_s: float = Field(60.0, ge=0, description="How long before the deadline exploring ends.")
+    mcp_token: SecretStr | None = Field(None, description="The bearer token that the MCP bridge asks for over HTTP.")
     robot_radius_m: float = Field(0.2, gt=0, le=1, description="The base's radius, for choosing reachable goals.")
     depth_scale: float | None = Field(None, gt=0, description="Metres per depth unit, where REP-118 is not followed.")
     start_from: Path | None = Field(None, description="An earlier run's folder, whose scene and map are taken up.")
@@ -76,7 +77,10 @@ class Settings(BaseSettings):
 def load_settings(**overrides: Any) -> Settings:
     """Settings with `overrides` on top; one that is None counts as not given."""
     given = {name: value for name, value in overrides.items() if value is not None}
-    variables = [*os.environ, *dotenv_values(ENV_FILE, encoding="utf-8-sig")]
+    try:
+        variables = [*os.environ, *dotenv_values(ENV_FILE, encoding="utf-8-sig")]
+    except (OSError, UnicodeError) as error:
+        raise InputError(f"cannot read {ENV_FILE} ({error}); it must be a text file in UTF-8") from None
     named = {name.upper().removeprefix(PREFIX).lower() for name in variables if name.upper().startswith(PREFIX)}
     for name in sorted((named | set(given)) - set(Settings.model_fields)):
         valid = get_close_matches(name, Settings.model_fields, n=1) or Settings.model_fields

@@ -1,0 +1,62 @@
+import math
+
+import numpy as np
+import pytest
+
+from xiao_hei_core.errors import InputError
+from xiao_hei_core.navigation.grid import FREE, OCCUPIED, UNKNOWN, OccupancyGrid
+from xiao_hei_core.navigation.map_file import load_map, save_map
+from xiao_hei_core.sensing.frame import Scan
+
+
+def round_room(radius, centre=(-3.0, 5.0)):
+    turn = np.linspace(0, math.tau, 720, endpoint=False)
+    return Scan(0, np.array(centre), centre + radius * np.c_[np.cos(turn), np.sin(turn)], np.ones(720, bool))
+
+
+def along_x(grid, *offsets):
+    return grid.sample(grid.cells(), np.array([(-3 + offset, 5.01) for offset in offsets])).tolist()
+
+
+def test_a_scan_marks_floor_and_walls_and_later_scans_clear_what_has_gone():
+    grid = OccupancyGrid()
+    grid.add_ranges(round_room(1.02))
+    assert along_x(grid, 0.5, 1.02, 1.5) == [FREE, OCCUPIED, UNKNOWN]
+    for _ in range(5):
+        grid.add_ranges(round_room(4.02))
+    assert along_x(grid, 1.02, 3, 4.02) == [FREE, FREE, OCCUPIED]
+
+
+@pytest.mark.parametrize("centre", [(1e6, 0.0), (math.nan, 0.0)])
+def test_a_reading_from_a_broken_pose_changes_nothing(centre):
+    grid = OccupancyGrid()
+    grid.add_ranges(round_room(2))
+    before = grid.cells()
+    grid.add_ranges(round_room(2, centre))
+    np.testing.assert_array_equal(grid.cells(), before)
+
+
+def test_a_saved_map_opens_the_same_and_replaces_the_last(tmp_path):
+    grid = OccupancyGrid()
+    for radius in (1, 4):
+        grid.add_ranges(round_room(radius))
+        save_map(grid, tmp_path / "map.yaml")
+    opened = load_map(tmp_path / "map.yaml")
+    np.testing.assert_array_equal(opened.cells(), grid.cells())
+    np.testing.assert_allclose(opened.origin, grid.origin)
+    assert len(list(tmp_path.glob("*.pgm"))) == 1
+
+
+@pytest.mark.parametrize(
+    ("text", "named"),
+    [
+        ("version: 9\nimage: a.pgm\nresolution: 0.05\norigin: [0, 0, 0]", "version 9"),
+        ("image: a.pgm\norigin: [0, 0, 0]", "resolution"),
+        ("image: gone.pgm\nresolution: 0.05\norigin: [0, 0, 0]", "gone.pgm"),
+        ("[", "cannot read"),
+    ],
+)
+def test_a_faulty_map_is_refused_by_name(tmp_path, text, named):
+    (tmp_path / "map.yaml").write_text(text)
+    with pytest.raises(InputError, match=named):
+        load_map(tmp_path / "map.yaml")
