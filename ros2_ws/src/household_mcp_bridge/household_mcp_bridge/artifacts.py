@@ -1,6 +1,8 @@
 """The run folder of a household run, kept current as it goes."""
 
 import json
+import math
+import time
 from collections import Counter
 from pathlib import Path
 
@@ -21,6 +23,7 @@ from xiao_hei_core.scene.files import save_scene
 from xiao_hei_core.scene.graph import with_relations
 
 ARTIFACTS_VERSION = 1
+CHECKPOINT_S = 10.0  # of wall time between savings of the maps, which take as long as an observation
 FRAMES_SHOWN = 9
 _OF_AN_EARLIER_RUN = ("run_result.json", "private_evaluation.json", "report.html")
 _PAGES = Environment(loader=PackageLoader(__package__), autoescape=True, undefined=StrictUndefined)
@@ -31,7 +34,7 @@ class Artifacts:
 
     def __init__(self, folder: Path | None, state: State) -> None:
         self.folder, self._state = folder, state
-        self._calls = Counter[str]()
+        self._calls, self._saved_at = Counter[str](), -math.inf
         try:
             policy = state.destinations.model_dump(mode="json", include={"groups", "place_inside", "opens"})
             self._write("goal_contract", state.goal.to_json() | {"detector": state.rig.detector.name} | policy)
@@ -55,7 +58,7 @@ class Artifacts:
         if state.goal.intent == "cleanup":
             view["cleanup_worklist"] = worklist(state)
         self._write("agent_view", view | {"readiness": {"completion": reply["completion"]}})
-        if changed:
+        if changed and time.monotonic() - self._saved_at > CHECKPOINT_S:
             self._save_maps()
 
     def finish(self, result: Json, evaluation: Json | None) -> None:
@@ -79,6 +82,7 @@ class Artifacts:
 
     def _save_maps(self) -> None:
         assert self.folder is not None
+        self._saved_at = time.monotonic()
         self._write("runtime_metric_map", runtime_map(self._state))
         save_scene(with_relations(self._state.inventory.scene), self.folder / "scene.json")
         if self._state.perception.grid.layers.size:

@@ -25,6 +25,7 @@ class Chores:
         self.opened: dict[int, SceneObject] = {}
         self.settled: dict[int, Json] = {}  # things that were put away or given up, and how
         self.ruled_out: set[tuple[int, int]] = set()  # things, and fixtures that would not take them
+        self.checked: set[int] = set()  # fixtures that a look from near has borne out
         self.slips = Counter[int]()
         self._goal, self._destinations, self._inventory = goal, destinations, inventory
         self._sweep, self._motion = sweep, motion
@@ -102,7 +103,8 @@ class Chores:
         """Where a held thing may go. With no fitting fixture left to find: back where it was, or else the floor."""
         if (fitting := self.fitting(thing)) or self.still_looking:
             return fitting
-        under = self._inventory.supports(thing)[:1] if thing.box.bottom > FLOOR_M else []
+        supports = self._inventory.supports(thing) if thing.box.bottom > FLOOR_M else []
+        under = [fixture for fixture in supports if fixture in self._inventory.fixtures][:1]
         return [fixture for fixture in under if (thing.object_id, fixture.object_id) not in self.ruled_out] or [FLOOR]
 
     def option(self, fixture: SceneObject) -> Json:

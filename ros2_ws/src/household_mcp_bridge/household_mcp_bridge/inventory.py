@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from typing import TypeVar
 
 import shapely
 
@@ -11,17 +11,21 @@ from household_mcp_bridge.contract import Json
 from household_mcp_bridge.destinations import Destinations, among
 from xiao_hei_core.geometry import Pose2D
 from xiao_hei_core.perception import Perception
-from xiao_hei_core.scene.model import Room, Scene, SceneObject
+from xiao_hei_core.scene.model import Room, Scene, SceneObject, Viewpoint
 from xiao_hei_core.scene.records import described
 from xiao_hei_core.scene.rooms import nearest_outlines
 from xiao_hei_core.scene.vocabulary import kind_of
 
 LISTED = 0.3  # the least confidence of anything that the tools name: a single still picture earns little
+FAINT, RIVAL = 0.05, 0.5  # the least confidence of a support, and its least share of the likeliest one's
 SURE, SURE_NAME = 0.6, 0.6  # confidence, and the label's share of the evidence
 CARRIED_M, HIGHEST_M = 0.65, 1.5  # the longest side, and the highest underside, of what a hand might take
 FLOOR_M = 0.12
 OVERHANG_M = 0.1  # boxes are rough: a thing this far beside a fixture's may still be on it
 HANGING_M = 0.4  # what is taller than this, slender and off the floor hangs on a rail
+
+
+_Placed = TypeVar("_Placed", SceneObject, Viewpoint)
 
 
 @dataclass(frozen=True)
@@ -46,35 +50,31 @@ class Inventory:
         self.vouched: set[int] = set()  # objects that the agent drew or the hand held, whatever the mapper thinks
         self._perception, self._destinations = perception, destinations
         self.scene = Scene()
+        self.fixtures: list[SceneObject] = []
+        self._any_fixtures: list[SceneObject] = []
+        self._rooms: tuple[Room, ...] = ()
         self._supports: dict[int, list[SceneObject]] = {}
         self.refresh()
 
     def refresh(self) -> None:
         mapper, scene = self._perception.mapper, self._perception.scene()
-        tracks = {*mapper.believed(LISTED), *(track for track in mapper.tracks if track.object_id in self.vouched)}
-        objects = sorted(map(described, tracks), key=lambda thing: thing.object_id)
-        self.scene = scene.model_copy(update={"rooms": tuple(self.named_rooms) or scene.rooms})
-        rooms = self._rooms_at([thing.position for thing in objects])
-        objects = [
-            thing.model_copy(update={"room": room and room.room_id}) for thing, room in zip(objects, rooms, strict=True)
-        ]
-        viewpoints = zip(scene.viewpoints, self._rooms_at([each.position for each in scene.viewpoints]), strict=True)
+        self._rooms = tuple(self.named_rooms) or scene.rooms
+        listed = {track.object_id for track in mapper.believed(LISTED)} | self.vouched
+        tracks = [track for track in mapper.tracks if track.object_id in listed or track.confidence >= FAINT]
+        objects = self._in_rooms([described(track) for track in sorted(tracks, key=lambda track: track.object_id)])
         self.scene = Scene(
             detector=scene.detector,
-            objects=tuple(objects),
-            rooms=self.scene.rooms,
-            viewpoints=tuple(each.model_copy(update={"room": room and room.room_id}) for each, room in viewpoints),
+            objects=tuple(thing for thing in objects if thing.object_id in listed),
+            rooms=self._rooms,
+            viewpoints=tuple(self._in_rooms(scene.viewpoints)),
         )
+        self._any_fixtures = [thing for thing in objects if self.is_fixture(thing)]
+        self.fixtures = [thing for thing in self._any_fixtures if thing.object_id in listed]
         self._supports = {}
-        self.__dict__.pop("fixtures", None)
 
     def note(self, object_ids: Iterable[int], source: Source) -> None:
         for object_id in object_ids:
             self.sources.setdefault(object_id, source)
-
-    @cached_property
-    def fixtures(self) -> list[SceneObject]:
-        return [thing for thing in self.scene.objects if self.is_fixture(thing)]
 
     def find(self, public_id: str) -> SceneObject | None:
         number = number_of(public_id)
@@ -102,17 +102,18 @@ class Inventory:
         return thing.object_id in self.vouched or (thing.confidence >= SURE and named)
 
     def supports(self, thing: SceneObject) -> list[SceneObject]:
-        """The fixtures that it may be on or in, likeliest first."""
+        """The fixtures that it may be on or in, likeliest first. A doubtful one counts where no better is known."""
         if thing.object_id not in self._supports:
             centre, bottom = shapely.Point(thing.position[:2]), thing.box.bottom
-            gaps = shapely.distance([fixture.box.footprint for fixture in self.fixtures], centre)
+            gaps = shapely.distance([fixture.box.footprint for fixture in self._any_fixtures], centre)
             under = [
-                (gap, fixture)
-                for gap, fixture in zip(gaps, self.fixtures, strict=True)
+                (fixture.confidence * (1 - gap / OVERHANG_M / 2), fixture)
+                for gap, fixture in zip(gaps, self._any_fixtures, strict=True)
                 if gap <= (OVERHANG_M if bottom > FLOOR_M else 0) and bottom < fixture.box.top + 2 * OVERHANG_M
                 if fixture.object_id != thing.object_id and fixture.room == thing.room
             ]
-            self._supports[thing.object_id] = [fixture for _, fixture in sorted(under, key=lambda each: each[0])]
+            under.sort(key=lambda each: -each[0])
+            self._supports[thing.object_id] = [fixture for odds, fixture in under if odds >= RIVAL * under[0][0]]
         return self._supports[thing.object_id]
 
     def room_at(self, xy: Sequence[float]) -> Room | None:
@@ -123,7 +124,11 @@ class Inventory:
         key = "candidate_fixture_id" if self.is_fixture(thing) else "object_id"
         return {key: self.public_id(thing), "category": thing.label, "confidence": round(thing.confidence, 2)}
 
+    def _in_rooms(self, records: Sequence[_Placed]) -> list[_Placed]:
+        rooms = zip(records, self._rooms_at([each.position for each in records]), strict=True)
+        return [each.model_copy(update={"room": room and room.room_id}) for each, room in rooms]
+
     def _rooms_at(self, positions: Sequence[Sequence[float]]) -> list[Room | None]:
-        rooms = self.scene.rooms
+        rooms = self._rooms
         found = nearest_outlines([shapely.Polygon(room.outline) for room in rooms], positions)
         return [None if index is None else rooms[index] for index in found]

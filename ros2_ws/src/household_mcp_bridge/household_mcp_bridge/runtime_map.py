@@ -4,8 +4,6 @@ from household_mcp_bridge.contract import Json
 from household_mcp_bridge.state import State
 from xiao_hei_core.scene.model import SceneObject
 
-MATCHED = 0.5  # the solver's score from which an object is what a query means
-
 
 def runtime_map(state: State, with_targets: bool = True) -> Json:
     grid, scene = state.sweep.base.grid if state.sweep.base else state.perception.grid, state.inventory.scene
@@ -50,11 +48,16 @@ def target(state: State, thing: SceneObject, operation: str = "inspect") -> Json
 
 def describe(state: State, thing: SceneObject) -> Json:
     """All that is public about an object."""
-    supports = [] if state.inventory.is_fixture(thing) else state.inventory.supports(thing)
+    inventory = state.inventory
+    supports = (
+        [] if inventory.is_fixture(thing) else [one for one in inventory.supports(thing) if one in inventory.fixtures]
+    )
     return target(state, thing, "pick") | {
         "position": thing.position,
         "size": thing.size,
         "yaw": thing.yaw,
         "color": thing.color,
+        "color_rgb": thing.color_rgb,
+        "label_scores": thing.label_scores,
         "source_fixture_id": state.inventory.public_id(supports[0]) if supports else None,
     }

@@ -24,6 +24,7 @@ from xiao_hei_core.settings import Settings
 from xiao_hei_core.situation import Situation
 
 DRIVE_TRIES = 2
+SAME_OBJECT_M = 0.25  # beyond its own length
 
 
 class State:
@@ -85,7 +86,24 @@ class State:
             pose, trail, radius = self.motion.pose(), self.motion.trail, self.settings.robot_radius_m
             self.sweep.explore(Situation(robot.now(), pose, frame, self.perception, None, trail, radius))
 
-    def look_at(self, point: Sequence[float]) -> Observation:
+    def look_again(self, thing: SceneObject) -> SceneObject | None:
+        """The object as a picture aimed at it shows it, under the same id. What is not there is forgotten."""
+        shown, mapper = self._look_at(thing.position).shown, self.perception.mapper
+        if thing.object_id not in shown:
+            # A first, distant or partly hidden view can be so far off that the mapper takes this for another object.
+            reach = SAME_OBJECT_M + max(thing.size[:2])
+            alike = [
+                each for each in self.inventory.scene.objects if each.object_id in shown and each.label == thing.label
+            ]
+            twin = min(alike, key=lambda each: math.dist(each.position, thing.position), default=None)
+            mapper.forget(thing.object_id)
+            if twin is not None and math.dist(twin.position, thing.position) < reach:
+                mapper.forget(twin.object_id)
+                mapper.remember(twin.model_copy(update={"object_id": thing.object_id}))
+            self.inventory.refresh()
+        return self.inventory.scene.by_id.get(thing.object_id)
+
+    def _look_at(self, point: Sequence[float]) -> Observation:
         pose = self.motion.pose()
         tilt = math.atan2(point[2] - self._eye_height, pose.distance_to(point)) - self._rest_tilt
         self.motion.aim(float(wrap_angle(pose.bearing_to(point) - pose.yaw)), tilt)

@@ -21,7 +21,7 @@ LOW_SURFACE_M = 0.45  # a seat or a coffee table
 SURFACE_RANGE_M, FLOOR_RANGE_M = 2.3, 3.2  # what lies on furniture is smaller than what lies on the floor
 OVER_FURNITURE_M = 1.3  # the most furniture that a line of sight crosses, since some of it will be tall
 FRAMED = 0.45  # of the field of view, to each side: a thing at the very edge is cut off
-SURFACE_WORTH, MIN_GAIN = 3.0, 7.0  # a patch of floor is worth 1; a waypoint must show a nightstand's worth
+SURFACE_WORTH, MIN_GAIN = 3.0, 15.0  # a patch of floor is worth 1; a waypoint must show a nightstand's worth
 SAME_SPOT = 1.25  # a turn is cheaper than a drive
 _ALONG = np.linspace(0.03, 0.97, 24)
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from household_mcp_bridge.contract import Goal, Json
 from household_mcp_bridge.destinations import Destinations, load_destinations
 from household_mcp_bridge.household import Household, Visits
-from household_mcp_bridge.motion import Rig
+from household_mcp_bridge.motion import MAP_EVERY_S, Rig
 from perception_sidecar.client import open_detector
 from xiao_hei_core.errors import InputError
 from xiao_hei_core.ports import Detector
@@ -44,7 +44,10 @@ def open_household(
         if goal.lane == "world-public-labels" or settings.detector == "sim-labels":
             detector = SimLabels(world)
         detector = detector or stack.enter_context(open_detector(settings))
-        robot, arm = SimRobot(world), SimArm(world) if world.body.has_arm else None
+        # The rgbd robot's base steers by every scan; the manipulator's takes its own.
+        robot, arm = (
+            (SimRobot(world, range_s=MAP_EVERY_S), SimArm(world)) if world.body.has_arm else (SimRobot(world), None)
+        )
         rig = Rig(robot, detector, robot.advance, arm, lambda: floor_plan(world.home) if base_map else None, True)
         household = Household(rig, goal, settings, destinations or load_destinations(), out, grade)
         if out is not None:

@@ -62,11 +62,15 @@ class _MappedDrive(_PosedDrive):
         self._glanced_from = Pose2D(math.inf, 0.0)
 
     def sense(self) -> Scan | Terrain:
+        return self._world.scan()
+
+    def command(self) -> tuple[float, float]:
         pose, last = self._world.pose, self._glanced_from
         if pose.distance_to(last) > GLANCE_M or abs(wrap_angle(pose.yaw - last.yaw)) > GLANCE_RAD:
             self._glanced_from = pose
+            self.navigator.observe(self._world.scan())
             self.navigator.observe(self._world.glance())
-        return super().sense()
+        return super().command()
 
     def capture(self) -> Frame:
         return self._world.capture()
@@ -108,7 +112,7 @@ class _WaypointDrive:
 class SimRobot:
     """A `Robot` in a `World`. Time passes only in `advance`."""
 
-    def __init__(self, world: World, *, panorama_hz: float = 1.0) -> None:
+    def __init__(self, world: World, *, panorama_hz: float = 1.0, range_s: float = RANGE_S) -> None:
         if not panorama_hz > 0:
             raise InputError(f"panorama_hz is {panorama_hz}; give a rate above 0")
         self.world = world
@@ -118,7 +122,7 @@ class SimRobot:
         self._frame_period = 1 / panorama_hz - _EPSILON_S if panoramic else _EPSILON_S
         self._frame: Frame | None = None
         self._unread: deque[Scan | Terrain] = deque(maxlen=MAX_UNREAD)
-        self._range_due = world.time
+        self._range_s, self._range_due = range_s, world.time
         self._sense()
 
     @property
@@ -171,5 +175,5 @@ class SimRobot:
 
     def _sense(self) -> None:
         if self.world.time >= self._range_due - _EPSILON_S:
-            self._range_due = max(self._range_due + RANGE_S, self.world.time + RANGE_S / 2)
+            self._range_due = max(self._range_due + self._range_s, self.world.time + self._range_s / 2)
             self._unread.append(self._drive.sense())

@@ -69,19 +69,10 @@ def pick(state: State, wanted: given.Thing) -> Json:
 
 
 def navigate_to_receptacle(state: State, wanted: given.Fixture) -> Json:
-    chores, inventory, fixture = state.chores, state.inventory, _fixture(state, wanted)
+    chores, fixture = state.chores, _fixture(state, wanted)
     _check_policy(state, fixture)
     if fixture is not FLOOR:
-        doubtful = not inventory.is_sure(fixture) or fixture.object_id not in inventory.sources
-        if doubtful and fixture.object_id not in chores.opened and not state.approach(fixture, VIEW_GAP_M, []):
-            state.look_at(fixture.position)
-            label, seen = fixture.label, inventory.scene.by_id.get(fixture.object_id)
-            if seen is None or seen.label != label:
-                _rule_out(state, fixture)
-                raise Refusal(
-                    "stale_reference", f"Seen from near, it is no {label}. Choose another.", **_options(state)
-                )
-            fixture = seen
+        fixture = _borne_out(state, fixture)
         if failure := state.approach(fixture, FIXTURE_GAP_M, []):
             _rule_out(state, fixture)
             raise Refusal("navigation_failed", f"The {fixture.label} was not reached: {failure}.", **_options(state))
@@ -171,12 +162,27 @@ def _loose(state: State, public_id: str) -> SceneObject:
 
 def _confirmed(state: State, thing: SceneObject) -> SceneObject:
     """Look again from near, before the hand acts on what one distant picture suggested."""
-    if state.goal.lane == "camera-raw-fpv" and not state.inventory.is_fixture(thing):
+    if not state.inventory.is_portable(thing) or state.goal.lane == "camera-raw-fpv":
         return thing
-    if thing.object_id not in state.look_at(thing.position).shown and state.inventory.is_portable(thing):
+    if state.look_again(thing) is None:
         _forget(state, thing)
         raise Refusal("stale_reference", f"Seen from near, there is no {thing.label} there. Do not retry it.")
     return _loose(state, f"object_{thing.object_id}")
+
+
+def _borne_out(state: State, fixture: SceneObject) -> SceneObject:
+    """On the first visit, stop where it shows whole and look. A glimpse past other furniture gives a false box."""
+    number, chores = fixture.object_id, state.chores
+    if number in chores.checked or number in state.inventory.vouched or state.approach(fixture, VIEW_GAP_M, []):
+        return fixture
+    seen = state.look_again(fixture)
+    if seen is None or (seen.label != fixture.label and not (chores.held and chores.allows(chores.held, seen))):
+        _rule_out(state, fixture)
+        raise Refusal(
+            "stale_reference", f"Seen from near, it is no {fixture.label}. Choose another.", **_options(state)
+        )
+    chores.checked.add(number)
+    return seen
 
 
 def _forget(state: State, thing: SceneObject) -> None:

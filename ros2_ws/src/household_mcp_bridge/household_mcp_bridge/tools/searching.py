@@ -1,12 +1,13 @@
 """Tools that read what is known: the map, a target, an object."""
 
 from household_mcp_bridge.contract import Json, Refusal
-from household_mcp_bridge.runtime_map import MATCHED, describe, runtime_map, target
+from household_mcp_bridge.matching import matches
+from household_mcp_bridge.runtime_map import describe, runtime_map, target
 from household_mcp_bridge.state import State
 from household_mcp_bridge.tools import arguments as given
 from household_mcp_bridge.tools.moving import stops_in
 from xiao_hei_core.errors import InputError
-from xiao_hei_core.language import parse_description, rank
+from xiao_hei_core.language import parse_description
 from xiao_hei_core.language.nouns import room_name
 from xiao_hei_core.language.query import Description
 
@@ -27,20 +28,20 @@ def metric_map(state: State, _: given.Nothing) -> Json:
 
 
 def resolve_target_query(state: State, wanted: given.Target) -> Json:
-    matches = _rooms(state, wanted.query) or _objects(state, wanted)
+    found = _rooms(state, wanted.query) or _objects(state, wanted)
     budget = state.sweep.budget()
     reply = {
-        "status": "matched" if matches else "not_found",
+        "status": "matched" if found else "not_found",
         "query": wanted.query,
-        "match_count": len(matches),
-        "matches": matches[: wanted.max_results],
-        "best_match": matches[0] if matches else None,
+        "match_count": len(found),
+        "matches": found[: wanted.max_results],
+        "best_match": found[0] if found else None,
         "exhausted_public_search_budget": not budget["unvisited_waypoint_ids"],
         "public_search_budget": {"viewpoint_budget": budget, "camera_adjustments": state.adjustments},
     }
-    if not matches and budget["unvisited_waypoint_ids"]:
+    if not found and budget["unvisited_waypoint_ids"]:
         reply["required_next_tool"] = "navigate_to_waypoint"
-    if not matches and state.goal.lane == "camera-raw-fpv":
+    if not found and state.goal.lane == "camera-raw-fpv":
         reply["note"] = "In this lane only furniture and the boxes that you drew are known: trust your own eyes."
     return reply
 
@@ -48,7 +49,7 @@ def resolve_target_query(state: State, wanted: given.Target) -> Json:
 def inspect_visible_object(state: State, wanted: given.Thing) -> Json:
     thing = state.known(wanted.object_id)
     group = state.destinations.group_of(thing.label)
-    reply = describe(state, thing) | {"label_scores": thing.label_scores, "sightings": thing.sightings}
+    reply = describe(state, thing) | {"sightings": thing.sightings}
     reply["cleanup_recommended"] = thing.object_id not in state.chores.settled and state.chores.out_of_place(thing)
     return reply | {"destination_policy": group and group.to_json()}
 
@@ -80,14 +81,9 @@ def _objects(state: State, wanted: given.Target) -> list[Json]:
         raise Refusal("invalid_arguments", f"query: {error}") from None
     if state.goal.lane != "camera-raw-fpv":
         _search_pictures(state, description)
-    scores = {each.object_id: each.score for each in rank(description, inventory.scene)}
-    for other in state.destinations.also_called(description.noun):
-        for each in rank(description.model_copy(update={"noun": other, "wording": None}), inventory.scene):
-            scores[each.object_id] = max(each.score, scores.get(each.object_id, 0.0))
     return [
-        target(state, inventory.scene.by_id[object_id], wanted.operation) | {"match_score": round(score, 2)}
-        for object_id, score in sorted(scores.items(), key=lambda item: -item[1])
-        if score >= MATCHED
+        target(state, inventory.scene.by_id[object_id], wanted.operation) | {"match_score": score}
+        for object_id, score in matches(description, inventory.scene, state.destinations).items()
     ]
 
 

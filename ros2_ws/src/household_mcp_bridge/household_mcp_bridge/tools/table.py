@@ -42,7 +42,7 @@ _ALL = (
     ),
     Tool(
         "navigate_to_waypoint", "moves", given.ToWaypoint, moving.navigate_to_waypoint,
-        "Drive to an inspection waypoint and face what is to be seen from it. Nothing is seen on the way: observe next.",
+        "Drive to an inspection waypoint and face what is to be seen from it. Then observe: driving sees nothing.",
     ),
     Tool(
         "navigate_to_room", "moves", given.ToRoom, moving.navigate_to_room,

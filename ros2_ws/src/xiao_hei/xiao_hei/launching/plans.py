@@ -36,7 +36,7 @@ PROGRAMS = {
     PLAYER: ("xiao_hei_app", "bag_player", "xiao_hei_app.nodes.player"),
 }
 RVIZ_CONFIG = Path(__file__).parent.parent / "config" / "xiao_hei.rviz"
-_SECRETS = ("perception_token", "anthropic_api_key")  # not parameters, which anyone on the network could read
+_SECRETS = ("perception_token", "mcp_token", "anthropic_api_key")  # not parameters, which the whole network can read
 _ROBOT_OF = {"nav2": "rgbd", "challenge": "panorama"}
 
 

@@ -1,12 +1,10 @@
-"""The skill's cleanup routine, step for step, on public tools alone. Every step is a call, so all are in the trace.
+"""The skill's cleanup routine, step for step, on public tools alone. Every step is a call, so all are in the trace."""
 
-python trace_preserving_cleanup.py http://127.0.0.1:8765/mcp
-python trace_preserving_cleanup.py xiao-hei mcp --preset cleanup
-"""
-
+import argparse
 import json
+import os
 import sys
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from typing import Any
 
 Json = dict[str, Any]
@@ -94,17 +92,23 @@ def follow_next_actions(call: Call, tools: Collection[str] = ()) -> Json:
     return call("done", {"reason": f"Still blocked after {MAX_STEPS} calls."})
 
 
-def main(server: list[str]) -> int:
+def main(arguments: Sequence[str] | None = None) -> int:
     from household_mcp_bridge.serving.client import connect
 
-    if not server:
-        print(__doc__, file=sys.stderr)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("server", help="a bridge's URL, or a command that starts one: xiao-hei mcp --preset cleanup")
+    parser.add_argument("rest", nargs=argparse.REMAINDER, help="the command's arguments")
+    given = parser.parse_args(arguments)
+    server = given.server if given.server.startswith(("http://", "https://")) else [given.server, *given.rest]
+    try:
+        with connect(server, os.environ.get("XIAO_HEI_MCP_TOKEN")) as client:
+            result = follow_skill(client.call, client.tools)
+    except ConnectionError as error:
+        print(error, file=sys.stderr)
         return 2
-    with connect(server[0] if server[0].startswith("http") else server) as client:
-        result = follow_skill(client.call, client.tools)
     print(json.dumps(result))
     return 0 if result["ok"] else 1
 
 
 if __name__ == "__main__":
-    sys.exit(main(sys.argv[1:]))
+    sys.exit(main())

@@ -1,0 +1,21 @@
+"""Which objects of a scene a target query means."""
+
+from household_mcp_bridge.destinations import Destinations
+from xiao_hei_core.language import Description, rank
+from xiao_hei_core.scene.model import Scene
+
+MATCHED = 0.5  # the solver's score from which an object is what was asked for
+
+
+def matches(description: Description, scene: Scene, destinations: Destinations) -> dict[int, float]:
+    """Scores by object id, best first. The policy's own words, such as "linen", are understood too."""
+    others = [
+        description.model_copy(update={"noun": noun, "wording": None})
+        for noun in destinations.also_called(description.noun)
+    ]
+    scores: dict[int, float] = {}
+    found = (candidate for reading in (description, *others) for candidate in rank(reading, scene))
+    for candidate in sorted(found, key=lambda candidate: -candidate.score):
+        if candidate.score >= MATCHED:
+            scores.setdefault(candidate.object_id, round(candidate.score, 2))
+    return scores

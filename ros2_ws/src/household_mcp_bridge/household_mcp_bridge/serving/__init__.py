@@ -1,0 +1,1 @@
+"""The MCP server, its two transports, and a client."""

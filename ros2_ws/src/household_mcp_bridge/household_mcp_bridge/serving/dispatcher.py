@@ -1,0 +1,94 @@
+"""Between the server's thread and the robot's: one call at a time, and any may be cut short."""
+
+import queue
+import threading
+from collections.abc import Callable, Mapping
+from concurrent.futures import Future
+from dataclasses import dataclass, field
+from typing import Any
+
+from household_mcp_bridge.contract import Goal, Refusal, Step
+from household_mcp_bridge.household import Household
+from household_mcp_bridge.motion import Control
+from household_mcp_bridge.tools.table import tools_for
+
+IDLE_S = 0.2  # how soon an idle host notices that it should end
+
+
+@dataclass(eq=False)
+class Job:
+    work: Callable[[Household, Control], Any]
+    occupies: str | None = None  # the tool's name, if other calls are refused while it runs
+    control: Control = field(default_factory=Control)
+    outcome: Future[Any] = field(default_factory=Future)
+
+
+class Dispatcher:
+    """It takes calls before the household exists, since a simulator or a detector may be slow to start."""
+
+    def __init__(self, goal: Goal) -> None:
+        self.goal, self.tools = goal, tools_for(goal)
+        self.wake: Callable[[], None] = lambda: None  # for a host that waits on something else than `serve_next`
+        self.closed = threading.Event()
+        self._household: Household | None = None
+        self._queue: queue.SimpleQueue[Job] = queue.SimpleQueue()
+        self._open: list[Job] = []
+        self._lock = threading.Lock()
+
+    def call(self, name: str, arguments: Mapping[str, Any]) -> Job:
+        """Calls that only read wait their turn behind each other. Behind any other, all but `stop` are refused."""
+        if name == "stop":
+            self.cancel()
+        occupies = name in self.tools and self.tools[name].effect in ("looks", "moves", "handles") and name != "stop"
+        job = Job(lambda household, control: household.call(name, arguments, control), name if occupies else None)
+        with self._lock:
+            running = next((each for each in self._open if each.occupies and not each.control.cancelled.is_set()), None)
+            if running is not None:
+                hint = f"{running.occupies} is still running. Wait for its reply, or stop it."
+                refusal = Refusal("busy", hint, Step("stop", {}))
+                job = Job(lambda household, _: household.refuse(name, refusal))
+                if self._household is not None:
+                    job.outcome.set_result(job.work(self._household, job.control))
+                    return job
+            return self._enqueue(job)
+
+    def read(self, reader: Callable[[Household], Any]) -> Job:
+        with self._lock:
+            return self._enqueue(Job(lambda household, _: reader(household)))
+
+    def cancel(self) -> None:
+        with self._lock:
+            for job in self._open:
+                job.control.cancelled.set()
+
+    def close(self) -> None:
+        """The client is gone, or the host is ending."""
+        self.closed.set()
+        self.cancel()
+
+    def waiting(self) -> bool:
+        return not self._queue.empty()
+
+    def serve_next(self, household: Household, wait_s: float = IDLE_S) -> None:
+        """On the robot's thread: do the next job, if one comes in time."""
+        self._household = household
+        try:
+            job = self._queue.get(timeout=wait_s)
+        except queue.Empty:
+            return
+        try:
+            result = job.work(household, job.control)
+        except BaseException:  # the host's way out stops the base and writes the run folder
+            job.outcome.set_exception(RuntimeError("the bridge has stopped; its log says why"))
+            raise
+        finally:
+            with self._lock:
+                self._open.remove(job)
+        job.outcome.set_result(result)
+
+    def _enqueue(self, job: Job) -> Job:
+        job.control.progress = "starting" if self._household is None else "working"
+        self._open.append(job)
+        self._queue.put(job)
+        self.wake()
+        return job

@@ -1,0 +1,164 @@
+"""The tools, the skill and the map as an MCP server. The episode lives outside any connection."""
+
+import asyncio
+import base64
+import io
+from collections.abc import Callable
+from importlib.resources import files
+from typing import Any
+
+from mcp import MCPError, types
+from mcp.server.context import ServerRequestContext
+from mcp.server.lowlevel import Server
+
+from household_mcp_bridge.artifacts import draw_map
+from household_mcp_bridge.contract import Goal, Json
+from household_mcp_bridge.household import Household, as_text
+from household_mcp_bridge.runtime_map import runtime_map
+from household_mcp_bridge.serving.dispatcher import Dispatcher, Job
+from household_mcp_bridge.tools.table import Tool
+from xiao_hei_core.scene.graph import with_relations
+
+SKILL = "household-world"
+PROGRESS_S = 1.0
+Context = ServerRequestContext[Any]
+_REPLY = {
+    "type": "object",
+    "required": ["ok", "tool", "status"],
+    "properties": {
+        "ok": {"type": "boolean", "description": "False for a refusal, which has error_reason and recovery_hint."},
+        "tool": {"type": "string"},
+        "status": {"type": "string"},
+        "completion": {"type": "object", "description": "status (ready or blocked), blockers and next_actions."},
+    },
+}
+
+
+def _map_png(household: Household) -> bytes:
+    file = io.BytesIO()
+    draw_map(household.state).save(file, "PNG")
+    return file.getvalue()
+
+
+_RESOURCES: dict[str, tuple[str, str, Callable[[Household], str | bytes]]] = {
+    "map.png": ("image/png", "The floor plan with the waypoints, the path and the observed objects.", _map_png),
+    "scene.json": (
+        "application/json",
+        "The scene graph: observed objects with boxes and relations, rooms and viewpoints.",
+        lambda household: with_relations(household.state.inventory.scene).model_dump_json(exclude_none=True),
+    ),
+    "runtime_metric_map.json": (
+        "application/json",
+        "The whole runtime metric map, of which metric_map gives a summary.",
+        lambda household: as_text(runtime_map(household.state)),
+    ),
+}
+_SCHEME = "xiao-hei://"
+
+
+def build_server(dispatcher: Dispatcher) -> Server[Any]:
+    """On the SDK's low-level server, which hands arguments over as they came, misspelt ones included."""
+
+    async def list_tools(*_: object) -> types.ListToolsResult:
+        return types.ListToolsResult(tools=[_listed(tool) for tool in dispatcher.tools.values()])
+
+    async def call_tool(context: Context, params: types.CallToolRequestParams) -> types.CallToolResult:
+        reply, jpeg = await _outcome(dispatcher.call(params.name, params.arguments or {}), context)
+        content: list[Any] = [types.TextContent(type="text", text=as_text(reply))]
+        if jpeg is not None:
+            content.append(types.ImageContent(type="image", data=_base64(jpeg), mime_type="image/jpeg"))
+        return types.CallToolResult(content=content, structured_content=reply)
+
+    async def list_prompts(*_: object) -> types.ListPromptsResult:
+        about = "How to search, map and tidy a home with these tools, and this run's goal."
+        return types.ListPromptsResult(prompts=[types.Prompt(name=SKILL, description=about)])
+
+    async def get_prompt(_: Context, params: types.GetPromptRequestParams) -> types.GetPromptResult:
+        if params.name != SKILL:
+            raise MCPError(types.INVALID_PARAMS, f"there is no such prompt; use {SKILL}")
+        skill = (files("household_mcp_bridge.skill") / "SKILL.md").read_text(encoding="utf-8").split("---\n", 2)[2]
+        text = types.TextContent(type="text", text=f"{skill}\n## This run\n\n{_briefing(dispatcher.goal)}")
+        return types.GetPromptResult(messages=[types.PromptMessage(role="user", content=text)])
+
+    async def list_resources(*_: object) -> types.ListResourcesResult:
+        listed = [
+            types.Resource(uri=_SCHEME + name, name=name, mime_type=kind, description=about)
+            for name, (kind, about, _) in _RESOURCES.items()
+        ]
+        return types.ListResourcesResult(resources=listed)
+
+    async def read_resource(context: Context, params: types.ReadResourceRequestParams) -> types.ReadResourceResult:
+        if (name := params.uri.removeprefix(_SCHEME)) not in _RESOURCES:
+            raise MCPError(types.INVALID_PARAMS, f"no such resource; use {_SCHEME} and one of {', '.join(_RESOURCES)}")
+        kind, _, reader = _RESOURCES[name]
+        content = await _outcome(dispatcher.read(reader), context)
+        if isinstance(content, bytes):
+            blob = types.BlobResourceContents(uri=params.uri, mime_type=kind, blob=_base64(content))
+            return types.ReadResourceResult(contents=[blob])
+        return types.ReadResourceResult(
+            contents=[types.TextResourceContents(uri=params.uri, mime_type=kind, text=content)]
+        )
+
+    return Server(
+        "xiao-hei",
+        title="Xiao Hei household robot",
+        version="0.1.0",
+        instructions=(
+            f"You control a home robot. {_briefing(dispatcher.goal)} Begin with metric_map. Call one tool at a time. "
+            "A refusal has ok false and says what to do. End with done, once completion.status is ready. "
+            f"The prompt {SKILL} has the full strategy."
+        ),
+        on_list_tools=list_tools,
+        on_call_tool=call_tool,
+        on_list_prompts=list_prompts,
+        on_get_prompt=get_prompt,
+        on_list_resources=list_resources,
+        on_read_resource=read_resource,
+    )
+
+
+async def _outcome(job: Job, context: Context) -> Any:
+    """Report progress while the robot's thread works. If this call is cancelled, so is the job."""
+    outcome, ticks = asyncio.wrap_future(job.outcome), 0
+    try:
+        while not (await asyncio.wait([outcome], timeout=PROGRESS_S))[0]:
+            ticks += 1
+            await context.session.report_progress(ticks, message=job.control.progress)
+        return outcome.result()
+    finally:
+        job.control.cancelled.set()
+
+
+def _listed(tool: Tool) -> types.Tool:
+    hints = types.ToolAnnotations(
+        read_only_hint=tool.effect in ("reads", "looks"),
+        destructive_hint=tool.effect in ("handles", "ends"),
+        idempotent_hint=tool.effect in ("reads", "ends"),
+        open_world_hint=False,
+    )
+    schema = tool.arguments.model_json_schema()
+    return types.Tool(
+        name=tool.name,
+        title=tool.name.replace("_", " ").capitalize(),
+        description=tool.description,
+        input_schema=_plain(schema, schema.pop("$defs", {})),
+        output_schema=_REPLY,
+        annotations=hints,
+    )
+
+
+def _plain(schema: Any, definitions: Json) -> Any:
+    """Without references, titles or nulls, which some clients and models cannot follow."""
+    if not isinstance(schema, dict):
+        return schema
+    inner = definitions[schema["$ref"].rpartition("/")[2]] if "$ref" in schema else schema.get("anyOf", [None])[0]
+    rest = {key: value for key, value in schema.items() if key not in ("$ref", "anyOf", "title") and value is not None}
+    return (_plain(inner, definitions) or {}) | {key: _plain(value, definitions) for key, value in rest.items()}
+
+
+def _briefing(goal: Goal) -> str:
+    return f"The intent is {goal.intent} and the evidence lane {goal.lane}. The operator's goal: {goal.text}"
+
+
+def _base64(data: bytes) -> str:
+    return base64.b64encode(data).decode()

@@ -1,0 +1,113 @@
+"""Serving over stdio or streamable HTTP, on a thread beside the robot's."""
+
+import asyncio
+import logging
+import secrets
+import socket
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import uvicorn
+from starlette.datastructures import Headers
+from starlette.responses import PlainTextResponse
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from household_mcp_bridge.serving.dispatcher import Dispatcher
+from xiao_hei_core.errors import InputError
+
+LOOPBACK = ("127.0.0.1", "localhost", "::1")
+MAX_BODY_BYTES = 1 << 20
+SHUTDOWN_S = 2
+
+logger = logging.getLogger(__name__)
+
+
+def check_serving(host: str = LOOPBACK[0], token: str | None = None) -> None:
+    if sys.version_info < (3, 11):
+        raise InputError("the MCP SDK needs Python 3.11 or newer; run `make setup PYTHON=python3.12`")
+    if host not in LOOPBACK and not token:
+        raise InputError(f"anyone who reaches {host} could drive the robot; set XIAO_HEI_MCP_TOKEN, or use 127.0.0.1")
+
+
+@contextmanager
+def over_stdio(dispatcher: Dispatcher) -> Iterator[None]:
+    """Stray prints go to stderr meanwhile. When the client goes, the dispatcher closes, which stops the robot."""
+    check_serving()
+    from mcp.server.stdio import stdio_server
+
+    from household_mcp_bridge.serving.server import build_server
+
+    server, claimed = build_server(dispatcher), threading.Event()
+
+    async def serve() -> None:
+        async with stdio_server() as (reading, writing):
+            claimed.set()
+            await server.run(reading, writing, server.create_initialization_options())
+
+    _beside(lambda: asyncio.run(serve()), dispatcher)
+    claimed.wait(SHUTDOWN_S)
+    yield
+
+
+@contextmanager
+def over_http(dispatcher: Dispatcher, host: str, port: int, token: str | None = None) -> Iterator[str]:
+    """Gives the address. Port 0 is any free one."""
+    check_serving(host, token)
+    app = http_app(dispatcher, host, token)
+    try:
+        listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except (OSError, OverflowError) as error:
+        raise InputError(f"cannot listen on {host} port {port} ({error}); choose another") from None
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or each reply waits 40 ms for an acknowledgement
+    server = uvicorn.Server(uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=SHUTDOWN_S))
+    url = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}/mcp"
+    with listener:
+        thread = _beside(lambda: server.run([listener]), dispatcher)
+        logger.info("serving MCP at %s", url)
+        try:
+            yield url
+        finally:
+            server.should_exit = True
+            thread.join(SHUTDOWN_S + 1)
+
+
+def http_app(dispatcher: Dispatcher, host: str, token: str | None) -> ASGIApp:
+    """Beyond loopback the machine's names are not known, so the token stands in for the check on Host."""
+    from mcp.server.transport_security import TransportSecuritySettings
+
+    from household_mcp_bridge.serving.server import build_server
+
+    local = ["127.0.0.1:*", "localhost:*", "[::1]:*"]
+    security = TransportSecuritySettings(
+        allowed_hosts=local, allowed_origins=[f"http://{name}" for name in local], validate_host=host in LOOPBACK
+    )
+    app = build_server(dispatcher).streamable_http_app(
+        transport_security=security, max_request_body_size=MAX_BODY_BYTES
+    )
+
+    async def guarded(scope: Scope, receive: Receive, send: Send) -> None:
+        given = Headers(scope=scope).get("authorization", "") if scope["type"] == "http" else None
+        if token and given is not None and not secrets.compare_digest(given.encode(), f"Bearer {token}".encode()):
+            refusal = PlainTextResponse(
+                "send XIAO_HEI_MCP_TOKEN as a bearer token", 401, {"WWW-Authenticate": "Bearer"}
+            )
+            await refusal(scope, receive, send)
+        else:
+            await app(scope, receive, send)
+
+    return guarded
+
+
+def _beside(serve: Callable[[], Any], dispatcher: Dispatcher) -> threading.Thread:
+    def run() -> None:
+        try:
+            serve()
+        finally:
+            dispatcher.close()
+
+    thread = threading.Thread(target=run, name="mcp", daemon=True)
+    thread.start()
+    return thread

@@ -1,0 +1,85 @@
+"""`xiao-hei mcp` and `xiao-hei bench cleanup`. See docs/mcp.md."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from household_mcp_bridge.contract import DEFAULT_LANE, Goal
+from xiao_hei.cli.console import print_json, print_table, progress, remark
+from xiao_hei.cli.options import Home, Json, Out, Robot, Seed, Seeds, run_folder, seed_range
+from xiao_hei_core.errors import InputError, unknown
+from xiao_hei_core.settings import load_settings
+
+Lane = Annotated[str, typer.Option(help="camera-grounded-labels, world-public-labels or camera-raw-fpv.")]
+
+
+def mcp(
+    home: Home = "apartment",
+    seed: Seed = 0,
+    robot: Robot = "manipulator",
+    preset: Annotated[str | None, typer.Option(help="cleanup or map-build; unset, the run is open-ended.")] = None,
+    goal: Annotated[str | None, typer.Option(help="The operator's goal, which the agent is told.")] = None,
+    lane: Lane = DEFAULT_LANE,
+    http: Annotated[int | None, typer.Option(min=0, max=65535, help="Serve on this port instead of stdio.")] = None,
+    host: Annotated[str, typer.Option(help="With --http; any but loopback needs XIAO_HEI_MCP_TOKEN.")] = "127.0.0.1",
+    destinations: Annotated[Path | None, typer.Option(help="A YAML file of where things belong.")] = None,
+    start_from: Annotated[Path | None, typer.Option(help="An earlier run's folder, whose map is taken up.")] = None,
+    base_map: Annotated[bool, typer.Option(help="Give the tools the floor plan; without it they explore.")] = True,
+    out: Out = None,
+    as_json: Json = False,
+) -> None:
+    """Serve the household tools to an MCP client, with a simulated robot behind them."""
+    from household_mcp_bridge.destinations import load_destinations
+    from household_mcp_bridge.serving.dispatcher import Dispatcher
+    from household_mcp_bridge.serving.transports import over_http, over_stdio
+    from xiao_hei_eval.household import open_household
+    from xiao_hei_sim import open_world
+
+    settings, dispatcher = load_settings(start_from=start_from), Dispatcher(Goal.of(goal, preset, lane))
+    policy, folder = load_destinations(destinations), run_folder(out)
+    token = settings.mcp_token and settings.mcp_token.get_secret_value()
+    # The server comes first: a client gives up on a slow handshake, and a first run has downloads to make.
+    with over_stdio(dispatcher) if http is None else over_http(dispatcher, host, http, token) as url:
+        if url is not None and as_json:
+            print_json({"url": url, "out": str(folder)})
+        world = open_world(home, seed, robot, settings)
+        with open_household(world, dispatcher.goal, settings, folder, policy, base_map=base_map) as household:
+            remark(f"Ready, with the detector {household.state.rig.detector.name}; the run folder is {folder}")
+            while not dispatcher.closed.is_set():
+                dispatcher.serve_next(household)
+
+
+def cleanup(
+    seeds: Seeds = "0-9",
+    home: Home = "apartment",
+    lane: Lane = DEFAULT_LANE,
+    client: Annotated[str, typer.Option(help="skill follows the skill; next-actions only the replies.")] = "skill",
+    out: Out = None,
+    as_json: Json = False,
+) -> None:
+    """Have a scripted client tidy each home through the household tools, and grade the home."""
+    from xiao_hei_eval.benchmarks.cleanup import CLIENTS, clean_home, summary
+    from xiao_hei_sim import open_world
+
+    settings, goal, folder, rows = load_settings(), Goal.of(None, "cleanup", lane), run_folder(out), []
+    if client not in CLIENTS:
+        raise unknown("client", client, CLIENTS)
+    if lane == "camera-raw-fpv":
+        raise InputError(
+            "a scripted client cannot draw boxes; use the lane camera-grounded-labels or world-public-labels"
+        )
+    for seed in seed_range(seeds):
+        world = open_world(home, seed, "manipulator", settings)
+        with progress(f"{home} {seed}") as show:
+            rows.append(row := clean_home(world, goal, client, settings, folder / str(seed), show))
+        if as_json:
+            print_json(row)
+        else:
+            left = ", ".join(thing["label"] for thing in row["mess"] if not thing["restored"]) or "nothing"
+            print(f"{seed}: {row['status']}; left {left}; {row['disturbance_count']} disturbances", flush=True)
+    if as_json:
+        print_json(summary(rows))
+    else:
+        print_table(("figure", "value"), summary(rows).items())
+        print(f"Reports: {folder / '*' / 'report.html'}")
