@@ -13,7 +13,7 @@ from xiao_hei_core.scene.track import Track
 from xiao_hei_core.sensing.detection import box_ious
 from xiao_hei_core.sensing.views import View
 
-MIN_AFFINITY = 0.25
+MIN_AFFINITY = 0.3
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,12 +8,10 @@ class Evidence(NamedTuple):
     """Of a track alone."""
 
     strength: float  # the detector's mean belief that it is a whole object
-    best_strength: float
     log_hits: float  # distinct views in which it was detected...
     hit_rate: float  # ...as a share of those in which it should have been
     naming: float  # the log of its label's share
     misfit: float  # of its size and place to that label
-    spill: float  # how far its surface ran on outside the detector's boxes
     agreement: float  # the share of its surface that other views did not deny
     afloat: float  # for what should stand on furniture, the share of views that showed no surface under it
 
@@ -29,9 +27,10 @@ class Crowding(NamedTuple):
 
 
 # Logistic regression over the tracks of tuning homes; docs/mapping.md has the method.
-BIAS = -4.5
-EVIDENCE = Evidence(7.0, 0.0, 0.5, 1.0, 0.5, -0.5, -1.0, 0.0, -0.5)
-CROWDING = Crowding(-3.0, -3.0, -2.5, -0.5, -2.0)
+# The bias is raised by 1.2, so that a confidence of 0.5 balances precision and recall.
+BIAS = -10.1
+EVIDENCE = Evidence(strength=5.1, log_hits=0.5, hit_rate=7.0, naming=2.6, misfit=-1.1, agreement=3.1, afloat=-1.4)
+CROWDING = Crowding(twin=-4.3, repeat=-0.8, part=-2.3, held=-0.3, group=-1.4)
 
 
 def confidence(evidence: Evidence, crowding: Crowding) -> float:

@@ -22,6 +22,7 @@ ABSENCES = 3  # views in a row that must see through an object before it is take
 GONE_SHARE = 0.8  # of its points that are seen through, those that may still meet a surface, such as its table
 FLAT_M, FLAT_ABSENCE = 0.08, 0.3
 MERGE_SHARE, MERGE_LIKENESS = 0.55, 0.6
+FRAGMENT_SHARE = 0.65
 SAME_IOU = 0.5  # boxes that overlap more are one object, whatever each is called
 
 
@@ -134,6 +135,9 @@ def _note_rivals(detected: Sequence[tuple[Track, Sighting]]) -> None:
 def _same_object(one: Track, other: Track) -> bool:
     first, second = one.belief.box, other.belief.box
     alike = likeness(one.belief.label_scores, other.belief.label_scores) >= MERGE_LIKENESS
-    if alike and other.object_id not in one.rivals:
+    # A thing that was seen whole is no fragment of a far larger one, which may be a row of such things.
+    smaller, larger = sorted((one, other), key=lambda each: each.belief.box.volume)
+    apart = smaller.whole_views > 1 and smaller.belief.box.size[0] < FRAGMENT_SHARE * larger.belief.box.size[0]
+    if alike and not apart and other.object_id not in one.rivals:
         return first.shared_volume(second) > MERGE_SHARE * min(first.volume, second.volume)
     return SAME_IOU < first.volume / second.volume < 1 / SAME_IOU and first.iou(second) > SAME_IOU

@@ -6,11 +6,11 @@ from collections.abc import Mapping
 from xiao_hei_core.scene.box import Box
 from xiao_hei_core.scene.vocabulary import Kind, Range, household, kind_of
 
-SHARPNESS = 1.3  # a mean over many views is surer than one score, though the views share their mistakes
+SHARPNESS = 1.8  # a mean over many views is surer than one score, though the views share their mistakes
 UNNAMED_MISFIT = 1.0  # a noun from a question fits any size, which must not put it above the kinds that really fit
 KEPT_SHARE = 0.02
 # How far a measured side may fall under and over a kind's range, as the deviation of its logarithm.
-LONG_SPREAD, SHORT_SPREAD, TOP_SPREAD, TALL_SPREAD = (0.45, 0.22), (2.0, 0.35), (0.16, 0.14), (0.4, 0.25)
+LONG_SPREAD, SHORT_SPREAD, TOP_SPREAD, TALL_SPREAD = (0.28, 0.14), (2.0, 0.25), (0.11, 0.13), (0.25, 0.16)
 
 
 def best_form(seen: Box, kind: Kind) -> Kind:

@@ -56,7 +56,6 @@ def remembered(thing: SceneObject) -> Track:
         supported=max(1, thing.sightings),
         hits=REMEMBERED_VIEWS,
         whole_views=REMEMBERED_VIEWS,
-        best_score=REMEMBERED_SCORE,
         nearest_m=REMEMBERED_RANGE_M,
         viewpoints=list(thing.viewpoints),
     )

@@ -4,7 +4,9 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 import shapely
+from scipy.spatial import KDTree
 
+from xiao_hei_core.geometry import Array
 from xiao_hei_core.scene.confidence import Crowding
 from xiao_hei_core.scene.track import Track
 from xiao_hei_core.scene.vocabulary import kind_of
@@ -12,6 +14,17 @@ from xiao_hei_core.scene.vocabulary import kind_of
 HOPELESS = 0.1  # neighbours seldom raise a confidence, so tracks below this are not even compared
 CREDIBLE = 0.4  # a track counts for or against its neighbours from this confidence
 BESIDE_M, BESIDE_ODDS, PART_ODDS = 0.35, 1.2, 2.0
+SAME_ROOM_M, FRONT_M, TELLTALE, ROOM_ODDS = 2.5, 0.9, 0.8, 0.9
+_ROOM_OF = {
+    label: room
+    for room, labels in {
+        "kitchen": ("refrigerator", "stove", "dishwasher", "microwave", "toaster", "coffee maker", "kettle", "pot"),
+        "bathroom": ("toilet", "bathtub"),
+        "bedroom": ("bed", "wardrobe", "nightstand"),
+        "living room": ("sofa", "coffee table", "tv stand"),
+    }.items()
+    for label in labels
+} | {"kitchen cabinet": "kitchen"}
 SKIN_M = 0.03  # a handle or a screen lies on a box's face, or just outside it
 _ROOMY = frozenset({"sofa", "armchair", "bed", "bench", "bookshelf", "bathtub", "dining table", "desk", "coffee table"})
 _SEATS = frozenset({"chair", "office chair", "stool"})  # which are tucked under tables
@@ -28,15 +41,20 @@ class Selector:
         alone = {track: track.confidence for track in tracks}
         ranked = sorted((track for track in alone if alone[track] >= HOPELESS), key=lambda track: -alone[track])
         earlier, self._verdicts = self._verdicts, {}
-        for track, around in zip(ranked, _neighbours(ranked), strict=True):
+        for track, around, room in zip(ranked, _neighbours(ranked), _rooms(ranked), strict=True):
             credible = [other for other in around if alone[other] >= CREDIBLE]
             judged = [self._verdicts[other][1] for other in credible if other in self._verdicts]
             surer = [other for other in judged if other.confidence >= CREDIBLE]
-            grounds = track.sightings, track.misses, *({each.belief for each in some} for some in (credible, surer))
+            grounds = (
+                room,
+                track.sightings,
+                track.misses,
+                *({each.belief for each in some} for some in (credible, surer)),
+            )
             if track in earlier and earlier[track][0] == grounds:
                 self._verdicts[track] = earlier[track]
             else:
-                named = track.favouring(_hints(track, credible))
+                named = track.favouring(_hints(track, credible, room))
                 self._verdicts[track] = grounds, named.crowded(_crowding(named, surer))
         judged = [self._verdicts[track][1] if track in self._verdicts else track for track in alone]
         return sorted((each for each in judged if each.confidence >= least_confidence), key=lambda each: each.object_id)
@@ -50,7 +68,29 @@ def _neighbours(tracks: Sequence[Track]) -> list[list[Track]]:
     return around
 
 
-def _hints(track: Track, neighbours: Sequence[Track]) -> dict[str, float]:
+def _rooms(tracks: Sequence[Track]) -> list[str | None]:
+    """For each, the kind of room that the nearest other telltale object stands for."""
+    telltales = [each for each in tracks if each.belief.label in _ROOM_OF and _sure(each)]
+    if not telltales:
+        return [None] * len(tracks)
+    nearest = KDTree(_fronts(telltales)).query(_fronts(tracks), k=2, distance_upper_bound=SAME_ROOM_M)[1]
+    others = (
+        (telltales[index] for index in indices if index < len(telltales) and telltales[index] is not track)
+        for track, indices in zip(tracks, nearest.tolist(), strict=True)
+    )
+    return [next((_ROOM_OF[other.belief.label] for other in some), None) for some in others]
+
+
+def _sure(track: Track) -> bool:
+    return min(track.confidence, track.belief.label_scores[track.belief.label]) >= TELLTALE
+
+
+def _fronts(tracks: Sequence[Track]) -> Array:
+    """A step towards where each was seen from, which parts things on the two sides of a wall."""
+    return np.array([each.belief.box.position[:2] - FRONT_M * each.facing / each.weight for each in tracks])
+
+
+def _hints(track: Track, neighbours: Sequence[Track], room: str | None) -> dict[str, float]:
     """Log odds to add to the track's labels."""
     hints = {}
     for label in track.belief.label_scores if len(track.belief.label_scores) > 1 else ():
@@ -58,8 +98,9 @@ def _hints(track: Track, neighbours: Sequence[Track]) -> dict[str, float]:
         beside = max((each.belief.label_scores.get(kind, 0) for each in neighbours for kind in usual), default=0)
         # The basin of a sink unit and the shade of a lamp are called what the whole is.
         part = max((each.belief.label_scores[label] for each in neighbours if _tops(each, track, label)), default=0)
-        if beside or part:
-            hints[label] = BESIDE_ODDS * beside + PART_ODDS * part
+        at_home = (1 if _ROOM_OF[label] == room else -1) if room and label in _ROOM_OF else 0
+        if beside or part or at_home:
+            hints[label] = BESIDE_ODDS * beside + PART_ODDS * part + ROOM_ODDS * at_home
     return hints
 
 

@@ -50,7 +50,6 @@ class Track:
     color: Array = field(default_factory=lambda: np.zeros(3))
     facing: Array = field(default_factory=lambda: np.zeros(2))
     squareness: complex = 0j  # four times the direction of the wall behind it, so that all its sides agree
-    spill: float = 0.0
     supports: list[float] = field(default_factory=list)
     supported: int = 0  # sightings with a surface under it
     sightings: int = 0
@@ -58,7 +57,6 @@ class Track:
     misses: float = 0.0  # ...and in which it should have been, and was not
     absences: float = 0  # views in a row that saw it gone
     whole_views: int = 0
-    best_score: float = 0.0
     nearest_m: float = math.inf
     viewpoints: list[int] = field(default_factory=list)
     rivals: set[int] = field(default_factory=set)  # detected beside it in one image, so other objects
@@ -90,12 +88,10 @@ class Track:
         belief = self.belief
         return Evidence(
             strength=min(1.0, self.scores.total() / self.weight),
-            best_strength=self.best_score,
             log_hits=math.log(min(self.hits, ENOUGH_HITS)),
             hit_rate=self.hits / (self.hits + self.misses + 0.5),
             naming=math.log(max(0.1, belief.label_scores[belief.label])),
             misfit=min(WORST_MISFIT, misfit(belief.seen, belief.form)),
-            spill=self.spill / self.weight,
             agreement=belief.agreement,
             afloat=(belief.form.place == "surface") * (1 - self.supported / self.sightings),
         )
@@ -131,7 +127,6 @@ class Track:
         self.color += weight * sighting.color
         self.facing += weight * towards / max(1e-6, math.hypot(*towards))
         self.squareness += weight * sighting.wall**4
-        self.spill += weight * sighting.spill
         if sighting.support is not None:
             self.supports = [*self.supports[-14:], sighting.support]
             self.supported += 1
@@ -139,7 +134,6 @@ class Track:
         self.hits += novelty
         self.absences = 0
         self.whole_views += not sighting.cut_off
-        self.best_score = max(self.best_score, sighting.score)
         self.nearest_m = min(self.nearest_m, sighting.range_m)
         self.first_seen, self.last_seen = min(self.first_seen, stamp), max(self.last_seen, stamp)
         if viewpoint not in self.viewpoints:
@@ -155,14 +149,12 @@ class Track:
         self.color += other.color
         self.facing += other.facing
         self.squareness += other.squareness
-        self.spill += other.spill
         self.supports = (self.supports + other.supports)[-15:]
         self.supported += other.supported
         self.sightings += other.sightings
         self.hits += other.hits
         self.misses = min(self.misses, other.misses)  # each missed the views that went to the other
         self.whole_views += other.whole_views
-        self.best_score = max(self.best_score, other.best_score)
         self.nearest_m = min(self.nearest_m, other.nearest_m)
         self.first_seen, self.last_seen = min(self.first_seen, other.first_seen), max(self.last_seen, other.last_seen)
         self.viewpoints = list(dict.fromkeys(self.viewpoints + other.viewpoints))[-MAX_VIEWPOINTS:]
