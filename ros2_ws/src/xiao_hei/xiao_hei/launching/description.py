@@ -30,6 +30,7 @@ def describe(name: str) -> Any:
                 additional_env=dict(launch.environment),
                 output="screen",
                 sigterm_timeout=str(STOP_S),
+                sigkill_timeout="0.5",
                 on_exit=Shutdown(),
             )
             for node in launch.nodes
