@@ -147,6 +147,21 @@ def test_doubtful_objects_are_not_counted_and_lose_superlatives(thing):
     assert solve("the chair closest to the door", scene).object_id == 3
 
 
+def test_a_thing_mapped_twice_is_counted_once(thing):
+    objects = [thing(n, "chair", x, 0, 0, (0.5, 0.5, 0.9), confidence=1 - n / 50) for n, x in enumerate([0, 0.2, 0.8])]
+    assert solve("How many chairs are there?", Scene(detector="owlvit", objects=objects)).object_ids == (0, 2)
+
+
+def test_the_sofa_is_the_surest_one_and_a_sofa_is_any(thing):
+    objects = [
+        thing(1, "sofa", 0, 0, 0, (2, 1, 0.8), label_scores={"sofa": 1.0}),
+        thing(2, "sofa", 5, 0, 0, (2, 1, 0.8), label_scores={"sofa": 0.75, "bed": 0.25}),
+        *(thing(3 + n, "pillow", x, 0, 0.45, (0.4, 0.2, 0.3)) for n, x in enumerate([0, 5])),
+    ]
+    scene = Scene(detector="owlvit", objects=objects)
+    assert [solve(f"How many pillows are on {a} sofa?", scene).count for a in ("the", "a")] == [1, 2]
+
+
 def test_size_tells_which_plain_table_is_the_coffee_table(thing):
     scene = Scene(objects=[thing(1, "table", 0, 0, 0, (2, 1, 0.75)), thing(2, "table", 4, 0, 0, (1, 0.6, 0.4))])
     assert [solve(f"Find the {kind} table", scene).object_id for kind in ("dining", "coffee")] == [1, 2]

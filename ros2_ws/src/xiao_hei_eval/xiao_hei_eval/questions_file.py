@@ -141,10 +141,11 @@ def _validate(fields: dict[str, Any]) -> _Question:
 def _sameness(asked: _Question, scene: Scene, truth: Scene | None) -> _Same:
     if truth is None:
         return lambda given, expected: given == expected
-    named = {"object_id": [[asked.object_id]], "legs": asked.legs or [], "avoid": asked.avoid or []}
+    single = [] if asked.object_id is None else [[asked.object_id]]
+    named = {"object_id": single, "legs": asked.legs or [], "avoid": asked.avoid or []}
     for field, steps in named.items():
         for object_id in (object_id for step in steps for object_id in step):
-            if object_id is not None and object_id not in truth.by_id:
+            if object_id not in truth.by_id:
                 raise InputError(f"field {field}: the true scene has no object {object_id}; use one of its ids")
     return lambda given, expected: scene.by_id[given].box.iou(truth.by_id[expected].box) >= MIN_IOU
 

@@ -5,6 +5,7 @@ step  := ("go to" | "pass by" | "via" | "to") description | "take the path betwe
 """
 
 from xiao_hei_core.language import phrases
+from xiao_hei_core.language.compounds import ONE
 from xiao_hei_core.language.query import ANYTHING, Action, Description, Step
 from xiao_hei_core.language.tokens import Reader, Token
 
@@ -77,7 +78,7 @@ def _step(reader: Reader, bare: bool) -> Step | None:
     if not places:
         return None
     # In "go to the red chair, then to the blue one", the step before gives the noun.
-    noun = next((one.noun for one in (places[0], reader.antecedent) if one and one.noun != phrases.ONE), ANYTHING)
+    noun = next((one.noun for one in (places[0], reader.antecedent) if one and one.noun != ONE), ANYTHING)
     places = tuple(phrases.resolve(place, noun) for place in places)
     reader.antecedent = places[-1]
     return Step(action=action, places=places)

@@ -161,7 +161,7 @@ class Layout:
         off_wall = ((self.xy - self.walls[wall, 0]) * normals[wall]).sum(axis=1)
         # What is set into a wall may have its centre on either side of the wall's line.
         side = np.where(np.abs(off_wall) > 0.15, off_wall, (inward * normals[wall]).sum(axis=1))
-        front = np.where(backed.any(axis=1)[:, None], normals[wall] * np.where(side < 0, -1, 1)[:, None], inward)
+        front = np.where(backed.any(axis=1, keepdims=True), normals[wall] * np.where(side < 0, -1, 1)[:, None], inward)
         for row, thing in enumerate(self.objects):
             if thing.facing is not None:
                 front[row] = np.cos(thing.facing), np.sin(thing.facing)

@@ -2,7 +2,7 @@
 
 from xiao_hei_core.errors import InputError
 from xiao_hei_core.language.directions import VERBS, route
-from xiao_hei_core.language.query import Description, Query
+from xiao_hei_core.language.query import Description, Query, QuestionType
 from xiao_hei_core.language.references import reference
 from xiao_hei_core.language.tokens import Reader, Token, tokenize
 
@@ -24,13 +24,15 @@ def parse(question: str) -> Query:
         if len(legs) + len(avoid) > MAX_STEPS:
             raise InputError(f"the route has more than {MAX_STEPS} steps; give it in parts")
         if legs and {*kinds} & {"noun", "room", "determiner"} and not _only_sets_the_view(tokens):
-            steps = {"legs": tuple(legs), "avoid": tuple(avoid)}
-            return Query(type="instruction_following", text=question, ignored=reader.ignored(), **steps)
+            ignored = reader.ignored()
+            return Query(
+                type="instruction_following", text=question, legs=tuple(legs), avoid=tuple(avoid), ignored=ignored
+            )
         if avoid and not legs:
             raise InputError(f"{_quoted(question)} says what to avoid but not where to go; add 'go to the ...'")
     reader = Reader(tokens)
     target = _target(reader, question)
-    kind = "numerical" if "count" in kinds else "object_reference"
+    kind: QuestionType = "numerical" if "count" in kinds else "object_reference"
     return Query(type=kind, text=question, target=target, ignored=reader.ignored())
 
 

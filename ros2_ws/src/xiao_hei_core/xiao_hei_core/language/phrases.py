@@ -1,8 +1,7 @@
 """The grammar of noun phrases, one function a rule. A rule that does not match returns nothing and consumes nothing.
 
     description := head qualifier*
-    head        := (determiner | number | ordinal | colour | quality | room)* (compound ("or" compound)* | "one")
-    compound    := noun+ ["of" noun+]
+    head        := (determiner | number | ordinal | colour | quality | room)* compounds
     qualifier   := ["that is"] ["not"] [ordinal] (place | quality | colour | "in" room | possession | owner | relation)
     possession  := ("with" | "without") anchors [relation "it"]
     owner       := "of" description | "does" description "have"
@@ -15,13 +14,12 @@ A qualifier goes to the nearest noun before it, and is marked loose where it cou
 from typing import Literal
 
 from xiao_hei_core.errors import InputError
+from xiao_hei_core.language.compounds import ONE, compounds
 from xiao_hei_core.language.lexicon import singular
 from xiao_hei_core.language.query import ANYTHING, EITHER, ORDERINGS, Description, Qualifier
 from xiao_hei_core.language.tokens import NOUNS, Reader
 
 MAX_DEPTH = 6  # anchors within anchors; people stop at three
-MAX_COMPOUND = 6  # nouns in a row that make one name
-ONE = "one"  # stands for a noun that the sentence gives elsewhere; `resolve` replaces it
 
 
 _TOO_DEEP = f"the question nests descriptions more than {MAX_DEPTH} deep; say it more simply"
@@ -84,7 +82,7 @@ def _head(reader: Reader, depth: int) -> Description | None:
         ):
             break
         reader.position += 1
-    noun, many = _nouns(reader) if _noun_is_due(reader, start) or not reader.at("unknown") else (None, False)
+    noun, many = compounds(reader) if _noun_is_due(reader, start) or not reader.at("unknown") else (None, False)
     if noun is None:
         reader.rewind(start)
         return None
@@ -96,7 +94,10 @@ def _head(reader: Reader, depth: int) -> Description | None:
         said += [one.model_copy(update={"ordinal": ordinal}) for one in later]
     picks_one = any(one.relation in ORDERINGS for one in said) and plural  # "the larger of the two boxes"
     plural = (plural or many) and not picks_one
-    return Description(noun=noun, plural=plural, number=number, wording=wording, qualifiers=tuple(said))
+    any_one = reader.tokens[start].text in ("a", "an", "any", "some", "one of", "each", "every", "at least one")
+    return Description(
+        noun=noun, plural=plural, any_one=any_one, number=number, wording=wording, qualifiers=tuple(said)
+    )
 
 
 def _adjective(kind: str, meaning: str, ordinal: int = 1) -> Qualifier:
@@ -108,46 +109,6 @@ def _adjective(kind: str, meaning: str, ordinal: int = 1) -> Qualifier:
 def _noun_is_due(reader: Reader, start: int) -> bool:
     """Only after words such as "the", "find" or "near" is a new word taken for a noun."""
     return reader.position > start or reader.peek(-1).kind in _BEFORE_NOUNS
-
-
-def _nouns(reader: Reader) -> tuple[str | None, bool]:
-    """ "A vase or a lamp", and "how many cups and bowls", as one noun."""
-    counted = reader.peek(-1).kind == "count"
-    noun, plural = _noun(reader)
-    while noun not in (None, ONE) and (reader.at("or") or (counted and reader.at("and", "comma"))):
-        start = reader.position
-        reader.take_all("or", "and", "comma")
-        reader.take("determiner")
-        other = _noun(reader)[0] if reader.at("noun") else None
-        if other is None:
-            reader.rewind(start)
-            break
-        noun = f"{noun}{EITHER}{other}"
-    return noun, plural
-
-
-def _noun(reader: Reader) -> tuple[str | None, bool]:
-    """A run of nouns as one compound, and whether it is plural."""
-    if reader.at("one") and reader.peek(1).kind != "noun":
-        return ONE, reader.take("one") is not None and reader.peek(-1).text == "ones"
-    reader.take("one")
-    words, plural = [], False
-    while len(words) < MAX_COMPOUND and (reader.at("noun") or (reader.at("unknown") and not plural)):
-        token = reader.peek()
-        if words and token.kind == "unknown" and token.text.endswith("ing") and reader.peek(1).kind != "noun":
-            break  # a verb: "the picture depicting a tree"
-        words.append(token.meaning)
-        plural = token.plural
-        reader.position += 1
-    if words and reader.at("of") and reader.peek(1).kind in NOUNS:
-        words.append("of")
-        reader.position += 1
-        while len(words) < 2 * MAX_COMPOUND and (content := reader.take(*NOUNS)):
-            words.append(
-                content.meaning + "s" * content.plural if content.text != content.meaning + "es" else content.text
-            )
-    noun = " ".join(words)
-    return (ANYTHING if noun in ("thing", "item", "something", "anything") else noun or None), plural
 
 
 def _postponed_distance(reader: Reader, relation: str, ordinal: int, depth: int) -> list[Qualifier]:

@@ -41,11 +41,13 @@ class Qualifier(_Node):
     """One thing that is said of an object."""
 
     relation: Literal[Spatial, "between", Ordering, Comparison, Property]
-    anchors: tuple["Description", ...] = Field((), description="What it relates to; 'between' has two, or one plural")
-    name: str | None = Field(None, description="The colour for 'color', the room's name for 'room'")
-    ordinal: int = Field(1, ge=1, description="2 for 'second closest'")
+    anchors: tuple["Description", ...] = Field(
+        default=(), description="What it relates to; 'between' has two, or one plural"
+    )
+    name: str | None = Field(default=None, description="The colour for 'color', the room's name for 'room'")
+    ordinal: int = Field(default=1, ge=1, description="2 for 'second closest'")
     negated: bool = False
-    loose: bool = Field(False, description="It may instead qualify an object named earlier; the scene decides")
+    loose: bool = Field(default=False, description="It may instead qualify an object named earlier; the scene decides")
 
     @model_validator(mode="after")
     def _is_complete(self) -> "Qualifier":
@@ -64,11 +66,14 @@ class Description(_Node):
 
     noun: str = Field(min_length=1, description="Singular and lower case, such as 'coffee table'")
     plural: bool = False
-    number: PositiveInt | Literal["most"] = Field(1, description="2 for the monitors of 'the desk with two monitors'")
-    wording: str | None = Field(None, description="The noun with its adjectives, in case a label is worded so")
+    any_one: bool = Field(default=False, description="'A sofa' is any of them, where 'the sofa' is one")
+    number: PositiveInt | Literal["most"] = Field(
+        default=1, description="2 for the monitors of 'the desk with two monitors'"
+    )
+    wording: str | None = Field(default=None, description="The noun with its adjectives, in case a label is worded so")
     qualifiers: tuple[Qualifier, ...] = ()
-    looking_at: "Description | None" = Field(None, description="What the speaker faces, for left and right")
-    standing_at: "Description | None" = Field(None, description="Where the speaker stands")
+    looking_at: "Description | None" = Field(default=None, description="What the speaker faces, for left and right")
+    standing_at: "Description | None" = Field(default=None, description="Where the speaker stands")
 
     @property
     def is_plain(self) -> bool:
@@ -110,10 +115,10 @@ class Step(_Node):
 class Query(_Node):
     type: QuestionType
     text: str = ""
-    target: Description | None = Field(None, description="What to find or count")
+    target: Description | None = Field(default=None, description="What to find or count")
     legs: tuple[Step, ...] = ()
     avoid: tuple[Step, ...] = ()
-    ignored: tuple[str, ...] = Field((), description="The stretches of `text` that were not understood")
+    ignored: tuple[str, ...] = Field(default=(), description="The stretches of `text` that were not understood")
 
     @model_validator(mode="after")
     def _is_complete(self) -> "Query":

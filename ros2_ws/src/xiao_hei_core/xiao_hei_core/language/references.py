@@ -8,8 +8,8 @@ aside     := description relation "it"
 from dataclasses import dataclass, field
 
 from xiao_hei_core.language import phrases
+from xiao_hei_core.language.compounds import ONE
 from xiao_hei_core.language.nouns import Match, match
-from xiao_hei_core.language.phrases import ONE
 from xiao_hei_core.language.query import ANYTHING, SURFACES, Description, Qualifier
 from xiao_hei_core.language.tokens import Reader
 

@@ -13,13 +13,13 @@ from xiao_hei_core.language.query import COMPARISONS, ORDERINGS, SURFACES, Descr
 from xiao_hei_core.language.relations import RELATIONS, Pairs, between
 
 MIN_NOUN_FIT = 0.04
-SURE_CONFIDENCE = 0.7  # from here up an object is taken to exist
 MIN_ANCHOR_NOUN = 0.3  # a question takes its anchor to exist; the best label will do down to a quarter of this
 NO_ANCHOR = 0.3  # the fit of a relation to something that the scene lacks
 MIN_FIT = 0.02  # speakers and boxes err, so one unmet qualifier leaves the others a say
 MIN_COLOR_FIT = 0.15  # colours err most
 PEER_SHARE = 0.7  # of the best fit: what is compared with, or measured from
 RUNNER_UP = 0.4  # "the table closest to the door" is one table, however narrowly
+SAME_ANCHOR_SHARE = 0.85  # of the best fit: "the sofa" of a count is not also a bed that was half taken for one
 MIN_RELATIVE_FIT = 0.12  # about 2.7 m: beyond this, "near" is not merely nearer than the rest
 TOO_FEW = 0.35  # the fit of "with two monitors" to a desk with one
 MAX_ANCHORS, MAX_SIDES = 64, 16  # tried for each object, nearest first; bounds the work on a huge scene
@@ -85,7 +85,7 @@ class Scorer:
     def _score(self, description: Description, literal: bool) -> Scores:
         fits = noun_fit(self.layout, description, literal)
         rows = np.flatnonzero(fits >= MIN_NOUN_FIT)
-        total = fits[rows] * np.clip(self.layout.confidence[rows] / SURE_CONFIDENCE, 0.05, 1)
+        total = fits[rows] * np.clip(self.layout.confidence[rows], 0.05, 1)
         if not len(rows):
             return Scores(description, rows, fits[rows], total)
         peers = total >= PEER_SHARE * total.max()
@@ -136,6 +136,8 @@ class Scorer:
             weights = weights * np.where(np.arange(len(weights)) == best, 1, RUNNER_UP)
         elif relations & _RELATIVE:  # "the table near the door" is the nearer, even if both are near
             weights = _sharpened(weights)
+        if self.counting and self.layout.detected and not (anchor.plural or anchor.any_one):
+            weights = weights * np.where(weights >= SAME_ANCHOR_SHARE * weights.max(), 1, RUNNER_UP)
         if self.counting:  # a count must not shrink because its anchor is only fairly sure, or goes by another name
             weights = orderings.rivalry(weights) * min(1.0, 2 * scores.best / max(scores.noun.max(), MIN_ANCHOR_NOUN))
         return scores.rows, weights
@@ -206,7 +208,7 @@ class Scorer:
         elif len(self.score(said.anchors[0]).rows):
             others, weights = self._around(rows, *_leading(*self._anchor(said.anchors[0], literal=True)), MAX_ANCHORS)
             distances = np.where(rows[:, None] == others, np.inf, Pairs(self.layout, rows[:, None], others).distance)
-            eligible = np.isfinite(distances).any(axis=1)  # nothing is closest to itself
+            eligible = np.asarray(np.isfinite(distances).any(axis=1))  # nothing is closest to itself
             values, sureness = sign * np.where(eligible, distances.min(axis=1), 0), weights.max()
             anchors = np.take_along_axis(others, distances.argmin(axis=1, keepdims=True), axis=1)
         else:

@@ -1,9 +1,11 @@
 """Answering a question from a scene."""
 
 import numpy as np
+import shapely
 
+from xiao_hei_core.geometry import Array
 from xiao_hei_core.language.answer import Answer
-from xiao_hei_core.language.layout import layout_of
+from xiao_hei_core.language.layout import Layout, layout_of
 from xiao_hei_core.language.parser import parse
 from xiao_hei_core.language.query import Description, Query
 from xiao_hei_core.language.ranking import candidate, candidates, unchecked
@@ -14,6 +16,7 @@ from xiao_hei_core.scene.model import Scene
 
 RANKING_LENGTH = 5  # candidates kept in an answer, beyond those counted
 MIN_COUNTED_FIT = 0.5  # of the noun, and of each qualifier
+SAME_THING = 0.15  # of the smaller box: two mapped objects that share this much are counted once
 MIN_COUNTED_CONFIDENCE = 0.5  # below this an object is more likely a detector's mistake
 
 
@@ -52,6 +55,8 @@ def _count(target: Description, scene: Scene) -> Answer:
     scores = best_reading(Scorer(layout, counting=True), target)
     weakest = np.min([scores.noun, *(check.fit for check in scores.checks)], axis=0)
     counted = (weakest > MIN_COUNTED_FIT) & (layout.confidence[scores.rows] >= MIN_COUNTED_CONFIDENCE)
+    if layout.detected:
+        counted &= ~_repeats(layout, scores.rows, scores.total * counted)
     count = int(counted.sum())
     order = np.lexsort((-scores.total, ~counted))[: count + RANKING_LENGTH]
     ranking = [candidate(layout, scores, index) for index in order]
@@ -65,3 +70,14 @@ def _count(target: Description, scene: Scene) -> Answer:
         ranking=tuple(ranking),
         ignored=tuple(unchecked(layout, scores)),
     )
+
+
+def _repeats(layout: Layout, rows: Array, fits: Array) -> Array:
+    """Which objects lie largely within one that fits better, as when a seat is mapped as both chair and armchair."""
+    repeats, boxes = np.zeros(len(rows), bool), [layout.objects[row].box for row in rows]
+    tree = shapely.STRtree(layout.footprint[rows])
+    for best in np.argsort(-fits, kind="stable")[: np.count_nonzero(fits)]:
+        for other in () if repeats[best] else tree.query(layout.footprint[rows[best]]):
+            limit = SAME_THING * layout.volume[rows[[best, other]]].min()
+            repeats[other] |= other != best and boxes[best].shared_volume(boxes[other]) > limit
+    return repeats
