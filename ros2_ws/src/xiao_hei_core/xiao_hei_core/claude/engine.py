@@ -110,7 +110,8 @@ class Engine:
 
         schema = anthropic.transform_schema(prompt.tool)
         tool = {"name": prompt.tool.name, "description": schema.pop("description"), "strict": True}
-        request = self._request(prompt) | {"tools": [tool | {"input_schema": schema}]}
+        request = self._request(prompt)
+        request["tools"] = [tool | {"input_schema": schema}]
         pauses = iter(RETRY_PAUSES_S)
         while (left := deadline - time.monotonic()) > 0 and not dropped.is_set():
             asked_s = 0.0

@@ -42,10 +42,7 @@ def map_picture(snapshot: Snapshot, frontiers: Sequence[Frontier] = (), ranking:
     )
     _tint_unseen(plan, snapshot)
     ticks = _ticks(plan)
-    for x in ticks[0]:
-        plan.line([(x, plan.low[1]), (x, plan.high[1])], INK + "28", 1)
-    for y in ticks[1]:
-        plan.line([(plan.low[0], y), (plan.high[0], y)], INK + "28", 1)
+    _draw_grid(plan, ticks)
     plan.line(snapshot.trail, PATH, 3)
     for thing in reversed(things):
         plan.box(thing.box, marked.get(thing.object_id, OBJECT), 3 if thing.object_id in marked else 1)
@@ -86,7 +83,7 @@ def crop_picture(snapshot: Snapshot, thing: SceneObject) -> Picture | None:
     low, high = (outline + np.array([[-margin], [margin]])).clip(0, image.size).round()
     scale = CROP_PX / float((high - low).max())
     width, height = ((high - low) * scale).round().astype(int).tolist()
-    crop = image.resize((width, height), Image.Resampling.BICUBIC, box=(*low.tolist(), *high.tolist()))  # type: ignore[arg-type]
+    crop = image.resize((width, height), Image.Resampling.BICUBIC, box=(*low.tolist(), *high.tolist()))
     corners = (outline - low) * scale + np.array([[-4], [4]])
     ImageDraw.Draw(crop).rectangle(corners.ravel().tolist(), outline=CHOSEN, width=2)
     return Picture(f"Object {thing.object_id}, listed as {quoted(thing.label[:LABEL_CHARACTERS])}:", crop)
@@ -101,6 +98,13 @@ def _tint_unseen(plan: MapPicture, snapshot: Snapshot) -> None:
     ys = plan.high[1] - np.arange(plan.image.height) / plan.scale
     unseen = grid.sample(grid.layers["known"] & ~grid.occupied() & ~seen, np.stack(np.meshgrid(xs, ys), axis=-1))
     plan.image.paste(UNSEEN_RGB, mask=Image.fromarray(unseen))
+
+
+def _draw_grid(plan: MapPicture, ticks: Sequence[range]) -> None:
+    for x in ticks[0]:
+        plan.line([(x, plan.low[1]), (x, plan.high[1])], INK + "28", 1)
+    for y in ticks[1]:
+        plan.line([(plan.low[0], y), (plan.high[0], y)], INK + "28", 1)
 
 
 def _draw_view(plan: MapPicture, snapshot: Snapshot) -> None:
