@@ -6,7 +6,7 @@ from xiao_hei_core.geometry import Pose2D
 from xiao_hei_core.language import Answer, Leg
 from xiao_hei_core.navigation.planner import Paths
 from xiao_hei_core.navigation.routes import plan_drive
-from xiao_hei_core.scene.model import Scene, SceneObject
+from xiao_hei_core.scene.model import Room, Scene, SceneObject
 
 RADIUS = 0.2
 
@@ -53,3 +53,16 @@ def test_a_route_goes_round_what_it_must_avoid(floor_plan):
     legs, stool = [Leg(action="go_near", object_ids=[2])], shapely.box(3.8, 1.6, 4.2, 2)
     assert driven(floor_plan, legs).distance(stool) < 0.9
     assert driven(floor_plan, legs, [Leg(action="pass_near", object_ids=[3])]).distance(stool) > 1
+
+
+def test_the_base_goes_to_a_picture_on_its_own_side_of_the_wall(floor_plan):
+    picture = SceneObject(object_id=0, label="picture", position=(4.08, 1, 1.5), size=(0.04, 0.6, 0.5), room="b")
+    rooms = [
+        Room(room_id=name, name="room", outline=[(x, 0), (x + 4, 0), (x + 4, 6), (x, 6)])
+        for name, x in (("a", 0), ("b", 4))
+    ]
+    answer = Answer(type="instruction_following", legs=[Leg(action="go_near", object_ids=[0])])
+    waypoints = plan_drive(
+        answer, Scene(objects=[picture], rooms=rooms), floor_plan((4, 0, 4.1, 4.8)), Pose2D(3, 1), RADIUS
+    )
+    assert 4.3 < waypoints[-1].pose.x < 5

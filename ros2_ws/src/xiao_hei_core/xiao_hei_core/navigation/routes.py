@@ -41,7 +41,7 @@ def plan_drive(answer: Answer, scene: Scene, grid: OccupancyGrid, start: Pose2D,
         paths = Paths(grid, start, radius)
         if not len(paths.points):
             return []
-        there = Pose2D(*paths.points[_beside(answer.box, paths, grid)].tolist())
+        there = Pose2D(*paths.points[_beside(answer.box, _room_of(answer.object_id, scene), paths, grid)].tolist())
         return [Waypoint(there._replace(yaw=there.bearing_to(answer.box.position)), f"go to the {answer.label}")]
     zones, waypoints = avoid_zones(answer.avoid, scene), list[Waypoint]()
     for leg in (leg for leg in answer.legs if leg.object_ids):
@@ -53,7 +53,7 @@ def plan_drive(answer: Answer, scene: Scene, grid: OccupancyGrid, start: Pose2D,
         if leg.action == "pass_between" and len(things) == 2:
             stops = _gate(things[0].box, things[1].box, paths)
         else:
-            stops = [paths.points[_beside(things[0].box, paths, grid)]]
+            stops = [paths.points[_beside(things[0].box, _room_of(things[0].object_id, scene), paths, grid)]]
         for number, stop in enumerate(stops):
             paths = Paths(grid, start, radius, zones) if number else paths
             waypoints += _along(paths.path_to(paths.nearest(stop) or 0), start.yaw, reason)
@@ -61,15 +61,22 @@ def plan_drive(answer: Answer, scene: Scene, grid: OccupancyGrid, start: Pose2D,
     return waypoints and [*waypoints[:-1], Waypoint(waypoints[-1].pose, waypoints[-1].reason)]
 
 
-def _beside(box: Box, paths: Paths, grid: OccupancyGrid) -> int:
+def _room_of(object_id: int | None, scene: Scene) -> shapely.Polygon | None:
+    room_id = next((thing.room for thing in scene.objects if thing.object_id == object_id), None)
+    return next((shapely.Polygon(room.outline) for room in scene.rooms if room.room_id == room_id), None)
+
+
+def _beside(box: Box, room: shapely.Polygon | None, paths: Paths, grid: OccupancyGrid) -> int:
     """The best place to stand by an object: near it, on its side of any wall."""
     gaps = shapely.distance(box.footprint, shapely.points(paths.points))
-    close = np.argsort(gaps, kind="stable")[:1500]
+    close = np.argsort(gaps, kind="stable")[:3000]
     offsets = box.position[:2] - paths.points[close]
     reach = (gaps[close] - 0.12) / np.linalg.norm(offsets, axis=1).clip(min=0.01)
     hidden = ~grid.in_sight(paths.points[close], offsets * reach.clip(min=0)[:, None])
     cramped = np.maximum(0, 0.35 - paths.clearances[close])
     off = np.abs(gaps[close] - STAND_OFF_M) + cramped + 2 * hidden
+    if room is not None:
+        off += 4 * ~shapely.contains_xy(room, *paths.points[close].T)
     return int(close[(COST_PER_M_OFF * off + paths.costs[close].clip(max=30)).argmin()])
 
 

@@ -2,9 +2,9 @@
 
 import math
 from collections.abc import Sequence
+from typing import TypeVar
 
 import numpy as np
-import shapely
 
 from xiao_hei_core.geometry import wrap_angle
 from xiao_hei_core.navigation.grid import OccupancyGrid
@@ -13,7 +13,7 @@ from xiao_hei_core.scene.fuse import Tracks
 from xiao_hei_core.scene.lift import lift
 from xiao_hei_core.scene.model import Scene, SceneObject, Viewpoint
 from xiao_hei_core.scene.records import described, remembered
-from xiao_hei_core.scene.rooms import furnish, nearest_outlines, room_outlines
+from xiao_hei_core.scene.rooms import Space, furnish, room_ids, spaces
 from xiao_hei_core.scene.selection import Selector
 from xiao_hei_core.scene.track import Track
 from xiao_hei_core.sensing.detection import Detection
@@ -23,6 +23,9 @@ MIN_CONFIDENCE, DOUBTFUL_CONFIDENCE = 0.5, 0.15
 NEW_POSE_M, NEW_POSE_RAD, STILL_NOVELTY = 0.15, 0.15, 0.1  # a camera at rest repeats its mistakes
 VIEWPOINT_M, VIEWPOINT_RAD = 1.0, math.pi / 2
 ROOM_GROWTH = 1.03  # rooms are cut again when the known floor has grown by this factor, or the walls have changed
+FRONT_M = 0.45  # what hangs on a wall belongs to the room from which it was seen
+
+_Placed = TypeVar("_Placed", SceneObject, Viewpoint)
 
 
 class Mapper:
@@ -33,7 +36,7 @@ class Mapper:
         self._records: dict[Track, SceneObject] = {}
         self._previous: View | None = None
         self._scene: Scene | None = None
-        self._outlines: list[shapely.Polygon] = []
+        self._spaces: list[Space] = []
         self._outlined = np.zeros(2)
         if earlier is not None:
             self._viewpoints = {_place_key(each.position, each.yaw): each for each in earlier.viewpoints}
@@ -66,20 +69,14 @@ class Mapper:
         """Objects, rooms and viewpoints; `graph.with_relations` adds the rest."""
         if self._scene is None or self._scene.detector != detector:
             self._records = {track: self._records.get(track) or described(track) for track in self.believed()}
-            outlines, objects = self._room_outlines(grid), list(self._records.values())
-            rooms, room_ids = furnish(outlines, objects)
-            viewpoints = list(self._viewpoints.values())
-            stood_in = nearest_outlines(outlines, [each.position for each in viewpoints])
+            objects, viewpoints = list(self._records.values()), list(self._viewpoints.values())
+            fronts = [track.in_front(FRONT_M) for track in self._records]
+            rooms = furnish(self._spaces_of(grid), [thing.label for thing in objects], fronts)
             self._scene = Scene(
                 detector=detector,
-                objects=tuple(
-                    each.model_copy(update={"room": room}) for each, room in zip(objects, room_ids, strict=True)
-                ),
+                objects=_in_rooms(objects, room_ids(rooms, fronts)),
                 rooms=tuple(rooms),
-                viewpoints=tuple(
-                    each if index is None else each.model_copy(update={"room": rooms[index].room_id})
-                    for each, index in zip(viewpoints, stood_in, strict=True)
-                ),
+                viewpoints=_in_rooms(viewpoints, room_ids(rooms, [each.position for each in viewpoints])),
             )
         return self._scene
 
@@ -89,11 +86,11 @@ class Mapper:
     def well_seen(self, object_id: int) -> bool:
         return any(well_seen(track) for track in self.believed() if track.object_id == object_id)
 
-    def _room_outlines(self, grid: OccupancyGrid) -> list[shapely.Polygon]:
+    def _spaces_of(self, grid: OccupancyGrid) -> list[Space]:
         measure = np.array([grid.layers["known"].sum(), grid.opaque().sum()])
         if (np.abs(measure - self._outlined) > (ROOM_GROWTH - 1) * self._outlined).any():
-            self._outlines, self._outlined = room_outlines(grid), measure
-        return self._outlines
+            self._spaces, self._outlined = spaces(grid), measure
+        return self._spaces
 
     def _viewpoint(self, view: View) -> int:
         position, yaw = view.eye.round(3).tolist(), round(view.yaw, 3)
@@ -102,6 +99,10 @@ class Mapper:
             number = max((each.viewpoint_id for each in self._viewpoints.values()), default=-1) + 1
             self._viewpoints[key] = Viewpoint(viewpoint_id=number, position=position, yaw=yaw, stamp=view.frame.stamp)
         return self._viewpoints[key].viewpoint_id
+
+
+def _in_rooms(records: Sequence[_Placed], rooms: Sequence[str | None]) -> tuple[_Placed, ...]:
+    return tuple(each.model_copy(update={"room": room or each.room}) for each, room in zip(records, rooms, strict=True))
 
 
 def _place_key(position: Sequence[float], yaw: float) -> tuple[int, ...]:

@@ -1,10 +1,11 @@
 """Between tracks and the records that a scene holds."""
 
+import math
 from collections import Counter
 
 import numpy as np
 
-from xiao_hei_core.geometry import rotation_2d
+from xiao_hei_core.geometry import rotation_2d, wrap_angle
 from xiao_hei_core.scene.cloud import FINEST_M, Cloud
 from xiao_hei_core.scene.colors import color_name
 from xiao_hei_core.scene.model import SceneObject
@@ -27,6 +28,7 @@ def described(track: Track) -> SceneObject:
         position=(x, y, z),
         size=(length, width, height),
         yaw=round(belief.box.yaw, 3),
+        facing=_facing(track),
         color_rgb=(red, green, blue),
         color=color_name((red, green, blue)),
         confidence=round(track.confidence, 3),
@@ -36,6 +38,15 @@ def described(track: Track) -> SceneObject:
         first_seen=round(track.first_seen, 2),
         last_seen=round(track.last_seen, 2),
     )
+
+
+def _facing(track: Track) -> float | None:
+    """Known only of what hangs on a wall, which can be seen from one side alone."""
+    if track.belief.form.place != "wall" or not track.facing.any():
+        return None
+    normal = track.belief.box.yaw + math.pi / 2
+    seen_from_behind = track.facing @ (math.cos(normal), math.sin(normal)) > 0
+    return round(wrap_angle(normal + math.pi * seen_from_behind), 3)
 
 
 def remembered(thing: SceneObject) -> Track:
@@ -52,6 +63,7 @@ def remembered(thing: SceneObject) -> Track:
         weight=REMEMBERED_WEIGHT,
         scores=Counter({label: total * max(share, 1e-4) for label, share in labels.items()}),
         color=REMEMBERED_WEIGHT * np.array(thing.color_rgb or (128, 128, 128), float),
+        facing=np.zeros(2) if thing.facing is None else -REMEMBERED_WEIGHT * rotation_2d(thing.facing)[:, 0],
         sightings=max(1, thing.sightings),
         supported=max(1, thing.sightings),
         hits=REMEMBERED_VIEWS,

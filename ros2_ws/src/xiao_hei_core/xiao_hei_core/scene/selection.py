@@ -86,8 +86,8 @@ def _sure(track: Track) -> bool:
 
 
 def _fronts(tracks: Sequence[Track]) -> Array:
-    """A step towards where each was seen from, which parts things on the two sides of a wall."""
-    return np.array([each.belief.box.position[:2] - FRONT_M * each.facing / each.weight for each in tracks])
+    """These part things on the two sides of a wall."""
+    return np.array([each.in_front(FRONT_M) for each in tracks])
 
 
 def _hints(track: Track, neighbours: Sequence[Track], room: str | None) -> dict[str, float]:

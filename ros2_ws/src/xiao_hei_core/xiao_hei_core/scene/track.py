@@ -104,6 +104,11 @@ class Track:
             self._judged = grounds, confidence(self.evidence, self.crowding)
         return self._judged[1] if self._held_confidence is None else self._held_confidence
 
+    def in_front(self, metres: float) -> tuple[float, float]:
+        """A step from its centre towards where it was seen from; a shorter one, if that was from all round."""
+        x, y = self.belief.box.position[:2] - metres * self.facing / self.weight
+        return float(x), float(y)
+
     def favouring(self, hints: Mapping[str, float]) -> "Track":
         """A copy whose labels have these log odds added."""
         belief, other = self.belief, copy(self)
