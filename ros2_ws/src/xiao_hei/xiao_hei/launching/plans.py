@@ -9,6 +9,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
+from pydantic import BaseModel
 from pydantic.fields import FieldInfo
 
 from perception_sidecar import assets
@@ -26,7 +27,7 @@ from xiao_hei_sim import ROBOTS
 from xiao_hei_sim.homes import load_home
 from xiao_hei_sim.nodes.options import COLOR_TOPIC, DEPTH_TOPIC, SCAN_TOPIC, SimOptions
 
-_MODELS = {"sim": (SimOptions,), "robot": (), "replay": (PlayerOptions,)}
+_MODELS: dict[str, tuple[type[BaseModel], ...]] = {"sim": (SimOptions,), "robot": (), "replay": (PlayerOptions,)}
 LAUNCHES = tuple(_MODELS)
 APP, SIMULATOR, PLAYER = "xiao_hei", "xiao_hei_sim", "xiao_hei_player"
 # Each node's package, its executable as colcon installs it, and its module.
@@ -70,7 +71,7 @@ def launch_arguments(name: str) -> dict[str, FieldInfo]:
     """Every argument that a launch takes, with its description."""
     if name not in LAUNCHES:
         raise unknown("launch", name, LAUNCHES)
-    models = (*_MODELS[name], AppOptions, LaunchOptions, Settings)
+    models: tuple[type[BaseModel], ...] = (*_MODELS[name], AppOptions, LaunchOptions, Settings)
     return {argument: info for model in models for argument, info in model.model_fields.items()}
 
 

@@ -48,8 +48,8 @@ def run(name: str, arguments: list[str], *, json_output: bool = False) -> int:
     }
     if 2 in failed.values():
         return 2  # the node has said why
-    for node, status in failed.items():
-        print(f"the node {node} ended with status {status}", file=sys.stderr)
+    for failure, status in failed.items():
+        print(f"the node {failure} ended with status {status}", file=sys.stderr)
     return 1 if failed else 0
 
 

@@ -35,7 +35,7 @@ class Process:
         self.node = Node(name, automatically_declare_parameters_from_overrides=True)
         self.interrupted = False
         self._running = False
-        self._given = {name: given.value for name, given in self.node.get_parameters_by_prefix("").items()}
+        self._given = {name: self.node.get_parameter(name).value for name in self.node.get_parameters_by_prefix("")}
         self._executor = SingleThreadedExecutor()
         self._executor.add_node(self.node)
         self._alarm = self.node.create_timer(
@@ -80,6 +80,7 @@ class Process:
     def catch_up(self, limit_s: float) -> None:
         """Handle whatever is queued, for at most `limit_s`, without waiting for more."""
         until, busy = time.monotonic() + limit_s, True
+        entity: object
         while busy and time.monotonic() < until:
             busy = False
             with suppress(TimeoutException):  # which ends each round
