@@ -3,6 +3,8 @@
 from pathlib import Path
 from typing import Any
 
+from scipy import ndimage
+
 from xiao_hei_core.settings import Settings
 from xiao_hei_eval.episode import Episode, Watcher, open_episode
 from xiao_hei_eval.mapping import Comparison, save_comparison
@@ -19,9 +21,12 @@ def map_home(world: World, settings: Settings, out: Path, watch: Watcher) -> tup
 
 def exploration(episode: Episode) -> dict[str, Any]:
     world, grid, events = episode.world, episode.agent.grid, episode.agent.run.trace.recent()
+    # Depth samples of a far floor lie further apart than cells.
+    floor, in_camera = world.reachable_floor(), ndimage.binary_dilation(grid.layers["nearness"] > 0)
     return {
         "seconds": world.time,
-        "floor_seen": round(float(grid.sample(grid.layers["known"], world.reachable_floor()).mean()), 4),
+        "floor_mapped": round(float(grid.sample(grid.layers["known"], floor).mean()), 4),
+        "floor_seen": round(float(grid.sample(in_camera, floor).mean()), 4),
         "contacts": world.contacts,
         "skipped_waypoints": sum(event["event"] == "skipped" for event in events),
         "ended": next(event["reason"] for event in events if event["event"] == "exploration_ended"),
