@@ -162,6 +162,12 @@ def test_the_sofa_is_the_surest_one_and_a_sofa_is_any(thing):
     assert [solve(f"How many pillows are on {a} sofa?", scene).count for a in ("the", "a")] == [1, 2]
 
 
+@pytest.mark.parametrize(("off_wall", "count"), [(0.05, 1), (0.5, 1), (1.5, 0)])
+def test_a_near_miss_is_counted_where_nothing_fits_better(thing, off_wall, count):
+    objects = [thing(1, "picture", 0, 0, 1.3, (0.8, 0.04, 0.6)), thing(2, "sofa", 0, 0.47 + off_wall, 0, (2, 0.9, 0.8))]
+    assert solve("How many pictures are above the sofa?", Scene(objects=objects)).count == count
+
+
 def test_size_tells_which_plain_table_is_the_coffee_table(thing):
     scene = Scene(objects=[thing(1, "table", 0, 0, 0, (2, 1, 0.75)), thing(2, "table", 4, 0, 0, (1, 0.6, 0.4))])
     assert [solve(f"Find the {kind} table", scene).object_id for kind in ("dining", "coffee")] == [1, 2]

@@ -145,7 +145,7 @@ def above(pairs: Pairs) -> Array:
     hung = hung & (layout.size[a].max(axis=-1) > THIN_M)  # not a photo on the nightstand
     hung = hung | (layout.kind[a] == "window")  # its box may be as deep as the wall
     plumb = np.where(hung, np.maximum(_hung_over(pairs), 0.5 * plumb), plumb)
-    plumb *= pairs.together * fade(np.linalg.norm(pairs.offset, axis=-1), 12, 1)  # breaks ties
+    plumb *= pairs.together**2 * fade(np.linalg.norm(pairs.offset, axis=-1), 12, 1)  # breaks ties
     return np.asarray(plumb * np.maximum(higher, sunk) * fade(pairs.rise, STOREY_M, 6))
 
 

@@ -7,15 +7,16 @@ from xiao_hei_core.geometry import Array
 from xiao_hei_core.language.answer import Answer
 from xiao_hei_core.language.layout import Layout, layout_of
 from xiao_hei_core.language.parser import parse
-from xiao_hei_core.language.query import Description, Query
+from xiao_hei_core.language.query import Description, Qualifier, Query
 from xiao_hei_core.language.ranking import candidate, candidates, unchecked
 from xiao_hei_core.language.readings import best_reading
 from xiao_hei_core.language.routes import solve_route
-from xiao_hei_core.language.scoring import Scorer
+from xiao_hei_core.language.scoring import Scorer, Scores
 from xiao_hei_core.scene.model import Scene
 
 RANKING_LENGTH = 5  # candidates kept in an answer, beyond those counted
 MIN_COUNTED_FIT = 0.5  # of the noun, and of each qualifier
+NEAR_MISS_FIT = 0.3  # people seldom ask where there are none, so before answering 0 this much will do
 SAME_THING = 0.15  # of the smaller box: two mapped objects that share this much are counted once
 MIN_COUNTED_CONFIDENCE = 0.5  # below this an object is more likely a detector's mistake
 
@@ -53,10 +54,7 @@ def _find(target: Description, scene: Scene) -> Answer:
 def _count(target: Description, scene: Scene) -> Answer:
     layout = layout_of(scene)
     scores = best_reading(Scorer(layout, counting=True), target)
-    weakest = np.min([scores.noun, *(check.fit for check in scores.checks)], axis=0)
-    counted = (weakest > MIN_COUNTED_FIT) & (layout.confidence[scores.rows] >= MIN_COUNTED_CONFIDENCE)
-    if layout.detected:
-        counted &= ~_repeats(layout, scores.rows, scores.total * counted)
+    counted = _counted(layout, scores)
     count = int(counted.sum())
     order = np.lexsort((-scores.total, ~counted))[: count + RANKING_LENGTH]
     ranking = [candidate(layout, scores, index) for index in order]
@@ -70,6 +68,21 @@ def _count(target: Description, scene: Scene) -> Answer:
         ranking=tuple(ranking),
         ignored=tuple(unchecked(layout, scores)),
     )
+
+
+def _counted(layout: Layout, scores: Scores) -> Array:
+    real = layout.confidence[scores.rows] >= MIN_COUNTED_CONFIDENCE
+    fits = np.array([scores.noun, *(check.fit for check in scores.checks)])
+    counted = real & (fits > MIN_COUNTED_FIT).all(axis=0)
+    if not counted.any():
+        rough = [layout.detected, *(_is_rough(check.qualifier) and not check.unknown for check in scores.checks)]
+        counted = real & (fits > np.where(rough, NEAR_MISS_FIT, MIN_COUNTED_FIT)[:, None]).all(axis=0)
+    return np.asarray(counted & ~_repeats(layout, scores.rows, scores.total * counted) if layout.detected else counted)
+
+
+def _is_rough(said: Qualifier) -> bool:
+    """Whether a box that is a little off decides it."""
+    return said.relation in ("on", "supporting", "above", "below") and not said.negated
 
 
 def _repeats(layout: Layout, rows: Array, fits: Array) -> Array:
