@@ -25,6 +25,7 @@ _ROOM_OF = {
     }.items()
     for label in labels
 } | {"kitchen cabinet": "kitchen"}
+TUCKED_SHARE = 0.6, 0.9
 SKIN_M = 0.03  # a handle or a screen lies on a box's face, or just outside it
 _ROOMY = frozenset({"sofa", "armchair", "bed", "bench", "bookshelf", "bathtub", "dining table", "desk", "coffee table"})
 _SEATS = frozenset({"chair", "office chair", "stool"})  # which are tucked under tables
@@ -122,7 +123,11 @@ def _crowding(track: Track, surer: Sequence[Track]) -> Crowding:
             (box.contains(points, SKIN_M) & (points[:, 2] < box.top - SKIN_M * other.belief.form.holds)).mean()
         )
         tucked = (own.label in _SEATS) != (label in _SEATS) and bool({own.label, label} & {"dining table", "desk"})
-        fits = tucked or (label in _ROOMY and own.form.place != "floor")
+        fits = label in _ROOMY and own.form.place != "floor"
+        if tucked:  # a chair's back shows outside the table; what does not is the table, lifted from a chair's box
+            inside = float(np.interp(box.contains(points, 2 * SKIN_M).mean(), TUCKED_SHARE, (0, 1))) * (
+                own.label in _SEATS
+            )
         furniture = own.form.place == other.belief.form.place == "floor" and not tucked
         rows.append(
             Crowding(
@@ -130,7 +135,7 @@ def _crowding(track: Track, surer: Sequence[Track]) -> Crowding:
                 repeat=max(inside, shared / box.volume) * own.label_scores.get(label, 0) ** 0.5,
                 part=inside * (not fits),
                 held=inside * fits,
-                group=shared / box.volume * furniture,
+                group=inside if tucked else shared / box.volume * furniture,
             )
         )
     return Crowding(*np.max(rows, axis=0).tolist())
