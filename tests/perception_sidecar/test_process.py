@@ -36,31 +36,32 @@ def ended(process):
     return True
 
 
-def test_after_its_death_the_robot_says_so_and_goes_on_with_its_graph_whole(settings, caplog, monkeypatch):
+def test_after_its_death_the_robot_says_so_and_goes_on_with_its_graph_whole(settings, detector, caplog, monkeypatch):
     robot = SimRobot(open_world("studio", 0, "rgbd", settings))
+    undisturbed = Perception(detector, lockstep=True)
 
     def step():
         robot.navigate(robot.pose()._replace(yaw=robot.pose().yaw + 1))
         robot.advance(0.5)
         perception.step(robot.frame())
+        undisturbed.step(robot.frame())
 
-    with open_detector(settings) as detector, closing(Perception(detector, lockstep=True)) as perception:
-        while not (before := set(perception.scene().by_id)):
+    with open_detector(settings) as mortal, closing(Perception(mortal, lockstep=True)) as perception:
+        while not perception.scene().objects:
             assert robot.now() < 30
             step()
-        fused, first = perception.timing.to_json()["frames_fused"], psutil.Process(detector.process.pid)
+        first = psutil.Process(mortal.process.pid)
         first.kill()
         until(lambda: ended(first))
         step()
-        assert before <= set(perception.scene().by_id)
-        assert perception.problem is None and perception.timing.to_json()["frames_fused"] == fused + 1
+        assert perception.problem is None and perception.scene().objects == undisturbed.scene().objects
         assert caplog.text.count("Waiting for the detector") == caplog.text.count("The detector is back") == 1
 
-        second = psutil.Process(detector.process.pid)
+        second = psutil.Process(mortal.process.pid)
         second.suspend()
         monkeypatch.setattr(client_module, "DETECT_S", 0.2)
         with pytest.raises(DetectorUnavailable):
-            detector.detect(robot.frame(), ["sofa"])
+            mortal.detect(robot.frame(), ["sofa"])
         assert ended(second), "a sidecar that hangs is ended, to be started again"
 
 

@@ -17,7 +17,7 @@ from xiao_hei_core.geometry import Array
 
 SHORT_SIDE_PX, LONG_SIDE_PX = 800, 1333  # as it was evaluated by its authors
 MIN_SIDE_PX = 256  # keeps a sliver of an image above the 900 places that the model picks its boxes from
-MEAN, DEVIATION = np.float32([0.485, 0.456, 0.406]), np.float32([0.229, 0.224, 0.225])  # ImageNet's
+MEAN, DEVIATION = np.array([[0.485, 0.456, 0.406], [0.229, 0.224, 0.225]], np.float32)  # ImageNet's
 
 
 class TorchNetwork:

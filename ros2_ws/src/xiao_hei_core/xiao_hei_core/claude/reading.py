@@ -63,7 +63,7 @@ class WriteQuery(Tool):
                 raise CallFailed("the query refers to a thing that it lacks, or nests too deeply")
             thing = self.things[index]
             qualifiers = tuple(
-                Qualifier(**dict(said) | {"anchors": [described(anchor, depth + 1) for anchor in said.anchors]})
+                Qualifier.model_validate(dict(said) | {"anchors": [described(at, depth + 1) for at in said.anchors]})
                 for said in thing.qualifiers
             )
             faced = None if thing.looking_at is None else described(thing.looking_at, depth + 1)
