@@ -6,11 +6,12 @@ from pathlib import Path
 from typing import Literal
 
 import shapely
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from household_mcp_bridge.user_files import Record, read_record
-from xiao_hei_core.errors import InputError
 from xiao_hei_core.navigation.grid import OccupancyGrid
+from xiao_hei_core.navigation.map_file import load_map
+from xiao_hei_core.scene.files import load_scene
 from xiao_hei_core.scene.model import Room
 from xiao_hei_core.scene.rooms import nearest_outlines, room_outlines
 
@@ -20,10 +21,18 @@ class NamedRoom(Record):
     at: tuple[float, float] | None = None  # any point in it...
     outline: list[tuple[float, float]] | None = Field(None, min_length=3, max_length=100)  # ...or its corners
 
+    @model_validator(mode="after")
+    def _is_placed(self) -> "NamedRoom":
+        if (self.at is None) == (self.outline is None):
+            raise ValueError(f"give the {self.name} either 'at' or 'outline'")
+        if self.outline is not None and not shapely.Polygon(self.outline).is_valid:
+            raise ValueError(f"the {self.name}'s outline crosses itself; list its corners in order")
+        return self
 
-class _RoomsFile(Record):
+
+class RoomsFile(Record):
     format: Literal["xiao_hei.rooms"]
-    version: Literal["1"]
+    version: Literal["1", 1]
     rooms: list[NamedRoom] = Field(max_length=60)
 
 
@@ -36,13 +45,15 @@ class SlamMap:
 
 
 def load_rooms(path: Path | None) -> list[NamedRoom]:
-    rooms = [] if path is None else read_record(path.expanduser(), _RoomsFile).rooms
-    for room in rooms:
-        if (room.at is None) == (room.outline is None):
-            raise InputError(f"{path}: give the {room.name} either 'at' or 'outline'")
-        if room.outline is not None and not shapely.Polygon(room.outline).is_valid:
-            raise InputError(f"{path}: the {room.name}'s outline crosses itself; list its corners in order")
-    return rooms
+    return [] if path is None else read_record(path.expanduser(), RoomsFile).rooms
+
+
+def earlier_map(folder: Path | None) -> SlamMap | None:
+    """What an earlier run mapped, for a robot that has no other base map."""
+    if folder is None or not (folder / "map.yaml").exists():
+        return None
+    grid = load_map(folder / "map.yaml")
+    return SlamMap(grid, load_scene(folder / "scene.json").rooms or with_rooms(grid, []).rooms)
 
 
 def with_rooms(grid: OccupancyGrid, named: list[NamedRoom]) -> SlamMap:

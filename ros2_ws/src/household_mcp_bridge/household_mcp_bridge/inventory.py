@@ -59,9 +59,9 @@ class Inventory:
     def refresh(self) -> None:
         mapper, scene = self._perception.mapper, self._perception.scene()
         self._rooms = tuple(self.named_rooms) or scene.rooms
-        listed = {track.object_id for track in mapper.believed(LISTED)} | self.vouched
-        tracks = [track for track in mapper.tracks if track.object_id in listed or track.confidence >= FAINT]
-        objects = self._in_rooms([described(track) for track in sorted(tracks, key=lambda track: track.object_id)])
+        tracks = [each for each in mapper.believed(0.0) if each.confidence >= FAINT or each.object_id in self.vouched]
+        listed = {track.object_id for track in tracks if track.confidence >= LISTED} | self.vouched
+        objects = self._in_rooms([described(track) for track in tracks])
         self.scene = Scene(
             detector=scene.detector,
             objects=tuple(thing for thing in objects if thing.object_id in listed),

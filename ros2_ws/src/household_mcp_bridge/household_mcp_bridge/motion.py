@@ -31,6 +31,7 @@ class Rig:
     base_map: Callable[[], BaseMap | None] = lambda: None  # asked once, when the robot is first ready
     lockstep: bool = False  # whether time stands still outside `wait`
     frame_id: Callable[[], str] = lambda: "map"
+    held: Callable[[], bool] = lambda: False  # whether an operator has ordered the robot to keep still
 
 
 @dataclass
@@ -66,6 +67,7 @@ class Motion:
 
     def drive(self, goal: Pose2D, doing: str) -> str | None:
         """Why the goal was not reached, if so."""
+        self.check_free()
         self.aim(0.0, 0.0)
         self.await_health()
         supervisor = Supervisor(self._robot)
@@ -90,7 +92,7 @@ class Motion:
         arm, deadline = self._rig.arm, time.monotonic() + ARM_S
         assert arm is not None
         self.control.progress = command.action.replace("_", " ")
-        self.check_cancelled()
+        self.check_free()
         arm.start(command)
         try:
             while (result := arm.result()) is None:
@@ -109,6 +111,12 @@ class Motion:
     def check_cancelled(self) -> None:
         if self.control.cancelled.is_set():
             raise Refusal("cancelled", "The call was stopped, and the robot with it. Call it again to go on.")
+
+    def check_free(self) -> None:
+        """Before any motion starts."""
+        self.check_cancelled()
+        if self._rig.held():
+            raise Refusal("robot_unavailable", "An operator has stopped the robot, and only they can let it resume.")
 
     def note_pose(self) -> None:
         pose = self._robot.pose()

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from household_mcp_bridge.base_map import earlier_map
 from household_mcp_bridge.chores import Chores
 from household_mcp_bridge.contract import Goal, Json, Refusal, Step
 from household_mcp_bridge.destinations import Destinations
@@ -43,7 +44,8 @@ class State:
         if not self.sweep.stops:
             frame = self.motion.fresh_frame()
             self._rest_tilt, self._eye_height = math.asin(frame.pose[2, 2]), float(frame.pose[2, 3])
-            self.sweep.plan(self.rig.base_map(), self.motion.pose(), Lens.of(frame), self.settings.robot_radius_m)
+            base = self.rig.base_map() or earlier_map(self.settings.start_from)
+            self.sweep.plan(base, self.motion.pose(), Lens.of(frame), self.settings.robot_radius_m)
             self.inventory.named_rooms = self.sweep.base.rooms if self.sweep.base else ()
             self.inventory.refresh()
 

@@ -85,14 +85,16 @@ class SimArm:
             raise _Failed("hand_full")
         if not self._in_reach(target):
             raise _Failed("out_of_reach")
-        near = [piece for piece in world.home.pieces if piece.box.contains(aim, GRASP_ERROR_M)[0] and world.sees(piece)]
+        near = [piece for piece in world.home.pieces if piece.box.contains(aim, GRASP_ERROR_M)[0] and self._sees(piece)]
         loose = [piece for piece in near if portable(piece) and len(world.home.carried_by(piece.object_id)) == 1]
         if loose:
             world.pick(min(loose, key=lambda piece: math.dist(piece.box.position, target.position)).object_id)
         elif any(piece.box.iou(target) > 0.1 for piece in near):
             raise _Failed("not_graspable")
         else:
-            raise _Failed("nothing_there" if world.in_sight(aim[0]) else "no_line_of_sight")
+            raise _Failed(
+                "nothing_there" if world.in_sight(aim[0]) and not self._shut_in(target) else "no_line_of_sight"
+            )
 
     def _place(self, target: Box, inside: bool) -> Piece:
         world, thing = self._world, self._world.held
@@ -142,6 +144,13 @@ class SimArm:
         if not there:
             raise _Failed("nothing_there")
         return max(there, key=lambda piece: piece.box.iou(target))
+
+    def _sees(self, piece: Piece) -> bool:
+        return not (piece.on and self._shut_in(piece.box)) and self._world.sees(piece)
+
+    def _shut_in(self, box: Box) -> bool:
+        shut = (piece.box for piece in self._world.home.pieces if piece.kind == "refrigerator")
+        return any(each.contains(np.array([box.position]))[0] for each in shut)
 
     def _in_reach(self, box: Box) -> bool:
         return self._world.true_pose.distance_to(box.position) <= REACH_M and box.bottom <= HIGHEST_M

@@ -20,7 +20,7 @@ class Job:
     work: Callable[[Household, Control], Any]
     occupies: str | None = None  # the tool's name, if other calls are refused while it runs
     control: Control = field(default_factory=Control)
-    outcome: Future[Any] = field(default_factory=Future)
+    outcome: Future[Any] = field(default_factory=Future)  # None if the host ended first
 
 
 class Dispatcher:
@@ -79,7 +79,7 @@ class Dispatcher:
         try:
             result = job.work(household, job.control)
         except BaseException:  # the host's way out stops the base and writes the run folder
-            job.outcome.set_exception(RuntimeError("the bridge has stopped; its log says why"))
+            job.outcome.set_result(None)
             raise
         finally:
             with self._lock:

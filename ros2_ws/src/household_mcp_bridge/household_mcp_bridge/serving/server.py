@@ -124,6 +124,8 @@ async def _outcome(job: Job, context: Context) -> Any:
         while not (await asyncio.wait([outcome], timeout=PROGRESS_S))[0]:
             ticks += 1
             await context.session.report_progress(ticks, message=job.control.progress)
+        if outcome.result() is None:
+            raise MCPError(types.INTERNAL_ERROR, "the bridge has stopped; its log says why")
         return outcome.result()
     finally:
         job.control.cancelled.set()

@@ -11,6 +11,7 @@ from contextlib import contextmanager
 from typing import Any
 
 import uvicorn
+from pydantic import SecretStr
 from starlette.datastructures import Headers
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
@@ -25,10 +26,10 @@ SHUTDOWN_S = 2
 logger = logging.getLogger(__name__)
 
 
-def check_serving(host: str = LOOPBACK[0], token: str | None = None) -> None:
+def check_serving(host: str = LOOPBACK[0], token: SecretStr | None = None) -> None:
     if sys.version_info < (3, 11):
         raise InputError("the MCP SDK needs Python 3.11 or newer; run `make setup PYTHON=python3.12`")
-    if host not in LOOPBACK and not token:
+    if host not in LOOPBACK and not (token and token.get_secret_value().strip()):
         raise InputError(f"anyone who reaches {host} could drive the robot; set XIAO_HEI_MCP_TOKEN, or use 127.0.0.1")
 
 
@@ -53,7 +54,7 @@ def over_stdio(dispatcher: Dispatcher) -> Iterator[None]:
 
 
 @contextmanager
-def over_http(dispatcher: Dispatcher, host: str, port: int, token: str | None = None) -> Iterator[str]:
+def over_http(dispatcher: Dispatcher, host: str, port: int, token: SecretStr | None = None) -> Iterator[str]:
     """Gives the address. Port 0 is any free one."""
     check_serving(host, token)
     app = http_app(dispatcher, host, token)
@@ -74,7 +75,7 @@ def over_http(dispatcher: Dispatcher, host: str, port: int, token: str | None = 
             thread.join(SHUTDOWN_S + 1)
 
 
-def http_app(dispatcher: Dispatcher, host: str, token: str | None) -> ASGIApp:
+def http_app(dispatcher: Dispatcher, host: str, token: SecretStr | None) -> ASGIApp:
     """Beyond loopback the machine's names are not known, so the token stands in for the check on Host."""
     from mcp.server.transport_security import TransportSecuritySettings
 
@@ -88,9 +89,11 @@ def http_app(dispatcher: Dispatcher, host: str, token: str | None) -> ASGIApp:
         transport_security=security, max_request_body_size=MAX_BODY_BYTES
     )
 
+    wanted = f"Bearer {token.get_secret_value().strip()}".encode() if token else None
+
     async def guarded(scope: Scope, receive: Receive, send: Send) -> None:
         given = Headers(scope=scope).get("authorization", "") if scope["type"] == "http" else None
-        if token and given is not None and not secrets.compare_digest(given.encode(), f"Bearer {token}".encode()):
+        if wanted and given is not None and not secrets.compare_digest(given.encode("latin-1"), wanted):
             refusal = PlainTextResponse(
                 "send XIAO_HEI_MCP_TOKEN as a bearer token", 401, {"WWW-Authenticate": "Bearer"}
             )

@@ -23,6 +23,7 @@ def ask(state: State, asked: given.Question) -> Json:
             agent.ask(asked.question)
         except InputError as error:
             raise Refusal("invalid_arguments", f"question: {error}") from None
+        motion.check_free()
         state.chores.at = None
         state.sweep.leave()
         motion.aim(0.0, 0.0)

@@ -38,9 +38,8 @@ def mcp(
 
     settings, dispatcher = load_settings(start_from=start_from), Dispatcher(Goal.of(goal, preset, lane))
     policy, folder = load_destinations(destinations), run_folder(out)
-    token = settings.mcp_token and settings.mcp_token.get_secret_value()
     # The server comes first: a client gives up on a slow handshake, and a first run has downloads to make.
-    with over_stdio(dispatcher) if http is None else over_http(dispatcher, host, http, token) as url:
+    with over_stdio(dispatcher) if http is None else over_http(dispatcher, host, http, settings.mcp_token) as url:
         if url is not None and as_json:
             print_json({"url": url, "out": str(folder)})
         world = open_world(home, seed, robot, settings)

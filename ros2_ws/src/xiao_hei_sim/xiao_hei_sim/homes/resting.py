@@ -17,6 +17,7 @@ TUBS = {"toy bin", "laundry basket"}  # things are dropped in, and pile up
 STEP_M = 0.04
 GAP_M = 0.01
 SHELF_PROBES_M = (0.6, 0.95, 1.3)  # the shelf under each of these heights is tried
+DOOR_M = 0.14  # what a refrigerator's door and handle take of its depth
 TUB_WALL_M = 0.04
 
 
@@ -56,6 +57,8 @@ def _on_surfaces(library: Library, thing: Piece, support: Piece, inside: bool) -
     """(n, 4): x, y, z and yaw in the support's frame."""
     surface, soft = surface_of(library.model(support.model)), support.label in SOFT_LABELS
     xy, found = _lattice(np.divide(support.size[:2], 2)), []
+    if support.kind == "open refrigerator":
+        xy = xy[xy[:, 0] + max(thing.size[:2]) / 2 < support.size[0] / 2 - DOOR_M]
     for below in SHELF_PROBES_M if inside else (surface.top,):
         for yaw in (0.0, math.pi / 2):
             heights = surface.rests(xy, yaw, thing.size, np.full(len(xy), below), SOFT_M if soft else FLAT_M)

@@ -1,0 +1,74 @@
+"""The base map of a robot on ROS: a saved one, or the latest on its map topic."""
+
+import logging
+import time
+from functools import partial
+
+import numpy as np
+from nav_msgs.msg import OccupancyGrid as GridMessage
+from pydantic import ValidationError
+from std_msgs.msg import String
+
+from household_mcp_bridge.base_map import RoomsFile, SlamMap, load_rooms, with_rooms
+from household_mcp_bridge.options import BridgeOptions
+from household_mcp_bridge.user_files import first_fault
+from household_mcp_bridge.wire import ROOMS
+from xiao_hei_app.nodes.messages import LATCHED
+from xiao_hei_app.nodes.process import Process
+from xiao_hei_core.navigation.grid import FREE, OCCUPIED, UNKNOWN, OccupancyGrid
+from xiao_hei_core.navigation.map_file import load_map
+
+DELIVERY_S = 20.0  # for a publisher that exists to hand over what it has latched
+FREE_UP_TO, OCCUPIED_FROM = 25, 65  # Nav2's map saver's thresholds, in percent
+
+logger = logging.getLogger(__name__)
+
+
+class Maps:
+    def __init__(self, process: Process, options: BridgeOptions) -> None:
+        self._process, self._options = process, options
+        self._heard: dict[str, GridMessage | String] = {}
+        self._subscriptions = {
+            topic: process.node.create_subscription(kind, topic, partial(self._heard.__setitem__, topic), LATCHED)
+            for kind, topic in ((GridMessage, options.map_topic), (String, ROOMS))
+        }
+
+    def base_map(self, frame: str) -> SlamMap | None:
+        self._process.spin(time.monotonic() + DELIVERY_S, self._all_delivered)
+        options, message = self._options, self._heard.get(self._options.map_topic)
+        if options.base_map is not None:
+            grid = load_map(options.base_map.expanduser())
+        elif message is None or (fault := _fault(message, frame)):
+            cause = "nothing is latched there" if message is None else fault
+            logger.warning("no base map from %s (%s); waypoints will come from exploring", options.map_topic, cause)
+            return None
+        else:
+            info, values = message.info, np.array(message.data, np.int8).reshape(message.info.height, -1)
+            cells = np.select(
+                [values >= OCCUPIED_FROM, (values >= 0) & (values <= FREE_UP_TO)], [OCCUPIED, FREE], UNKNOWN
+            )
+            origin = np.array([info.origin.position.x, info.origin.position.y])
+            grid = OccupancyGrid.from_cells(cells, origin, round(info.resolution, 6))
+        named = load_rooms(options.rooms)
+        if not named and ROOMS in self._heard:
+            try:
+                named = RoomsFile.model_validate_json(self._heard[ROOMS].data).rooms
+            except ValidationError as error:
+                logger.warning("%s is not understood (%s); the rooms stay unnamed", ROOMS, first_fault(error))
+        return with_rooms(grid, named)
+
+    def _all_delivered(self) -> bool:
+        return all(
+            topic in self._heard or not each.get_publisher_count() for topic, each in self._subscriptions.items()
+        )
+
+
+def _fault(message: GridMessage, frame: str) -> str | None:
+    info = message.info
+    if message.header.frame_id.lstrip("/") != frame:
+        return f"it is in the frame {message.header.frame_id!r}, not {frame!r}"
+    if abs(info.origin.orientation.z) > 1e-4:
+        return "its origin is turned"
+    if not message.data or len(message.data) != info.width * info.height or not info.resolution > 0:
+        return "its size does not fit its cells"
+    return None

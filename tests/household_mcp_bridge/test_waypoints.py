@@ -1,0 +1,19 @@
+import numpy as np
+import pytest
+
+from household_mcp_bridge.waypoints import Lens, plan_waypoints
+from xiao_hei_sim import open_world
+from xiao_hei_sim.base_map import floor_plan
+from xiao_hei_sim.homes.tidiness import misplaced
+
+
+@pytest.mark.parametrize(("home", "seed"), [("studio", 1), ("apartment", 0)])
+def test_the_base_fits_at_every_waypoint_and_between_them_they_show_the_whole_mess(settings, home, seed):
+    world = open_world(home, seed, "manipulator", settings)
+    tour = plan_waypoints(floor_plan(world.home), world.pose, Lens.of(world.capture()), world.body.radius)
+    assert {room.room_id for room, _ in tour} == {room.room_id for room in world.home.rooms}
+    floor, shown = world.reachable_floor(), set()
+    for pose in (pose for _, poses in tour for pose in poses):
+        assert np.linalg.norm(floor - pose.xy, axis=1).min() < 0.4
+        shown |= set(np.unique(world.render_ids(world.camera.resized(160, 120), pose.matrix() @ world.camera_mount)))
+    assert {piece.object_id for piece in misplaced(world.home.pieces)} <= shown
