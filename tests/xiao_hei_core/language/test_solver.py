@@ -147,9 +147,14 @@ def test_doubtful_objects_are_not_counted_and_lose_superlatives(thing):
     assert solve("the chair closest to the door", scene).object_id == 3
 
 
-def test_a_thing_mapped_twice_is_counted_once(thing):
-    objects = [thing(n, "chair", x, 0, 0, (0.5, 0.5, 0.9), confidence=1 - n / 50) for n, x in enumerate([0, 0.2, 0.8])]
-    assert solve("How many chairs are there?", Scene(detector="owlvit", objects=objects)).object_ids == (0, 2)
+def test_the_closest_may_be_a_doubtful_one_close_by_and_not_a_sure_one_far_off(thing):
+    can = (0.3, 0.3, 0.5)
+    objects = [
+        thing(1, "bathtub", 0, 0, 0, (1.6, 0.7, 0.5)),
+        thing(2, "laundry basket", 0, 1, 0, can, label_scores={"laundry basket": 0.65, "trash can": 0.35}),
+        thing(3, "trash can", 8, 0, 0, can, label_scores={"trash can": 1.0}),
+    ]
+    assert solve("the trash can closest to the bathtub", Scene(detector="owlvit", objects=objects)).object_id == 2
 
 
 def test_the_sofa_is_the_surest_one_and_a_sofa_is_any(thing):

@@ -10,7 +10,7 @@ from xiao_hei_core.language.labels import BARELY_OUTWORDED, noun_fit
 from xiao_hei_core.language.layout import Layout
 from xiao_hei_core.language.orderings import FROM_SPEAKER, View
 from xiao_hei_core.language.query import COMPARISONS, ORDERINGS, SURFACES, Description, Qualifier
-from xiao_hei_core.language.relations import RELATIONS, Pairs, between
+from xiao_hei_core.language.relations import RELATIONS, Pairs, between, fade
 
 MIN_NOUN_FIT = 0.04
 MIN_ANCHOR_NOUN = 0.3  # a question takes its anchor to exist; the best label will do down to a quarter of this
@@ -21,6 +21,7 @@ PEER_SHARE = 0.7  # of the best fit: what is compared with, or measured from
 RUNNER_UP = 0.4  # "the table closest to the door" is one table, however narrowly
 SAME_ANCHOR_SHARE = 0.85  # of the best fit: "the sofa" of a count is not also a bed that was half taken for one
 MIN_RELATIVE_FIT = 0.12  # about 2.7 m: beyond this, "near" is not merely nearer than the rest
+LANDMARK_M = 3.0  # people pick a landmark close by, which tells where labels are in doubt
 TOO_FEW = 0.35  # the fit of "with two monitors" to a desk with one
 MAX_ANCHORS, MAX_SIDES = 64, 16  # tried for each object, nearest first; bounds the work on a huge scene
 
@@ -214,6 +215,9 @@ class Scorer:
         else:
             return Check(said, np.full(len(rows), NO_ANCHOR), unknown=True)
         chance = orderings.place_fit(values, so_far * eligible, said.ordinal)
+        if self.layout.detected and said.relation == "closest" and said.ordinal == 1 and not said.negated:
+            handy = fade(-values, LANDMARK_M)
+            chance = np.minimum(chance * handy / handy[(so_far * chance * handy).argmax()], 1)
         fit = MIN_FIT + (1 - MIN_FIT) * (1 - chance if said.negated else chance)
         return Check(said, fit * sureness, anchors, needless=bool((orderings.rivalry(so_far) > 0.05).sum() < 2))
 

@@ -1,7 +1,6 @@
 """Answering a question from a scene."""
 
 import numpy as np
-import shapely
 
 from xiao_hei_core.geometry import Array
 from xiao_hei_core.language.answer import Answer
@@ -17,7 +16,6 @@ from xiao_hei_core.scene.model import Scene
 RANKING_LENGTH = 5  # candidates kept in an answer, beyond those counted
 MIN_COUNTED_FIT = 0.5  # of the noun, and of each qualifier
 NEAR_MISS_FIT = 0.3  # people seldom ask where there are none, so before answering 0 this much will do
-SAME_THING = 0.15  # of the smaller box: two mapped objects that share this much are counted once
 MIN_COUNTED_CONFIDENCE = 0.5  # below this an object is more likely a detector's mistake
 
 
@@ -77,20 +75,9 @@ def _counted(layout: Layout, scores: Scores) -> Array:
     if not counted.any():
         rough = [layout.detected, *(_is_rough(check.qualifier) and not check.unknown for check in scores.checks)]
         counted = real & (fits > np.where(rough, NEAR_MISS_FIT, MIN_COUNTED_FIT)[:, None]).all(axis=0)
-    return np.asarray(counted & ~_repeats(layout, scores.rows, scores.total * counted) if layout.detected else counted)
+    return np.asarray(counted)
 
 
 def _is_rough(said: Qualifier) -> bool:
     """Whether a box that is a little off decides it."""
     return said.relation in ("on", "supporting", "above", "below") and not said.negated
-
-
-def _repeats(layout: Layout, rows: Array, fits: Array) -> Array:
-    """Which objects lie largely within one that fits better, as when a seat is mapped as both chair and armchair."""
-    repeats, boxes = np.zeros(len(rows), bool), [layout.objects[row].box for row in rows]
-    tree = shapely.STRtree(layout.footprint[rows])
-    for best in np.argsort(-fits, kind="stable")[: np.count_nonzero(fits)]:
-        for other in () if repeats[best] else tree.query(layout.footprint[rows[best]]):
-            limit = SAME_THING * layout.volume[rows[[best, other]]].min()
-            repeats[other] |= other != best and boxes[best].shared_volume(boxes[other]) > limit
-    return repeats
