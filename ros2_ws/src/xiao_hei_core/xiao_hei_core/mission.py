@@ -10,6 +10,8 @@ from xiao_hei_core.ports import Explorer, Responder
 from xiao_hei_core.runs.trace import Trace
 from xiao_hei_core.situation import Finished, Situation
 
+WELL_SHORT_M = 0.4  # a base that moves waypoints clear of obstacles may stop this far off, or further
+
 Phase = Literal["exploring", "answering", "driving", "idle"]
 
 
@@ -82,3 +84,6 @@ class Mission:
             self._trace.add("skipped", reason=outcome.failure)
         if self.phase == "exploring":
             self._explorer.report(outcome, situation)
+        waypoint = outcome.waypoint
+        if waypoint.beyond and outcome.failure is None and situation.pose.distance_to(waypoint.pose) > WELL_SHORT_M:
+            self._drive.appendleft(Waypoint(waypoint.beyond, f"{waypoint.reason}, more closely"))

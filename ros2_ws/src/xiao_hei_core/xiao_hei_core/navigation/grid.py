@@ -136,11 +136,12 @@ class OccupancyGrid:
     def _add_terrain(self, terrain: Terrain) -> None:
         if not len(terrain.points) or not self._make_room(terrain.points):
             return
-        ground = np.zeros(self.layers.shape, bool)
+        ground, open_ = np.zeros(self.layers.shape, bool), self.layers["odds"] <= 0
+        hit = self._index(terrain.points[terrain.heights > TERRAIN_STEP_M])
         ground.flat[self._index(terrain.points[terrain.heights <= TERRAIN_STEP_M])] = True
-        # Samples lie further apart than cells.
-        covered = np.flatnonzero(ndimage.binary_dilation(ground, np.ones((3, 3)), iterations=2))
-        self._weigh(covered, self._index(terrain.points[terrain.heights > TERRAIN_STEP_M]))
+        open_.flat[hit] = False
+        # Samples lie further apart than cells; but only a sample of its own clears a cell, or walls would wear away.
+        self._weigh(np.flatnonzero(ndimage.binary_dilation(ground, np.ones((3, 3)), iterations=2, mask=open_)), hit)
 
     def _weigh(self, passed: Array, hit: Array) -> None:
         flat = self.layers.reshape(-1)

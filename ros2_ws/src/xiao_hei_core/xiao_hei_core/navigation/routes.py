@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import shapely
@@ -16,6 +17,7 @@ from xiao_hei_core.scene.model import Scene
 
 STAND_OFF_M = 0.5  # from an object's footprint to the base's centre
 COST_PER_M_OFF = 12.0  # metres of driving that it is worth to stand a metre nearer
+MAX_BEYOND_M = 0.9
 GATE_DEPTH_M = 0.6  # a gap counts as passed only once the base is well beyond it
 # A base plans its own way between waypoints, so they are set close enough that it keeps to ours.
 SPACING_M, THROUGH_M, TIGHT_THROUGH_M = 0.9, 0.5, 0.25
@@ -58,7 +60,15 @@ def plan_drive(answer: Answer, scene: Scene, grid: OccupancyGrid, start: Pose2D,
             paths = Paths(grid, start, radius, zones) if number else paths
             waypoints += _along(paths.path_to(paths.nearest(stop) or 0), start.yaw, reason)
             start = waypoints[-1].pose
-    return waypoints and [*waypoints[:-1], Waypoint(waypoints[-1].pose, waypoints[-1].reason)]
+        if len(stops) == 1:
+            waypoints[-1] = replace(waypoints[-1], beyond=_short_of(things[0].box, start))
+    return waypoints and [*waypoints[:-1], replace(waypoints[-1], through_m=0.0)]
+
+
+def _short_of(box: Box, stand: Pose2D) -> Pose2D:
+    """Nearly at an object's centre, but plainly on this side of any wall that it hangs on."""
+    bearing, metres = stand.bearing_to(box.position), min(MAX_BEYOND_M, stand.distance_to(box.position) - 0.15)
+    return Pose2D(stand.x + metres * math.cos(bearing), stand.y + metres * math.sin(bearing), bearing)
 
 
 def _room_of(object_id: int | None, scene: Scene) -> shapely.Polygon | None:

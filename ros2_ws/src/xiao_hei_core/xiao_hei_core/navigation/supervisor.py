@@ -16,6 +16,7 @@ class Waypoint:
     pose: Pose2D
     reason: str  # why go there
     through_m: float = 0.0  # if above 0, it counts as reached this near, and the base does not stop
+    beyond: Pose2D | None = None  # where to aim next, if the base counts itself there while still well short
 
 
 @dataclass(frozen=True)

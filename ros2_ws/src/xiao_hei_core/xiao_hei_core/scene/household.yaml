@@ -19,7 +19,7 @@ coffee table: {long: [0.6, 1.4], short: [0.45, 1.0], tall: [0.28, 0.55], place: 
 desk: {long: [0.9, 1.9], short: [0.5, 0.85], tall: [0.7, 0.85], place: floor, holds: true, beside: [office chair, monitor, keyboard, laptop]}
 nightstand: {long: [0.35, 0.65], short: [0.3, 0.52], tall: [0.38, 0.72], place: floor, holds: true, beside: [bed]}
 bed: {long: [1.9, 2.4], short: [0.9, 2.1], tall: [0.45, 1.35], place: floor, holds: true}
-cabinet: {long: [0.42, 2.0], short: [0.3, 0.6], tall: [0.65, 2.0], place: floor, prompts: [cabinet, cupboard], holds: true}
+cabinet: {long: [0.42, 2.0], short: [0.3, 0.6], tall: [0.65, 1.85], place: floor, prompts: [cabinet, cupboard], holds: true}
 kitchen cabinet: {long: [0.4, 1.3], short: [0.4, 0.7], tall: [0.8, 0.98], place: floor, holds: true,
   beside: [stove, sink, microwave, toaster, coffee maker, kettle, dishwasher, kitchen cabinet],
   also: [{long: [0.4, 1.3], short: [0.28, 0.45], tall: [0.5, 0.95], place: wall}]}
@@ -75,7 +75,7 @@ orange: {long: [0.065, 0.1], short: [0.065, 0.1], tall: [0.06, 0.1], place: surf
 banana: {long: [0.15, 0.24], short: [0.04, 0.12], tall: [0.03, 0.07], place: surface}
 trash can: {long: [0.22, 0.48], short: [0.2, 0.42], tall: [0.25, 0.8], place: floor}
 laundry basket: {long: [0.35, 0.7], short: [0.3, 0.5], tall: [0.25, 0.75], place: floor, prompts: [laundry basket, basket]}
-box: {long: [0.15, 0.7], short: [0.1, 0.5], tall: [0.08, 0.5], place: any}
+box: {long: [0.15, 0.7], short: [0.1, 0.5], tall: [0.08, 0.5], place: any, prompts: [cardboard box]}
 teddy bear: {long: [0.15, 0.45], short: [0.12, 0.38], tall: [0.18, 0.55], place: any}
 toy: {long: [0.1, 0.5], short: [0.06, 0.35], tall: [0.06, 0.4], place: any}
 ball: {long: [0.1, 0.28], short: [0.1, 0.28], tall: [0.1, 0.28], place: any}

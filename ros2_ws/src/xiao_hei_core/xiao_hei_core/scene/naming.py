@@ -8,7 +8,7 @@ from xiao_hei_core.scene.vocabulary import Kind, Range, household, kind_of
 
 SHARPNESS = 1.8  # a mean over many views is surer than one score, though the views share their mistakes
 UNNAMED_MISFIT = 1.0  # a noun from a question fits any size, which must not put it above the kinds that really fit
-KEPT_SHARE = 0.02
+KEPT_SHARE, KEPT_LABELS = 0.002, 6  # a faint second name still points to the likeliest place when nothing has the first
 # How far a measured side may fall under and over a kind's range, as the deviation of its logarithm.
 LONG_SPREAD, SHORT_SPREAD, TOP_SPREAD, TALL_SPREAD = (0.28, 0.14), (2.0, 0.25), (0.11, 0.13), (0.25, 0.16)
 
@@ -44,7 +44,9 @@ def label_odds(scores: Mapping[str, float], seen: Box) -> dict[str, float]:
 def shares(odds: Mapping[str, float]) -> dict[str, float]:
     """The likely labels, best first, with their shares of the evidence."""
     best = max(odds.values())
-    weights = {label: math.exp(value - best) for label, value in sorted(odds.items(), key=lambda item: -item[1])}
+    weights = {
+        label: math.exp(value - best) for label, value in sorted(odds.items(), key=lambda item: -item[1])[:KEPT_LABELS]
+    }
     total = sum(weights.values())
     return {label: round(weight / total, 3) for label, weight in weights.items() if weight / total >= KEPT_SHARE}
 
