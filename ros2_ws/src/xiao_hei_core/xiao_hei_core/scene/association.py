@@ -44,7 +44,8 @@ def expect(view: View, tracks: Sequence[Track]) -> list[Expected]:
         range_m = math.dist(track.belief.seen.position, view.eye)
         tolerance = 0.03 + cloud.voxel_m / 2 + 0.006 * range_m**2
         margin = 0.5 + cloud.voxel_m / 3 * view.camera.fx / max(range_m, 0.3)
-        box = np.r_[pixels[shown].min(axis=0) + 0.5 - margin, pixels[shown].max(axis=0) + 0.5 + margin]
+        across, down = pixels[:, 0][shown] + 0.5, pixels[:, 1][shown] + 0.5
+        box = np.array([across.min() - margin, down.min() - margin, across.max() + margin, down.max() + margin])
         expected.append(Expected(track, pixels + 0.5, np.abs(beyond) <= tolerance, beyond > tolerance, box, range_m))
     return expected
 
@@ -63,9 +64,10 @@ def match(sightings: Sequence[Sighting], expected: Sequence[Expected]) -> dict[i
     affinity = np.zeros(overlaps.shape)
     for row, column in np.argwhere(overlaps > 0.08):
         sighting, track = sightings[row], expected[column].track
-        inside = track.belief.box.contains(sighting.points[::3], margin=0.04 + 0.015 * sighting.range_m).mean()
-        alike = likeness(sighting.scores, track.scores)
-        affinity[row, column] = math.sqrt(inside * overlaps[row, column]) * (0.25 + 0.75 * alike)
+        at_most = math.sqrt(overlaps[row, column]) * (0.25 + 0.75 * likeness(sighting.scores, track.scores))
+        if at_most >= MIN_AFFINITY:
+            inside = track.belief.box.contains(sighting.points[::3], margin=0.04 + 0.015 * sighting.range_m)
+            affinity[row, column] = at_most * math.sqrt(np.count_nonzero(inside) / len(inside))
     rows, columns = linear_sum_assignment(np.where(affinity >= MIN_AFFINITY, affinity, 0), maximize=True)
     return {
         int(row): int(column)

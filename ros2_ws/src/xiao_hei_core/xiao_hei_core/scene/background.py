@@ -1,5 +1,7 @@
 """The planes that an object stands on or against, found from what surrounds its box in the image."""
 
+import math
+
 import numpy as np
 
 from xiao_hei_core.geometry import Array
@@ -8,6 +10,8 @@ MIN_RING_POINTS, MAX_WALL_POINTS = 12, 200
 SUPPORT_SHARE = 0.2  # of the ring around a box: a cup near a table's edge has little table beside it
 WALL_SHARE = 0.3
 WALL_HYPOTHESES = 24
+# Spread by two irrational strides: as good as random pairs, and the same on every run.
+_PAIRS = (np.outer((0.618034, 0.414214), np.arange(WALL_HYPOTHESES)) + 0.3) % 1
 
 
 def support_height(ring: Array, tolerance: float) -> float | None:
@@ -20,11 +24,10 @@ def support_height(ring: Array, tolerance: float) -> float | None:
     if ends[first] - first < SUPPORT_SHARE * len(ring):
         return None
     height = float(heights[(first + ends[first]) // 2])
-    level = ring[np.abs(ring[:, 2] - height) < tolerance, :2]
-    level = level - level.mean(axis=0)
+    (xx, xy), (_, yy) = _moments(ring[np.abs(ring[:, 2] - height) < tolerance, :2])[1]
     # One row of pixels on a wall is also at one height, but it covers a line and not an area.
-    breadth = np.sqrt(max(0.0, np.linalg.eigvalsh(level.T @ level / len(level))[0]))
-    return height if breadth > tolerance else None
+    least_variance = (xx + yy) / 2 - math.hypot((xx - yy) / 2, xy)
+    return height if least_variance > tolerance**2 else None
 
 
 def wall_plane(ring: Array, eye: Array, tolerance: float) -> tuple[Array, float] | None:
@@ -33,18 +36,26 @@ def wall_plane(ring: Array, eye: Array, tolerance: float) -> tuple[Array, float]
         return None
     ring = ring[:: len(ring) // MAX_WALL_POINTS + 1]
     xy = ring[:, :2].astype(float)
-    picks = np.arange(WALL_HYPOTHESES)
-    # Pairs spread by two irrational strides: as good as random ones, and the same on every run.
-    first, second = (xy[((picks * stride + 0.3) % 1 * len(xy)).astype(int)] for stride in (0.618034, 0.414214))
+    first, second = xy[(_PAIRS * len(xy)).astype(int)]
     along = second - first
-    normals = np.c_[-along[:, 1], along[:, 0]] / np.hypot(*along.T).clip(min=1e-9)[:, None]
+    lengths = np.hypot(*along.T)
+    normals = along[:, ::-1] * (-1, 1) / np.maximum(lengths, 1e-9)[:, None]
     on_plane = np.abs(xy @ normals.T - (first * normals).sum(axis=1)) < tolerance
-    on_plane &= np.hypot(*along.T) > 2 * tolerance
+    on_plane &= lengths > 2 * tolerance
     best = on_plane[:, on_plane.sum(axis=0).argmax()]
-    if best.sum() < WALL_SHARE * len(ring) or ring[best, 2].std() < 1.5 * tolerance:
+    if np.count_nonzero(best) < WALL_SHARE * len(ring):
         return None
-    middle = xy[best].mean(axis=0)
-    spread = xy[best] - middle
-    normal = np.linalg.eigh(spread.T @ spread)[1][:, 0]
-    normal = normal if normal @ (eye[:2] - middle) > 0 else -normal
-    return normal, float(normal @ middle)
+    middle, ((xx, xy_, _), (_, yy, _), (_, _, zz)) = _moments(ring[best])
+    if zz < (1.5 * tolerance) ** 2:
+        return None
+    yaw = math.atan2(2 * xy_, xx - yy) / 2
+    normal = np.array([-math.sin(yaw), math.cos(yaw)])
+    normal = normal if normal @ (eye[:2] - middle[:2]) > 0 else -normal
+    return normal, float(normal @ middle[:2])
+
+
+def _moments(points: Array) -> tuple[Array, list[list[float]]]:
+    """The mean and the covariance."""
+    mean = np.full(len(points), 1 / len(points)) @ points
+    spread = points - mean
+    return mean, (spread.T @ spread / len(points)).tolist()

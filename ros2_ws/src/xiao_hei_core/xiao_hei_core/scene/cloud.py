@@ -26,8 +26,10 @@ class Cloud:
         return cls(pooled.points, np.full(len(pooled.points), weight), np.zeros(len(pooled.points)), pooled.voxel_m)
 
     def joined(self, other: "Cloud") -> "Cloud":
-        points, vouched = np.r_[self.points, other.points], np.r_[self.vouched, other.vouched]
-        return Cloud(points, vouched, np.r_[self.denied, other.denied], 0)._pooled(max(self.voxel_m, other.voxel_m))
+        points, vouched, denied = map(
+            np.concatenate, ((self.points, other.points), (self.vouched, other.vouched), (self.denied, other.denied))
+        )
+        return Cloud(points, vouched, denied, 0)._pooled(max(self.voxel_m, other.voxel_m))
 
     def denying(self, which: Array, weight: float) -> "Cloud":
         return Cloud(self.points, self.vouched, self.denied + weight * which, self.voxel_m)

@@ -21,16 +21,16 @@ def fit_box(points: Array, weights: Array, squareness: complex = 0j) -> Box:
 
     `squareness` is the mean of exp(4i yaw) over the walls seen behind it, which most furniture is square to.
     """
-    along = points[:, :2] @ _AXES.T
-    low, high = along.min(axis=0), along.max(axis=0)
-    to_side = np.minimum(along - low, high - along).reshape(len(points), 2, -1).min(axis=1)
-    areas = (high - low + 0.01).reshape(2, -1).prod(axis=0)
+    along = _AXES @ points[:, :2].T
+    low, high = along.min(axis=1, keepdims=True), along.max(axis=1, keepdims=True)
+    to_side = np.minimum(*np.minimum(along - low, high - along).reshape(2, -1, len(points)))
+    areas = np.multiply(*(high - low + 0.01).reshape(2, -1))
     # Area alone cannot tell the two faces of a cabinet from their diagonal.
-    costs = areas * (weights @ to_side / weights.sum() + 0.01)
+    costs = areas * (to_side @ weights / weights.sum() + 0.01)
     yaw, square = float(_YAWS[costs.argmin()]), cmath.phase(squareness) / 4 % (math.pi / 2)
     if costs[round(square / _YAWS[1]) % len(_YAWS)] < costs.min() * (1 + WALL_PULL * abs(squareness)):
         yaw = square
-    local = np.c_[points[:, :2] @ rotation_2d(yaw), points[:, 2]]
+    local = np.hstack([points[:, :2] @ rotation_2d(yaw), points[:, 2:]])
     order = np.argsort(local, axis=0)
     shares = weights[order].cumsum(axis=0) / weights.sum()
     ordered = np.take_along_axis(local, order, axis=0)
@@ -52,16 +52,16 @@ def completed(seen: Box, surface: Array, kind: Kind, facing: Array, support: flo
         bottom = 0.0
     elif kind.place != "wall" and support is not None and -0.03 < bottom - support < 0.15:
         bottom = support
-    top = float(np.clip(top, bottom + 0.85 * kind.tall[0], bottom + 1.15 * kind.tall[1]))
+    top = min(max(top, bottom + 0.85 * kind.tall[0]), bottom + 1.15 * kind.tall[1])
     looking = facing @ rotation_2d(seen.yaw)
     size, shift = np.array(seen.size[:2]), np.zeros(2)
     # A face that is too short to be the long side is the object's end.
     ranges = (kind.long, kind.short) if size[0] > (kind.long[0] + kind.short[1]) / 2 * 0.6 else (kind.short, kind.long)
     for axis, (least, most) in enumerate(ranges):
-        wanted = float(np.clip(size[axis], least, 1.15 * most))
+        wanted = min(max(size[axis], least), 1.15 * most)
         if size[axis] < 0.7 * least:
             wanted = min(least * 1.15, math.sqrt(least * most))
-        shift[axis] = max(0.0, wanted - size[axis]) / 2 * np.clip(2 * looking[axis], -1, 1)
+        shift[axis] = max(0.0, wanted - size[axis]) / 2 * min(max(2 * looking[axis], -1), 1)
         size[axis] = wanted
     if kind.place == "wall" and kind.short[1] <= THIN_M:
         # Noise is as thick as a picture, so its face is put where its points are on average.

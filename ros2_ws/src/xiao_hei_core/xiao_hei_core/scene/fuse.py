@@ -22,6 +22,7 @@ ABSENCES = 3  # views in a row that must see through an object before it is take
 GONE_SHARE = 0.8  # of its points that are seen through, those that may still meet a surface, such as its table
 FLAT_M, FLAT_ABSENCE = 0.08, 0.3
 MERGE_SHARE, MERGE_LIKENESS = 0.55, 0.6
+RIVAL_OVERLAP = 0.4  # of the smaller of two boxes in one image: with less, they are two objects
 FRAGMENT_SHARE = 0.65
 SAME_IOU = 0.5  # boxes that overlap more are one object, whatever each is called
 
@@ -126,10 +127,12 @@ def _carve(expected: Expected, sighting: Sighting, weight: float) -> Track:
 
 def _note_rivals(detected: Sequence[tuple[Track, Sighting]]) -> None:
     boxes = np.array([sighting.box for _, sighting in detected]).reshape(-1, 4)
-    for first, second in np.argwhere(box_ious(boxes, boxes) < 0.1):
-        one, other = detected[first][0], detected[second][0]
-        if math.dist(one.belief.box.position, other.belief.box.position) < 1.5:
-            one.rivals.add(other.object_id)
+    ious, areas = box_ious(boxes, boxes), (boxes[:, 2:] - boxes[:, :2]).prod(axis=1)
+    shared = ious / (1 + ious) * np.add.outer(areas, areas)
+    places = [track.belief.box.position for track, _ in detected]
+    for first, second in np.argwhere(shared < RIVAL_OVERLAP * np.minimum.outer(areas, areas)).tolist():
+        if math.dist(places[first], places[second]) < 1.5:
+            detected[first][0].rivals.add(detected[second][0].object_id)
 
 
 def _same_object(one: Track, other: Track) -> bool:

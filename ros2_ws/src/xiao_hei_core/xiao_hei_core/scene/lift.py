@@ -4,11 +4,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from numpy import count_nonzero as count
 from scipy import ndimage
 
 from xiao_hei_core.geometry import Array
 from xiao_hei_core.scene.background import support_height, wall_plane
-from xiao_hei_core.scene.vocabulary import kind_of
+from xiao_hei_core.scene.vocabulary import Kind, kind_of
 from xiao_hei_core.sensing.detection import Detection
 from xiao_hei_core.sensing.views import View
 
@@ -22,6 +23,7 @@ FLAT_SHARE = 0.15  # with less of the box left in front of a plane, the object l
 CLAIM_SCORE, CLAIM_AREA = 0.6, 0.4  # a fairly sure detection keeps its pixels from boxes far larger than its own
 CLEAR_M, SLENDER_SHARE = 0.1, 0.03
 SPILL_COST, CONTAINED = 6.0, 0.05
+COLOR_SAMPLES = 100
 EDGE = 0.012  # of the image's side: a box this near the border has probably been cut off
 _TOUCHING = np.ones((3, 3, 3), bool)
 
@@ -55,79 +57,110 @@ def lift(view: View, detections: Sequence[Detection]) -> list[Sighting]:
     return sightings
 
 
+@dataclass(frozen=True, eq=False)
+class _Patch:
+    """Samples of a box and the ring around it."""
+
+    depth: Array
+    points: Array
+    across: Array  # from the box's centre, in half sizes
+    down: Array
+    offset: Array  # the larger of those: 1 at the box's edge
+    inside: Array
+    ring: Array
+    near_m: float
+
+    @property
+    def noise_m(self) -> float:
+        return 0.006 + 0.003 * self.near_m**2
+
+
 def _lift_one(view: View, detection: Detection, box: Array, claimed_by: Array) -> Sighting | None:
-    size = box[2:] - box[:2]
-    window, across, down = _window(box, view.depth.shape)
-    depth, points = view.depth[window], view.points[window]
-    offset = np.maximum(np.abs(across), np.abs(down))  # 1 at the box's edge
+    left, top, right, bottom = box.tolist()
+    window, across, down = _window((left, top, right, bottom), view.depth.shape)
+    depth, offset = view.depth[window].copy(), np.maximum(np.abs(across), np.abs(down))
     valid = depth < MAX_RANGE_M
-    inside = valid & (offset <= 1)
-    middle = offset < 0.6
+    inside, middle = valid & (offset <= 1), offset < 0.6
     # Where the middle is out of range, or in a lidar's blind zone, only the surroundings would be lifted.
-    if inside.sum() < MIN_POINTS or (valid & middle).sum() < MEASURED_SHARE * middle.sum():
+    if count(inside) < MIN_POINTS or count(valid & middle) < MEASURED_SHARE * count(middle):
         return None
-    near = float(np.sort(depth[inside])[inside.sum() // 4])
-    noise = 0.006 + 0.003 * near**2
-    above_floor = points[..., 2] > FLOOR_M + noise
-    candidates = valid & above_floor & (claimed_by[window] > CLAIM_AREA * size.prod())
-    ring = valid & (offset > 1.08)
-    kind = kind_of(detection.label)
-    flat, support = False, None
+    near = float(np.sort(depth[inside])[count(inside) // 4])
+    patch = _Patch(depth, view.points[window].copy(), across, down, offset, inside, valid & (offset > 1.08), near)
+    above_floor = patch.points[..., 2] > FLOOR_M + patch.noise_m
+    candidates = valid & above_floor & (claimed_by[window] > CLAIM_AREA * (right - left) * (bottom - top))
+    kind, flat, support = kind_of(detection.label), False, None
 
-    wall = wall_plane(points[ring & above_floor], view.eye, 1.5 * noise)
+    wall = wall_plane(patch.points[patch.ring & above_floor], view.eye, 1.5 * patch.noise_m)
     if wall is not None:
-        standing_out = points[..., :2] @ wall[0] - wall[1]
-        in_front = candidates & (standing_out > 2 * noise + 0.005)
-        flat = (in_front & (offset < 0.8)).sum() < (0.5 if kind.place == "wall" else FLAT_SHARE) * 0.64 * inside.sum()
-        recessed = (candidates & inside & (standing_out < -3 * noise)).sum() > 0.5 * (candidates & inside).sum()
-        # A floor lamp covers little of its box, but it stands well clear of the wall and stays within the box.
-        clear = candidates & (standing_out > CLEAR_M + noise)
-        slender = kind.place != "wall" and not kind.holds and (clear & inside).sum() > SLENDER_SHARE * inside.sum()
-        flat &= not recessed and not (
-            slender and (clear & middle).sum() + (clear & inside).sum() > (clear & ring).sum()
-        )
-        in_plane = np.abs(standing_out) < 2 * noise + 0.005
-        if recessed:
-            candidates &= ~in_plane
-        else:
-            candidates = candidates & inside & (np.abs(standing_out) < 2 * noise + 0.04) if flat else in_front
+        candidates, flat = _off_wall(patch, candidates, wall, kind)
     if not flat and not (kind.place == "floor" and kind.holds):
-        tolerance = 0.004 + 0.6 * noise
-        support = support_height(points[ring & (down > -0.5) & (depth < near + 0.8)], tolerance)
-        if support is not None and support > 2 * FLOOR_M:
-            rise = points[..., 2] - support
-            off_it = candidates & ((np.abs(rise) if kind.place == "floor" else rise) > tolerance)
-            flat = (off_it & inside).sum() < FLAT_SHARE * inside.sum()
-            candidates = candidates & (np.abs(rise) < 2 * tolerance) & (offset < 0.9) if flat else off_it
-    if (candidates & inside).sum() < MIN_POINTS:
+        candidates, support = _off_support(patch, candidates, kind)
+    if count(candidates & inside) < MIN_POINTS:
+        return None
+    gap = max(0.03 + 2 * patch.noise_m, 0.09 * max(right - left, bottom - top) * near / view.camera.fx)
+    (rows, columns), spill = _main_body(patch, candidates, gap)
+    if len(rows) < MIN_POINTS:
         return None
 
-    gap = max(0.03 + 2 * noise, 0.09 * size.max() * near / view.camera.fx)
-    chosen, spill = _main_body(candidates, depth, across, down, gap)
-    if chosen.sum() < MIN_POINTS:
-        return None
+    depths, (height, width) = depth[rows, columns], view.depth.shape
     if detection.strength >= CLAIM_SCORE:
-        _claim(claimed_by, view.depth, box, depth[chosen])
-    rows, columns = np.nonzero(chosen)
-    pixel_rows = (window[0].start + rows * window[0].step + 0.5) * view.frame.image.shape[0] / view.camera.height
-    pixel_columns = (window[1].start + columns * window[1].step + 0.5) * view.frame.image.shape[1] / view.camera.width
-    colors = np.sort(view.frame.image[pixel_rows.astype(int), pixel_columns.astype(int)], axis=0)
-    distance, sides = float(depth[chosen].mean()), np.array(view.depth.shape[::-1])
+        _claim(claimed_by, view.depth, box, depths)
     return Sighting(
         scores=detection.scores,
         score=detection.strength,
         box=box,
-        points=points[chosen],
-        color=colors[len(colors) // 2].astype(float),
-        range_m=distance,
-        cut_off=bool((box[:2] < EDGE * sides).any() or (box[2:] > (1 - EDGE) * sides).any()),
+        points=patch.points[rows, columns],
+        color=_color(view, window[0].start + rows * window[0].step, window[1].start + columns * window[1].step),
+        range_m=float(depths.sum()) / len(depths),
+        cut_off=min(left / width, top / height, 1 - right / width, 1 - bottom / height) < EDGE,
         support=support,
         wall=0j if wall is None else complex(*wall[0]),
         spill=spill,
     )
 
 
-def _window(box: Array, shape: tuple[int, ...]) -> tuple[tuple[slice, slice], Array, Array]:
+def _off_wall(patch: _Patch, candidates: Array, wall: tuple[Array, float], kind: Kind) -> tuple[Array, bool]:
+    """The candidates that are not the wall; or, if the object is flat against it, those that are."""
+    inside, noise = patch.inside, patch.noise_m
+    standing_out = patch.points[..., 0] * wall[0][0] + patch.points[..., 1] * wall[0][1] - wall[1]
+    if count(candidates & inside & (standing_out < -3 * noise)) > 0.5 * count(candidates & inside):  # a recess
+        return candidates & (np.abs(standing_out) >= 2 * noise + 0.005), False
+    in_front = candidates & (standing_out > 2 * noise + 0.005)
+    if count(in_front & (patch.offset < 0.8)) >= (0.5 if kind.place == "wall" else FLAT_SHARE) * 0.64 * count(inside):
+        return in_front, False
+    # A floor lamp covers little of its box, but it stands well clear of the wall and stays within the box.
+    clear = candidates & (standing_out > CLEAR_M + noise)
+    slender = kind.place != "wall" and not kind.holds and count(clear & inside) > SLENDER_SHARE * count(inside)
+    if slender and count(clear & (patch.offset < 0.6)) + count(clear & inside) > count(clear & patch.ring):
+        return in_front, False
+    return candidates & inside & (np.abs(standing_out) < 2 * noise + 0.04), True
+
+
+def _off_support(patch: _Patch, candidates: Array, kind: Kind) -> tuple[Array, float | None]:
+    """The candidates that are not the surface beneath, unless the object lies flat on it; and that surface's height."""
+    tolerance = 0.004 + 0.6 * patch.noise_m
+    below = patch.ring & (patch.down > -0.5) & (patch.depth < patch.near_m + 0.8)
+    support = support_height(patch.points[below], tolerance)
+    if support is None or support <= 2 * FLOOR_M:
+        return candidates, support
+    rise = patch.points[..., 2] - support
+    off_it = candidates & ((np.abs(rise) if kind.place == "floor" else rise) > tolerance)
+    flat = count(off_it & patch.inside) < FLAT_SHARE * count(patch.inside)
+    return candidates & (np.abs(rise) < 2 * tolerance) & (patch.offset < 0.9) if flat else off_it, support
+
+
+def _color(view: View, rows: Array, columns: Array) -> Array:
+    """The median colour at depth pixels."""
+    (height, width), step = view.frame.image.shape[:2], len(rows) // COLOR_SAMPLES + 1
+    rows, columns = (
+        (rows[::step] + 0.5) * height / view.camera.height,
+        (columns[::step] + 0.5) * width / view.camera.width,
+    )
+    colors = np.sort(view.frame.image[rows.astype(int), columns.astype(int)], axis=0)
+    return np.asarray(colors[len(colors) // 2], float)
+
+
+def _window(box: Sequence[float], shape: tuple[int, ...]) -> tuple[tuple[slice, slice], Array, Array]:
     """Samples of a box and its ring, with their offsets from its centre in half sizes."""
     slices, offsets = [], []
     for low, high, limit in ((box[1], box[3], shape[0]), (box[0], box[2], shape[1])):
@@ -138,38 +171,40 @@ def _window(box: Array, shape: tuple[int, ...]) -> tuple[tuple[slice, slice], Ar
     return (slices[0], slices[1]), offsets[1][None, :], offsets[0][:, None]
 
 
-def _main_body(candidates: Array, depth: Array, across: Array, down: Array, gap: float) -> tuple[Array, float]:
-    """The connected piece that best suits the box, cut to the box, and how much of it spilt.
+def _main_body(patch: _Patch, candidates: Array, gap: float) -> tuple[tuple[Array, Array], float]:
+    """Rows and columns of the connected piece that best suits the box, cut to the box; and how much of it spilt.
 
     An object reaches its box's edges and stops there. What hides it or lies behind it runs on outside.
     """
     rows, columns = np.nonzero(candidates)
-    depths = depth[rows, columns]
-    voxels = ((rows - rows.min()) // 2, (columns - columns.min()) // 2, ((depths - depths.min()) / gap).astype(int))
-    filled = np.zeros([axis.max() + 1 for axis in voxels], bool)
+    depths, offsets = patch.depth[candidates], patch.offset[candidates]
+    layers = ((depths - depths.min()) / gap).astype(int)
+    # Runs of empty layers are cut to one, since labelling costs by the voxel.
+    used = np.bincount(layers) > 0
+    used[1:] |= used[:-1]
+    voxels = (rows // 2, columns // 2, used.cumsum()[layers] - 1)
+    filled = np.zeros((rows[-1] // 2 + 1, candidates.shape[1] // 2 + 1, count(used)), bool)
     filled[voxels] = True
-    pieces = ndimage.label(filled, _TOUCHING)[0][voxels]
-    x, y = across[0, columns], down[rows, 0]
-    offsets = np.maximum(np.abs(x), np.abs(y))
-    inside = offsets <= 1
-    count, mass = (
-        np.bincount(pieces, inside) + 1e-6,
-        np.bincount(pieces, inside * (1.2 - offsets.clip(max=1) ** 2) / depths**2),
-    )
-    spilt = np.bincount(pieces, offsets > 1.12) / count
-    spreads = (
-        np.bincount(pieces, inside * axis**2) / count - (np.bincount(pieces, inside * axis) / count) ** 2
-        for axis in (x, y)
-    )
-    reach = np.sqrt(np.prod([spread.clip(1e-4, 0.25) for spread in spreads], axis=0))
-    best = (np.sqrt(mass) * reach / (1 + SPILL_COST * spilt)).argmax()
+    labelled, number = ndimage.label(filled, _TOUCHING)
+    pieces, inside = labelled[voxels], offsets <= 1
+    spilt = np.bincount(pieces, offsets > 1.12)
+    rows, columns, pieces, depths = rows[inside], columns[inside], pieces[inside], depths[inside]
+    if number == 1:
+        return (rows, columns), min(1.0, float(spilt[1]) / len(rows))
+    sizes = np.bincount(pieces, minlength=number + 1) + 1e-6
+
+    def means(values: Array) -> Array:
+        return np.asarray(np.bincount(pieces, values, number + 1) / sizes)
+
+    x, y = patch.across[0, columns], patch.down[rows, 0]
+    wide, tall = (np.minimum(np.maximum(means(axis**2) - means(axis) ** 2, 1e-4), 0.25) for axis in (x, y))
+    mass, spilt = sizes * means((1.2 - offsets[inside] ** 2) / depths**2), spilt / sizes
+    best = (np.sqrt(mass * wide * tall) / (1 + SPILL_COST * spilt)).argmax()
     # Thin legs and poles break up, so other pieces that stay in the box and lie at the same depths belong too.
-    main, middles = depths[(pieces == best) & inside], np.bincount(pieces, inside * depths) / count
+    main, middles = depths[pieces == best], means(depths)
     belongs = (spilt < CONTAINED) & (middles > main.min() - gap) & (middles < main.max() + gap)
-    kept = ((pieces == best) | belongs[pieces]) & inside
-    chosen = np.zeros_like(candidates)
-    chosen[rows[kept], columns[kept]] = True
-    return chosen, min(1.0, float(spilt[best]))
+    belongs[best] = True
+    return (rows[belongs[pieces]], columns[belongs[pieces]]), min(1.0, float(spilt[best]))
 
 
 def _claim(claimed_by: Array, depth: Array, box: Array, depths: Array) -> None:
