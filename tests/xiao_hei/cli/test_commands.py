@@ -1,4 +1,7 @@
 import json
+import os
+import subprocess
+import sys
 
 import pytest
 
@@ -100,3 +103,12 @@ def test_bench_questions_saves_what_it_graded(run, monkeypatch, tmp_path):
     assert list(rates) == ["object_reference", "numerical", "instruction_following"]
     assert all(each["correct"] == (each["lost_by"] is None) for each in trials)
     assert len(saved[-1]["path"]) > 10
+
+
+def test_bench_speed_runs_both_detectors_on_the_same_pictures():
+    command = [sys.executable, "-m", "xiao_hei", "bench", "speed", "--seeds=0", "--frames=2", "--json"]
+    offline = os.environ | {"HF_HUB_OFFLINE": "1"}
+    figures = json.loads(subprocess.run(command, env=offline, capture_output=True, check=True, timeout=600).stdout)
+    assert (figures["detector"], figures["pictures"]) == ("owlvit", 2)
+    assert min(figures["recall"], figures["transformers_recall"]) > 0.25
+    assert figures["lift_fuse_ms_1000_objects"] > 0

@@ -118,7 +118,7 @@ def _targets(grid: OccupancyGrid, doubts: Sequence[Doubt], with_floor: bool) -> 
     }
     # A wall is looked at by way of the open floor beside it, which tells its two faces apart.
     beside = ndimage.distance_transform_edt(~layers["known"] | ndimage.binary_dilation(opaque), return_indices=True)[1]
-    rows = [(*doubt.xy, doubt.worth, doubt.nearest_m, doubt.farthest_m) for doubt in doubts]
+    rows: list[tuple[float, ...]] = [(*doubt.xy, doubt.worth, doubt.nearest_m, doubt.farthest_m) for doubt in doubts]
     names, cell_xy, cell_target = [DOUBT] * len(doubts), [], []
     for interest, mask in masks.items():
         cells = np.argwhere(mask & (layers["tries"] < MAX_TRIES))

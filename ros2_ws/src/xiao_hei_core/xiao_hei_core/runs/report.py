@@ -53,7 +53,9 @@ def data_url(image: Image.Image, form: str = "JPEG") -> str:
 def _calls(events: Sequence[dict[str, Any]], folder: Path | None) -> list[dict[str, Any]]:
     """Each call to Claude with its reply, if one has come, and its pictures as they were sent."""
     replies = {event["call"]: event for event in events if event["event"] == "claude_reply"}
-    calls = [event | {"reply": replies.get(event["call"])} for event in events if event["event"] == "claude_call"]
+    calls: list[dict[str, Any]] = [
+        event | {"reply": replies.get(event["call"])} for event in events if event["event"] == "claude_call"
+    ]
     for call in calls[-CALLS_PICTURED:] if folder else ():
         files = [(image["caption"], Path(folder or "", image["file"])) for image in call["images"]]
         call["pictures"] = [

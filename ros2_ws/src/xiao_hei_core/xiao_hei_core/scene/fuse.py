@@ -38,7 +38,8 @@ class Tracks:
 
     def file(self, track: Track) -> None:
         """Add a track, or note that it has changed."""
-        self._tiles[self._tile_of.get(track, (0, 0))].pop(track.object_id, None)
+        if track in self._tile_of:
+            del self._tiles[self._tile_of[track]][track.object_id]
         x, y, _ = track.belief.box.position
         self._tile_of[track] = math.floor(x / TILE_M), math.floor(y / TILE_M)
         self._tiles[self._tile_of[track]][track.object_id] = track

@@ -128,7 +128,7 @@ class Track:
             self.cloud = self.cloud.joined(Cloud.of(sighting.points, weight, self.cloud.voxel_m))
         towards = sighting.points[:, :2].mean(axis=0) - eye[:2]
         self.weight += weight
-        self.scores.update({label: weight * score for label, score in sighting.scores.items()})  # type: ignore[arg-type]
+        self.scores.update({label: weight * score for label, score in sighting.scores.items()})
         self.color += weight * sighting.color
         self.facing += weight * towards / max(1e-6, math.hypot(*towards))
         self.squareness += weight * sighting.wall**4

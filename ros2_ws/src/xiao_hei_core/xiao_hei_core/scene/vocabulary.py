@@ -39,7 +39,8 @@ def household() -> Mapping[str, Kind]:
 
 def _kind(label: str, entry: Mapping[str, Any]) -> Kind:
     fields: dict[str, Any] = {key: tuple(value) if isinstance(value, list) else value for key, value in entry.items()}
-    return Kind(label, **fields | {"also": tuple(_kind(label, form) for form in entry.get("also", ()))})
+    fields["also"] = tuple(_kind(label, form) for form in entry.get("also", ()))
+    return Kind(label, **fields)
 
 
 def kind_of(label: str) -> Kind:

@@ -81,15 +81,16 @@ def _try(episode: Episode, question: Question, explore: bool) -> Trial:
     except InputError:
         answer = None
     path = [(round(pose.x, 3), round(pose.y, 3)) for pose in (first, *world.path[start:])]
-    correct = grade(question, answer and answer.to_json(), path, witness.truth)
+    given = None if answer is None else answer.to_json()
+    correct = grade(question, given, path, witness.truth)
     comparison = None if correct else compare(episode.agent.scene(), witness.truth, witness.seen, witness.detected)
     return Trial(
         seed=world.seed,
         detector=witness.name,
         question=question,
-        answer=answer and answer.to_json(),
+        answer=given,
         correct=correct,
-        lost_by=comparison and _lost_by(question, answer, comparison),
+        lost_by=None if comparison is None else _lost_by(question, answer, comparison),
         seconds=round(world.time - began, 1),
         contacts=world.contacts - contacts,
         path=path,

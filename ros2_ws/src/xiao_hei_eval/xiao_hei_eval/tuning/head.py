@@ -85,7 +85,7 @@ def _fit_objectness(found: Sequence[Example]) -> Array:
     wanted = np.interp([[each.iou] for each in found], WHOLE_IOU, (0, 1)).astype(np.float32)
 
     def loss(logits: Array) -> tuple[float, Array]:
-        return np.mean(np.logaddexp(0, logits) - wanted * logits), (expit(logits) - wanted) / len(wanted)
+        return float(np.mean(np.logaddexp(0, logits) - wanted * logits)), (expit(logits) - wanted) / len(wanted)
 
     return _ridge_fit(inputs, np.r_[0, np.full(features.shape[1], OBJECTNESS_RIDGE), 0], 1, loss)[:, 0]
 

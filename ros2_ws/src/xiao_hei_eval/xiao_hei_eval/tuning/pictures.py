@@ -29,7 +29,7 @@ def pictures(world: World, shown: Counter[str]) -> Iterator[tuple[Array, Array]]
         for _ in range(TRIED_VIEWS):
             pose = Pose2D(*rng.choice(floor).tolist())._replace(yaw=rng.uniform(-math.pi, math.pi))
             pixels = np.bincount(world.render_ids(camera.resized(80, 60), pose.matrix() @ mount).ravel())
-            views[pose] = [models[each] for each in np.flatnonzero(pixels >= SHOWN_PX) if each]
+            views[pose] = [models[each] for each in np.flatnonzero(pixels >= SHOWN_PX).tolist() if each]
         pose = max(views, key=lambda pose: sum(1 / (3 + shown[model]) for model in views[pose]))
         shown.update(views[pose])
         ids = world.render_ids(camera.resized(640 // ID_STRIDE_PX, 480 // ID_STRIDE_PX), pose.matrix() @ mount)
