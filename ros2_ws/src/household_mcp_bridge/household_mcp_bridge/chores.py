@@ -11,6 +11,8 @@ from household_mcp_bridge.sweep import Sweep
 from xiao_hei_core.scene.model import SceneObject
 
 FLOOR = SceneObject(object_id=-1, label="floor", position=(0, 0, 0), size=(0, 0, 0))  # the last resort
+MAY_BE = 0.2  # with this share of the evidence for a fitting name, a support is left its things
+ON_THE_WALL_M = 1.1  # a cupboard that starts higher is no counter
 SECOND_CHOICE_M = 6.0  # the detour that a preferred fixture is worth
 DOUBT_M = 30.0  # and that a sure one is worth
 
@@ -26,6 +28,7 @@ class Chores:
         self.settled: dict[int, Json] = {}  # things that were put away or given up, and how
         self.ruled_out: set[tuple[int, int]] = set()  # things, and fixtures that would not take them
         self.checked: set[int] = set()  # fixtures that a look from near has borne out
+        self.unusable: set[int] = set()  # fixtures that neither base nor arm could get to
         self.slips = Counter[int]()
         self._goal, self._destinations, self._inventory = goal, destinations, inventory
         self._sweep, self._motion = sweep, motion
@@ -52,7 +55,8 @@ class Chores:
         group = self._destinations.group_of(thing.label)
         if group is None or not self._inventory.is_portable(thing):
             return False
-        return not any(among(fixture.label, group.fixtures) for fixture in self._inventory.supports(thing))
+        under = (fixture.label_scores | {fixture.label: 1.0} for fixture in self._inventory.supports(thing))
+        return not any(share >= MAY_BE and among(name, group.fixtures) for one in under for name, share in one.items())
 
     def mess(self) -> list[SceneObject]:
         """What has been seen in this run to lie out of place, nearest first."""
@@ -74,7 +78,7 @@ class Chores:
 
     def allows(self, thing: SceneObject, fixture: SceneObject) -> bool:
         group = self._destinations.group_of(thing.label)
-        if group is None or not among(fixture.label, group.fixtures):
+        if group is None or not among(fixture.label, group.fixtures) or fixture.box.bottom > ON_THE_WALL_M:
             return False
         return not any(
             room.room_id == fixture.room and among(room.name, group.not_in) for room in self._inventory.scene.rooms
@@ -95,6 +99,7 @@ class Chores:
             fixture
             for fixture in inventory.fixtures
             if self.allows(thing, fixture) and (thing.object_id, fixture.object_id) not in self.ruled_out
+            if fixture.object_id not in self.unusable
             if inventory.is_sure(fixture) or not patient or self.is_at(fixture)
         ]
         return sorted(allowed, key=lambda fixture: (not self.is_at(fixture), cost(fixture)))

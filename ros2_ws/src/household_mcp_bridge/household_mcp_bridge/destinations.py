@@ -40,6 +40,7 @@ class Destinations(Record):
     groups: dict[_Name, Group] = Field(min_length=1, max_length=30)
     place_inside: _Names = ()
     opens: _Names = ()
+    open_topped: _Names = ()
     aliases: dict[_Name, _Names] = Field({}, max_length=30)
 
     @cached_property

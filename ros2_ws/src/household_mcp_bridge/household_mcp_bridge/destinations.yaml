@@ -6,7 +6,7 @@
 format: xiao_hei.destinations
 version: 1
 groups:
-  dish: {things: [cup, bowl, plate, wine glass], preferred: [sink], acceptable: [kitchen cabinet, counter], not_in: [bathroom]}
+  dish: {things: [cup, bowl, plate, wine glass], preferred: [sink], acceptable: [kitchen cabinet, counter], not_in: [bathroom, bedroom]}
   book: {preferred: [bookshelf], acceptable: [shelf, desk]}
   food: {things: [apple, orange, banana], preferred: [refrigerator]}
   remote: {preferred: [tv stand]}
@@ -15,4 +15,5 @@ groups:
   toy: {things: [teddy bear, ball], preferred: [toy bin]}
 place_inside: [bookshelf, shelf, refrigerator]
 opens: [refrigerator]
+open_topped: [laundry basket, toy bin]  # known by their hollow shape too
 aliases: {counter: [kitchen cabinet]}  # other words for the detector's labels, in target queries

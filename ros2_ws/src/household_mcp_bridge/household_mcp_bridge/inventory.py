@@ -9,15 +9,19 @@ import shapely
 
 from household_mcp_bridge.contract import Json
 from household_mcp_bridge.destinations import Destinations, among
+from household_mcp_bridge.recognition import as_loose, stand_ins
 from xiao_hei_core.geometry import Pose2D
 from xiao_hei_core.perception import Perception
 from xiao_hei_core.scene.model import Room, Scene, SceneObject, Viewpoint
 from xiao_hei_core.scene.records import described
 from xiao_hei_core.scene.rooms import nearest_outlines
+from xiao_hei_core.scene.track import Track
 from xiao_hei_core.scene.vocabulary import kind_of
 
 LISTED = 0.3  # the least confidence of anything that the tools name: a single still picture earns little
-FAINT, RIVAL = 0.05, 0.5  # the least confidence of a support, and its least share of the likeliest one's
+FAINT = 0.02  # and of anything that is considered at all
+SUSPECTED = 0.08  # and of what a cleanup drives over to check
+RIVAL = 0.5  # a support counts from this share of the likeliest one's confidence
 SURE, SURE_NAME = 0.6, 0.6  # confidence, and the label's share of the evidence
 CARRIED_M, HIGHEST_M = 0.65, 1.5  # the longest side, and the highest underside, of what a hand might take
 FLOOR_M = 0.12
@@ -44,11 +48,13 @@ def number_of(public_id: str) -> int | None:
 class Inventory:
     """Call `refresh` after anything that changes the mapper."""
 
-    def __init__(self, perception: Perception, destinations: Destinations) -> None:
+    def __init__(self, perception: Perception, destinations: Destinations, tidying: bool) -> None:
         self.named_rooms: Sequence[Room] = ()  # the base map's, which take the place of those that the mapper finds
         self.sources: dict[int, Source] = {}
         self.vouched: set[int] = set()  # objects that the agent drew or the hand held, whatever the mapper thinks
-        self._perception, self._destinations = perception, destinations
+        self.confirmed: set[int] = set()  # and those that a picture from near has borne out
+        self.refuted: set[int] = set()  # stand-ins that proved not to be the fixture
+        self._perception, self._destinations, self._tidying = perception, destinations, tidying
         self.scene = Scene()
         self.fixtures: list[SceneObject] = []
         self._any_fixtures: list[SceneObject] = []
@@ -59,9 +65,13 @@ class Inventory:
     def refresh(self) -> None:
         mapper, scene = self._perception.mapper, self._perception.scene()
         self._rooms = tuple(self.named_rooms) or scene.rooms
-        tracks = [each for each in mapper.believed(0.0) if each.confidence >= FAINT or each.object_id in self.vouched]
-        listed = {track.object_id for track in tracks if track.confidence >= LISTED} | self.vouched
-        objects = self._in_rooms([described(track) for track in tracks])
+        listed = self.vouched | self.confirmed
+        tracks = [each for each in mapper.believed(0.0) if each.confidence >= FAINT or each.object_id in listed]
+        listed |= {track.object_id for track in tracks if track.confidence >= LISTED}
+        objects = [described(track) for track in tracks]
+        if self._tidying:
+            objects = self._for_tidying(tracks, objects, listed)
+        objects = self._in_rooms(objects)
         self.scene = Scene(
             detector=scene.detector,
             objects=tuple(thing for thing in objects if thing.object_id in listed),
@@ -99,7 +109,8 @@ class Inventory:
 
     def is_sure(self, thing: SceneObject) -> bool:
         named = thing.label_scores.get(thing.label, 1.0) >= SURE_NAME
-        return thing.object_id in self.vouched or (thing.confidence >= SURE and named)
+        there = thing.confidence >= SURE or thing.object_id in self.confirmed
+        return thing.object_id in self.vouched or (there and named)
 
     def supports(self, thing: SceneObject) -> list[SceneObject]:
         """The fixtures that it may be on or in, likeliest first. A doubtful one counts where no better is known."""
@@ -123,6 +134,27 @@ class Inventory:
         """What every list says of an object."""
         key = "candidate_fixture_id" if self.is_fixture(thing) else "object_id"
         return {key: self.public_id(thing), "category": thing.label, "confidence": round(thing.confidence, 2)}
+
+    def _for_tidying(self, tracks: list[Track], objects: list[SceneObject], listed: set[int]) -> list[SceneObject]:
+        """Adds to `listed` what may be mess, since that gets a look from near, and stand-ins for unseen fixtures."""
+        policy, named = self._destinations, {}
+        for track, thing in zip(tracks, objects, strict=True):
+            named[thing.object_id] = thing if thing.object_id in self.vouched else as_loose(track, thing, policy)
+        listed |= {
+            number
+            for number, thing in named.items()
+            if policy.group_of(thing.label) is not None and thing.confidence >= SUSPECTED
+        }
+        # The detector has no idea of a tub's size, and lends its name freely: only the likeliest is believed.
+        listed -= {n for n, thing in named.items() if among(thing.label, policy.open_topped) and n not in self.vouched}
+        known = [thing for thing in named.values() if thing.object_id in listed and among(thing.label, policy.fixtures)]
+        lacking = [each for each in policy.groups.values() if not any(among(one.label, each.fixtures) for one in known)]
+        taken = {thing.object_id for thing in known} | self.vouched | self.refuted
+        spare = [(track, named[track.object_id]) for track in tracks if track.object_id not in taken]
+        for found in stand_ins([group.preferred[0] for group in lacking], spare, policy, self._perception.grid):
+            named[found.object_id] = found
+            listed.add(found.object_id)
+        return list(named.values())
 
     def _in_rooms(self, records: Sequence[_Placed]) -> list[_Placed]:
         rooms = zip(records, self._rooms_at([each.position for each in records]), strict=True)

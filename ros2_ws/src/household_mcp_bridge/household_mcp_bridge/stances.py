@@ -15,7 +15,7 @@ from xiao_hei_core.scene.model import Room
 # Costs, in metres of being at the wrong distance.
 DRIVE_COST, SIDE_COST, CRAMPED_COST, TRIED_COST, WALL_COST = 0.01, 0.15, 1.5, 1.0, 3.0
 COMFORT_M = 0.15  # beyond the base's radius
-TRIED_M = 0.6  # a second try stands this far from the first, if it can
+TRIED_M = 0.9  # a second try stands this far from the first, if it can
 MAX_MISS_M = 0.9  # further off than this, there is no place to stand
 
 

@@ -25,6 +25,7 @@ from xiao_hei_core.settings import Settings
 from xiao_hei_core.situation import Situation
 
 DRIVE_TRIES = 2
+ESTABLISHED = 3  # sightings after which furniture is not forgotten for one picture that misses it
 SAME_OBJECT_M = 0.25  # beyond its own length
 
 
@@ -33,7 +34,7 @@ class State:
         self.rig, self.goal, self.settings, self.destinations = rig, goal, settings, destinations
         self.perception = Perception(rig.detector, lockstep=True, start_from=settings.start_from)
         self.motion, self.sight = Motion(rig, self.perception), Sight(self.perception, rig.detector)
-        self.inventory, self.sweep = Inventory(self.perception, destinations), Sweep()
+        self.inventory, self.sweep = Inventory(self.perception, destinations, goal.intent == "cleanup"), Sweep()
         self.chores = Chores(goal, destinations, self.inventory, self.sweep, self.motion)
         self.adjustments = 0  # of the camera, by the agent
         self._rest_tilt = self._eye_height = 0.0
@@ -91,7 +92,10 @@ class State:
     def look_again(self, thing: SceneObject) -> SceneObject | None:
         """The object as a picture aimed at it shows it, under the same id. What is not there is forgotten."""
         shown, mapper = self._look_at(thing.position).shown, self.perception.mapper
-        if thing.object_id not in shown:
+        if thing.object_id in shown:
+            self.inventory.confirmed.add(thing.object_id)
+            self.inventory.refresh()
+        elif not (self.inventory.is_fixture(thing) and thing.sightings >= ESTABLISHED):
             # A first, distant or partly hidden view can be so far off that the mapper takes this for another object.
             reach = SAME_OBJECT_M + max(thing.size[:2])
             alike = [
@@ -102,6 +106,7 @@ class State:
             if twin is not None and math.dist(twin.position, thing.position) < reach:
                 mapper.forget(twin.object_id)
                 mapper.remember(twin.model_copy(update={"object_id": thing.object_id}))
+                self.inventory.confirmed.add(thing.object_id)
             self.inventory.refresh()
         return self.inventory.scene.by_id.get(thing.object_id)
 
@@ -122,7 +127,12 @@ class State:
         aim, failure = Aim(thing.box, gap_m, room, source and source.pose), None
         self.sweep.leave()
         for _ in range(DRIVE_TRIES):
-            stance = choose_stance(self.grid(), self.motion.pose(), self.settings.robot_radius_m, aim, tried)
+            # What was seen standing in a passage may since have been carried off; the base will find out.
+            grids = (self.grid(), *([self.sweep.base.grid] if self.sweep.base else []))
+            stances = (
+                choose_stance(grid, self.motion.pose(), self.settings.robot_radius_m, aim, tried) for grid in grids
+            )
+            stance = next(filter(None, stances), None)
             if stance is None:
                 return "there is no free floor beside it"
             tried.append(stance)

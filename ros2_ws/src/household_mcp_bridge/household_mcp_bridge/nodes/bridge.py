@@ -109,7 +109,7 @@ class Bridge:
 
 
 def main() -> None:
-    run_node("xiao_hei", _work)
+    run_node("household_mcp_bridge", _work)
 
 
 def _work(process: Process) -> None:

@@ -2,13 +2,14 @@
 
 import math
 
+import numpy as np
+
 from household_mcp_bridge.chores import FLOOR
 from household_mcp_bridge.contract import Json, Refusal, Step
 from household_mcp_bridge.destinations import among
-from household_mcp_bridge.inventory import number_of
+from household_mcp_bridge.inventory import FLOOR_M, number_of
 from household_mcp_bridge.state import State
 from household_mcp_bridge.tools import arguments as given
-from xiao_hei_core.geometry import Pose2D
 from xiao_hei_core.ports import ArmAction, ArmCommand, ArmResult
 from xiao_hei_core.scene.box import Box
 from xiao_hei_core.scene.model import SceneObject
@@ -17,6 +18,7 @@ THING_GAP_M, FIXTURE_GAP_M = 0.65, 0.42  # from a footprint to the base's middle
 VIEW_GAP_M = 1.5  # from where a piece of furniture shows whole
 STANCES = 3  # places that the base tries before the arm gives up
 MAX_SLIPS = 3
+STILL_LIKELY = 0.1  # one more picture does not overturn a name that keeps this share of the evidence
 SET_DOWN_M = 0.6
 _STAND_ELSEWHERE = ("out_of_reach", "no_line_of_sight")
 
@@ -104,9 +106,11 @@ def _put(state: State, wanted: given.Fixture, action: ArmAction) -> Json:
     _check_policy(state, fixture)
     if (step := chores.step_at(fixture)).tool != action:
         raise Refusal("semantic_order", f"The {fixture.label} takes {step.tool} now.", step)
-    result = _set_down(state, action) if fixture is FLOOR else _reach(state, action, fixture, FIXTURE_GAP_M)
+    result = _set_down(state, thing) if fixture is FLOOR else _reach(state, action, fixture, FIXTURE_GAP_M)
     if result.failure is not None:
         _rule_out(state, fixture)
+        if result.failure in (*_STAND_ELSEWHERE, "nothing_there"):
+            chores.unusable.add(fixture.object_id)
         hint = f"It could not be put there ({result.failure}). Choose another of destination_options."
         raise Refusal("manipulation_failed", hint, stage=result.failure, **_options(state))
     group = state.destinations.group_of(thing.label)
@@ -164,7 +168,13 @@ def _confirmed(state: State, thing: SceneObject) -> SceneObject:
     """Look again from near, before the hand acts on what one distant picture suggested."""
     if not state.inventory.is_portable(thing) or state.goal.lane == "camera-raw-fpv":
         return thing
-    if state.look_again(thing) is None:
+    seen = state.look_again(thing)
+    if seen is not None and not state.inventory.is_sure(seen) and state.inventory.is_portable(seen):
+        if failure := state.approach(seen, THING_GAP_M, [state.motion.pose()]):
+            state.chores.settle(thing, "unreachable")
+            raise Refusal("navigation_failed", f"The {thing.label} was not reached: {failure}. Do not retry it.")
+        seen = state.look_again(seen)
+    if seen is None:
         _forget(state, thing)
         raise Refusal("stale_reference", f"Seen from near, there is no {thing.label} there. Do not retry it.")
     return _loose(state, f"object_{thing.object_id}")
@@ -176,7 +186,11 @@ def _borne_out(state: State, fixture: SceneObject) -> SceneObject:
     if number in chores.checked or number in state.inventory.vouched or state.approach(fixture, VIEW_GAP_M, []):
         return fixture
     seen = state.look_again(fixture)
+    if seen is not None and seen.label != fixture.label and seen.label_scores.get(fixture.label, 0) >= STILL_LIKELY:
+        seen = fixture
     if seen is None or (seen.label != fixture.label and not (chores.held and chores.allows(chores.held, seen))):
+        state.inventory.refuted.add(number)
+        state.inventory.refresh()
         _rule_out(state, fixture)
         raise Refusal(
             "stale_reference", f"Seen from near, it is no {fixture.label}. Choose another.", **_options(state)
@@ -230,11 +244,17 @@ def _reach(state: State, action: ArmAction, target: SceneObject, gap_m: float) -
     return result
 
 
-def _set_down(state: State, action: ArmAction) -> ArmResult:
-    pose: Pose2D = state.motion.pose()
-    for turn in (1.6, -1.6, 0.8, -0.8, 0.0, 2.4, -2.4, math.pi):  # beside the base, where it is least in the way
-        spot = (pose.x + SET_DOWN_M * math.cos(pose.yaw + turn), pose.y + SET_DOWN_M * math.sin(pose.yaw + turn), 0.0)
-        if (result := state.motion.act(ArmCommand(action, Box(spot, (0.3, 0.3, 0.0))))).failure is None:
+def _set_down(state: State, thing: SceneObject) -> ArmResult:
+    """A cleanup puts back what came from the floor. Else it goes beside the base, close to a wall or to furniture."""
+    places = []
+    if state.goal.intent == "cleanup" and thing.box.bottom <= FLOOR_M and not state.approach(thing, THING_GAP_M, []):
+        places, state.chores.at = [thing.position[:2]], FLOOR
+    pose, grid, turns = state.motion.pose(), state.grid(), np.arange(12) * math.tau / 12
+    around = pose.xy + SET_DOWN_M * np.c_[np.cos(turns), np.sin(turns)]
+    room = grid.sample(grid.clearance(), around) - max(thing.size[:2]) / 2
+    places += around[np.argsort(np.where(room > 0, room, np.inf))].tolist()
+    for x, y in places:
+        if (result := state.motion.act(ArmCommand("place", Box((x, y, 0.0), (0.3, 0.3, 0.0))))).failure is None:
             break
     return result
 

@@ -12,6 +12,7 @@ from typing import Any
 from pydantic import BaseModel
 from pydantic.fields import FieldInfo
 
+from household_mcp_bridge.options import BridgeOptions
 from perception_sidecar import assets
 from xiao_hei.launching.arguments import LaunchOptions, check_available, check_names, read_params_file
 from xiao_hei_app.bags.reading import bag_topics
@@ -27,13 +28,19 @@ from xiao_hei_sim import ROBOTS
 from xiao_hei_sim.homes import load_home
 from xiao_hei_sim.nodes.options import COLOR_TOPIC, DEPTH_TOPIC, SCAN_TOPIC, SimOptions
 
-_MODELS: dict[str, tuple[type[BaseModel], ...]] = {"sim": (SimOptions,), "robot": (), "replay": (PlayerOptions,)}
+_MODELS: dict[str, tuple[type[BaseModel], ...]] = {
+    "sim": (SimOptions, BridgeOptions),
+    "robot": (BridgeOptions,),
+    "replay": (PlayerOptions,),
+}
 LAUNCHES = tuple(_MODELS)
 APP, SIMULATOR, PLAYER = "xiao_hei", "xiao_hei_sim", "xiao_hei_player"
+BRIDGE = "household_mcp_bridge"
 # Each node's package, its executable as colcon installs it, and its module.
 PROGRAMS = {
     APP: ("xiao_hei_app", "app_node", "xiao_hei_app.nodes.app"),
     SIMULATOR: ("xiao_hei_sim", "sim_node", "xiao_hei_sim.nodes.simulator"),
+    BRIDGE: ("household_mcp_bridge", "bridge_node", "household_mcp_bridge.nodes.bridge"),
     PLAYER: ("xiao_hei_app", "bag_player", "xiao_hei_app.nodes.player"),
 }
 RVIZ_CONFIG = Path(__file__).parent.parent / "config" / "xiao_hei.rviz"
@@ -86,10 +93,13 @@ def plan(name: str, arguments: Mapping[str, str]) -> Plan:
     if launch.params_file:
         every = {key: info for other in LAUNCHES for key, info in launch_arguments(other).items()}
         values = read_params_file(launch.params_file.expanduser(), PROGRAMS, launch.namespace, every) | values
-    for key in {"out", "bag"} & set(values):  # a shell leaves the ~ in out:=~/run alone
+    for key in {"out", "bag", "destinations", "base_map", "rooms"} & set(
+        values
+    ):  # a shell leaves the ~ in out:=~/run alone
         values[key] = str(Path(str(values[key])).expanduser().absolute())
     values.setdefault("out", str(new_run_folder()))
     check_available(launch := read_options(LaunchOptions, values))
+    values = _for_mode(name, launch.mode, arguments, values)
     settings = load_settings(
         **{key: value for key, value in values.items() if key in Settings.model_fields and value != ""}
     )
@@ -97,6 +107,9 @@ def plan(name: str, arguments: Mapping[str, str]) -> Plan:
 
     values |= {"sim": _for_simulator, "replay": _for_bag, "robot": lambda *_: {}}[name](values, settings)
     app = read_options(AppOptions, values)
+    bridge = read_options(BridgeOptions, values) if launch.mode == "mcp" else None
+    if bridge is not None:
+        bridge.check(app, settings)
     _check_ros(app)
     assets.prepare(settings)
     follows_clock = name == "replay" or (name == "sim" and app.profile == "nav2")
@@ -106,6 +119,8 @@ def plan(name: str, arguments: Mapping[str, str]) -> Plan:
         shared["perception_base_url"] = f"http://127.0.0.1:{_free_port()}"
 
     specs = [NodeSpec(APP, *PROGRAMS[APP], shared | as_parameters(app))]
+    if bridge is not None:
+        specs = [NodeSpec(BRIDGE, *PROGRAMS[BRIDGE], shared | as_parameters(app) | as_parameters(bridge))]
     if name == "sim":
         parameters = shared | as_parameters(read_options(SimOptions, values))
         specs.append(NodeSpec(SIMULATOR, *PROGRAMS[SIMULATOR], parameters))
@@ -116,6 +131,19 @@ def plan(name: str, arguments: Mapping[str, str]) -> Plan:
         specs.append(_rviz(app, shared["use_sim_time"]))
     namespace = "/" + values.get("namespace", "").strip("/")
     return Plan(tuple(specs), namespace, launch.log_level, Path(values["out"]), _environment(name, settings))
+
+
+def _for_mode(name: str, mode: str, arguments: Mapping[str, str], values: dict[str, Any]) -> dict[str, Any]:
+    """The defaults that `mode:=mcp` brings to a simulation."""
+    if mode == "agent":
+        for key in (key for key in BridgeOptions.model_fields if arguments.get(key)):
+            raise InputError(f"{key}:={arguments[key]} is for the MCP bridge; add mode:=mcp")
+    elif name == "replay":
+        raise InputError("mode:=mcp needs a robot that it can drive; use launch sim or launch robot")
+    elif name == "sim":
+        labels = {"detector": "sim-labels"} if values.get("lane") == "world-public-labels" else {}
+        return {"robot": "manipulator"} | values | labels
+    return values
 
 
 def _check_app(name: str, app: AppOptions, settings: Settings) -> None:

@@ -126,7 +126,7 @@ def _work(process: Process) -> None:
     questions = Questions(process, options, settings, outputs)  # first, to hear one asked while the detector loads
     bag = (options.bag or out / "bag") if options.record else None
     with (
-        _detector(settings) as detector,
+        reach_detector(settings) as detector,
         open_robot(process, options, settings, bag) as robot,
         closing(Agent(robot, detector, settings, out)) as agent,
     ):
@@ -144,7 +144,7 @@ def _work(process: Process) -> None:
 
 
 @contextmanager
-def _detector(settings: Settings) -> Iterator[Detector]:
+def reach_detector(settings: Settings) -> Iterator[Detector]:
     if settings.detector == "sim-labels" and settings.perception_base_url:
         with closing(SidecarClient(settings.perception_base_url)) as simulator:
             simulator.wait_until_ready(START_S)  # it is started with this node, and has a home to build first

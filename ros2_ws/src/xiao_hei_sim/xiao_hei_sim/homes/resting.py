@@ -29,6 +29,8 @@ def resting_places(
         return
     others = [piece.box for piece in pieces if piece is not support and _close(piece.box, support.box)]
     spots = _in_tub(thing, support, others) if support.kind in TUBS else _on_surfaces(library, thing, support, inside)
+    if support.label == "sink":
+        spots = np.r_[spots, _stacked(support, others)]
     spots[:, :2] = spots[:, :2] @ rotation_2d(support.yaw).T + support.base[:2]
     lowest_first = 10.0 * (support.kind in TUBS or support.label == "sink")
     for x, y, z, yaw in spots[np.argsort(np.linalg.norm(spots[:, :2] - near, axis=1) + lowest_first * spots[:, 2])]:
@@ -65,6 +67,15 @@ def _on_surfaces(library: Library, thing: Piece, support: Piece, inside: bool) -
             usable = np.abs(heights - surface.level) < 0.15 if soft else heights > 0.15
             found.append(np.c_[xy, heights, np.full(len(xy), yaw)][usable])
     return np.concatenate(found)
+
+
+def _stacked(sink: Piece, others: list[Box]) -> Array:
+    """On top of the dishes that are in it."""
+    dishes = [box for box in others if sink.box.contains(np.array([box.position]))[0]]
+    spots = [
+        (*(box.position[:2] - sink.pose.xy) @ rotation_2d(sink.yaw), box.top - sink.base[2], 0.0) for box in dishes
+    ]
+    return np.reshape(spots, (-1, 4))
 
 
 def _in_tub(thing: Piece, support: Piece, others: list[Box]) -> Array:

@@ -1,6 +1,7 @@
 """The simulator node's parameters."""
 
 from pathlib import Path
+from typing import Literal
 
 from pydantic import Field
 
@@ -13,7 +14,8 @@ DISCOVERY_S = 2.0  # a command may arrive before its sender has been discovered,
 class SimOptions(Options):
     home: str = Field("apartment", description="studio, apartment, house, or the path of a YAML file.")
     seed: int = Field(0, ge=0, lt=2**63, description="Picks the floor plan, the furniture and the sensors' noise.")
-    robot: str = Field("rgbd", description="rgbd, or panorama for the CMU challenge's robot.")
+    robot: str = Field("rgbd", description="rgbd, manipulator, or panorama for the CMU challenge's robot.")
+    mode: Literal["agent", "mcp"] = Field("agent", description="With mcp, the base map is served and the run graded.")
     out: Path | None = Field(None, description="The run folder, to which truth.json and simulation.json are added.")
     camera_hz: float | None = Field(None, gt=0, le=10, description="Images a second; unset, 1 panorama or one a tick.")
     odometry_hz: float = Field(10.0, ge=10, le=200, description="Poses a second, which is also the simulation's step.")

@@ -1,4 +1,4 @@
-"""The `rgbd` robot on the topics of the `nav2` profile."""
+"""The `rgbd` and `manipulator` robots on the topics of the `nav2` profile."""
 
 from nav_msgs.msg import Odometry
 from rclpy.node import Node
@@ -8,6 +8,7 @@ from tf2_msgs.msg import TFMessage
 from xiao_hei_app.nodes.messages import LATCHED, to_header
 from xiao_hei_core.sensing.camera import Pinhole
 from xiao_hei_core.sensing.frame import Scan
+from xiao_hei_sim.nodes.household import ArmServer
 from xiao_hei_sim.nodes.messages import (
     to_camera_info,
     to_depth_image,
@@ -29,6 +30,7 @@ class RgbdRig:
     def __init__(self, node: Node, world: World, camera_hz: float) -> None:
         self._world, self._robot = world, SimRobot(world)
         self._server = NavigationServer(node, self._robot)
+        self._arm = ArmServer(node, world) if world.body.has_arm else None
         self._camera = Every(camera_hz)
         self._color, self._depth = (node.create_publisher(Image, topic, 2) for topic in (COLOR_TOPIC, DEPTH_TOPIC))
         self._infos = [
@@ -38,7 +40,7 @@ class RgbdRig:
         self._scan = node.create_publisher(LaserScan, SCAN_TOPIC, 5)
         self._odometry = node.create_publisher(Odometry, "odom", 10)
         self._tf = node.create_publisher(TFMessage, "tf", 100)
-        mounts = ((OPTICAL, world.camera_mount), (LASER, world.laser_mount))
+        mounts = [(LASER, world.laser_mount), *([] if self._arm else [(OPTICAL, world.camera_mount)])]
         static = TFMessage(transforms=[to_transform(0.0, BASE, *mount) for mount in mounts])
         node.create_publisher(TFMessage, "tf_static", LATCHED).publish(static)
         self._robot.ranges()  # the one from before the first transform
@@ -47,7 +49,10 @@ class RgbdRig:
         world = self._world
         self._server.update(stamp - dt)
         self._robot.advance(dt)
-        edges = (("map", "odom", world.map_from_odom), ("odom", BASE, world.odometry.matrix()))
+        edges = [("map", "odom", world.map_from_odom), ("odom", BASE, world.odometry.matrix())]
+        if self._arm is not None:
+            self._arm.update()
+            edges.append((BASE, OPTICAL, world.camera_mount))
         self._tf.publish(TFMessage(transforms=[to_transform(stamp, *edge) for edge in edges]))
         if self._odometry.get_subscription_count():
             self._odometry.publish(to_odometry(to_header(stamp, "odom"), BASE, world.odometry, world.velocity))

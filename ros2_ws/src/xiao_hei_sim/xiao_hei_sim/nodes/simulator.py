@@ -15,6 +15,7 @@ from xiao_hei_core.sensing.camera import Panorama
 from xiao_hei_core.settings import Settings
 from xiao_hei_sim import World, open_world
 from xiao_hei_sim.labels import SimLabels
+from xiao_hei_sim.nodes.household import serve_household
 from xiao_hei_sim.nodes.options import SimOptions
 from xiao_hei_sim.record import save_record
 
@@ -44,6 +45,8 @@ def _work(process: Process) -> None:
             stack.callback(save_record, world, options.out)
         if settings.detector == "sim-labels":
             _serve_labels(world, settings, stack)
+        if options.mode == "mcp":
+            serve_household(process.node, world, options.out)
         rig = stack.enter_context(closing(_rig(process, world, options, settings)))
         logger.info("the %s robot is in %s, seed %d", options.robot, options.home, options.seed)
         _run(process, world, rig, 1 / options.odometry_hz)

@@ -1,0 +1,88 @@
+"""Names as a cleanup needs them, where a few still pictures have left the detector unsure.
+
+The mapper's names suit a tidy home seen in hundreds of frames. A cleanup knows more: that things lie where they should
+not, and that the home most likely has one of each destination.
+"""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from household_mcp_bridge.destinations import Destinations, among
+from xiao_hei_core.navigation.grid import OccupancyGrid
+from xiao_hei_core.scene.box import Box
+from xiao_hei_core.scene.model import SceneObject
+from xiao_hei_core.scene.naming import label_odds, misfit, shares
+from xiao_hei_core.scene.track import Track
+from xiao_hei_core.scene.vocabulary import Kind, household, kind_of
+
+LOOSE_M = 0.5  # the longest side of what is named as a loose thing
+TABLE_M = 0.5
+SOUGHT_ODDS = 0.7  # log odds for what the policy lists
+CATCH_ALLS = {"box": -2.0, "toy": -0.7}  # what the detector calls any plain or bright shape
+TUB = Kind("tub", long=(0.38, 0.75), short=(0.3, 0.55), tall=(0.3, 0.75), place="floor")
+HOLLOW_M, HOLLOW_SCORE = 0.15, 0.08  # a middle this far under the rim counts as much as a faint detection
+OTHER_NAME = 0.7  # what being surely something else takes from a fit
+LEAST_FIT = 0.02  # of a stand-in: its detector score, less what its size and its other name take away
+
+
+def as_loose(track: Track, thing: SceneObject, destinations: Destinations) -> SceneObject:
+    """A small object, named without regard to where it lies."""
+    seen = track.belief.seen
+    if max(seen.size) > LOOSE_M or thing.label in destinations.fixtures or len(track.scores) < 2:
+        return thing
+    on_table = Box((*seen.position[:2], seen.position[2] + TABLE_M * (seen.bottom < TABLE_M)), seen.size, seen.yaw)
+    odds = {
+        label: value + SOUGHT_ODDS * (destinations.group_of(label) is not None) + CATCH_ALLS.get(label, 0)
+        for label, value in label_odds(track.scores, on_table).items()
+    }
+    if kind_of(thing.label).place == "floor":  # a shoe or a bin, which the table would count against
+        odds[thing.label] = label_odds(track.scores, seen).get(thing.label, -math.inf)
+    names = shares(odds)
+    label = next(iter(names))
+    if destinations.group_of(label) is None and destinations.group_of(thing.label) is None:
+        return thing
+    box = thing.box if label == thing.label else seen
+    return _renamed(thing, label, names, box)
+
+
+def stand_ins(
+    labels: Sequence[str],
+    candidates: Sequence[tuple[Track, SceneObject]],
+    destinations: Destinations,
+    grid: OccupancyGrid,
+) -> list[SceneObject]:
+    """For each label, the object most like such a fixture, under that name; none where nothing is like it."""
+
+    def fit(label: str, track: Track, thing: SceneObject) -> float:
+        seen, is_tub = track.belief.seen, among(label, destinations.open_topped)
+        score = track.scores[label] / track.weight + HOLLOW_SCORE * (is_tub and _hollow(seen, grid))
+        other = thing.confidence * thing.label_scores[thing.label] * (thing.label not in (label, *CATCH_ALLS))
+        size = misfit(seen, TUB if is_tub or label not in household() else kind_of(label))
+        return score * math.exp(-size) * (1 - OTHER_NAME * other) * min(1.0, track.hits / 3)
+
+    fits = [(fit(label, track, thing), label, track, thing) for label in labels for track, thing in candidates]
+    chosen: dict[str, SceneObject] = {}
+    for value, label, track, thing in sorted(fits, key=lambda each: -each[0]):
+        if (
+            value >= LEAST_FIT
+            and label not in chosen
+            and all(thing.object_id != one.object_id for one in chosen.values())
+        ):
+            seen = track.belief.seen
+            box = Box((*seen.position[:2], seen.top / 2), (*seen.size[:2], seen.top), seen.yaw)
+            chosen[label] = (
+                thing if thing.label == label else _renamed(thing, label, {label: round(min(0.5, value), 3)}, box)
+            )
+    return list(chosen.values())
+
+
+def _hollow(box: Box, grid: OccupancyGrid) -> bool:
+    return bool(grid.sample(grid.layers["top"], np.array(box.position)) < box.top - HOLLOW_M)
+
+
+def _renamed(thing: SceneObject, label: str, names: dict[str, float], box: Box) -> SceneObject:
+    x, y, z, length, width, height = (round(float(value), 3) for value in (*box.position, *box.size))
+    shape = {"position": (x, y, z), "size": (length, width, height), "yaw": round(box.yaw, 3)}
+    return SceneObject.model_validate(dict(thing) | shape | {"label": label, "label_scores": names})
