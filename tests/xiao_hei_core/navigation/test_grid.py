@@ -60,3 +60,10 @@ def test_a_faulty_map_is_refused_by_name(tmp_path, text, named):
     (tmp_path / "map.yaml").write_text(text)
     with pytest.raises(InputError, match=named):
         load_map(tmp_path / "map.yaml")
+
+
+@pytest.mark.parametrize(("height", "clearance"), [(0.1, 0.35), (0.8, 0.5)])
+def test_a_low_thing_is_given_more_room_than_a_tall_one(floor_plan, height, clearance):
+    grid = floor_plan()
+    grid.layers["raised"][60, 80], grid.layers["top"][60, 80] = 2, height
+    assert grid.clearance()[60, 90] == pytest.approx(clearance)

@@ -15,6 +15,7 @@ from xiao_hei_core.scene.doubts import Doubt
 LOWEST_SURFACE_M = 0.25
 TARGET_SPACING_M, CANDIDATE_SPACING_M = 0.25, 0.45
 MAX_CANDIDATES = 320
+ELBOW_ROOM_M = 0.06  # more than the tightest that the base may pass: no look is worth a squeeze
 HEADINGS = 16
 SPEED_M_S, TURN_RAD_S, STOP_S = 0.45, 0.9, 2.5
 MAX_TRIES = 2
@@ -143,6 +144,7 @@ def _candidates(paths: Paths, pose: Pose2D) -> list[tuple[Array, Array]]:
     roomiest_first = np.argsort(-paths.clearances, kind="stable")
     patches = np.floor(paths.points[roomiest_first] / CANDIDATE_SPACING_M) @ [1, 4096]
     chosen = roomiest_first[np.unique(patches, return_index=True)[1]]
+    chosen = chosen[paths.clearances[chosen] >= paths.clearances.min() + ELBOW_ROOM_M]
     chosen = chosen[np.argsort(paths.costs[chosen], kind="stable")]
     spots, costs = np.r_[pose.xy[None], paths.points[chosen]], np.r_[0.0, paths.costs[chosen]]
     return [

@@ -17,6 +17,7 @@ HEADROOM_M = 1.4  # what is higher does not stop the base
 CEILING_M = 2.3
 CAMERA_RANGE_M = 4.0  # beyond this, depth is too noisy to tell a shoe from the floor
 STEP_M, STEP_PER_M = 0.03, 0.012  # the lowest obstacle that depth shows, growing with range
+LOW_M, FRINGE_M = 0.2, 0.15  # part of so low a thing may pass for floor, as the toe of a shoe does
 TERRAIN_STEP_M = 0.12
 SEEN_THROUGH_M = 0.2
 OPAQUE_M = 1.15  # about the height of a camera
@@ -73,9 +74,13 @@ class OccupancyGrid:
         return clear
 
     def clearance(self) -> Array:
-        """Metres from each cell to the nearest occupied one."""
+        """Metres from each cell to the nearest occupied one, or to the fringe of something low."""
         if self._clearance is None:
-            occupied = self.occupied()
+            occupied, top = self.occupied(), self.layers["top"]
+            low = (self.layers["raised"] > 0) & (top < LOW_M)
+            if low.any():
+                low &= ~ndimage.maximum_filter(occupied & ~low, size=5)  # not the foot of something taller
+                occupied |= ndimage.binary_dilation(low, iterations=round(FRINGE_M / self.resolution) or 1)
             cells = ndimage.distance_transform_edt(~occupied) if occupied.any() else np.full(occupied.shape, np.inf)
             self._clearance = cells * self.resolution
         return self._clearance
