@@ -48,7 +48,7 @@ class Artifacts:
         self.trace.add("call", tool=reply["tool"], arguments=arguments, reply=reply)
 
     def record(self, reply: Json, arguments: Json, changed: bool) -> None:
-        """`changed` says that the scene graph may have."""
+        """`changed` says that the scene graph has."""
         self._calls[reply["tool"]] += 1
         self.trace_call(reply, arguments)
         if self.folder is None:

@@ -28,7 +28,8 @@ def readiness(state: State) -> Json:
 
 
 def candidate(state: State, thing: SceneObject) -> Json:
-    chores, entry = state.chores, {"object_id": f"object_{thing.object_id}", "category": thing.label}
+    chores = state.chores
+    entry: Json = {"object_id": f"object_{thing.object_id}", "category": thing.label}
     held = thing is chores.held
     options = chores.options(thing) if held else chores.fitting(thing) if chores.ready(thing) else []
     entry |= {"source_waypoint_id": state.waypoint_for(thing), "state": "held" if held else "pending"}

@@ -60,7 +60,7 @@ class Household:
         if self.result is not None:
             ended = Refusal("run_done", "The run is over. Start the server again for another.")
             return Response(self.result) if name == "done" else self.refuse(name, ended)
-        state, observations = self.state, self.state.sight.count
+        state, scene = self.state, self.state.inventory.scene
         state.motion.control = control or Control()
         try:
             tool = self._tool(name)
@@ -76,7 +76,7 @@ class Household:
             payload, logged = _refused(name, refusal), {"given": repr(dict(arguments))[:300]}
         self._readiness = readiness(state)
         reply = self._complete(payload)
-        self.artifacts.record(reply, logged, changed=state.sight.count > observations or name in _CHANGING)
+        self.artifacts.record(reply, logged, changed=state.inventory.scene is not scene)
         picture = reply.get("raw_fpv_observation")
         return Response(reply, picture and state.sight.recent[picture["observation_id"]].jpeg())
 
@@ -132,9 +132,6 @@ class Household:
             "placed_count": sum(entry["state"] == "placed" for entry in state.chores.settled.values()),
             "run_folder": self.artifacts.folder and str(self.artifacts.folder),
         }
-
-
-_CHANGING = ("pick", "place", "place_inside", "ask", "declare_visual_candidates", "navigate_to_visual_candidate")
 
 
 def _parse(tool: Tool, arguments: Mapping[str, Any]) -> Nothing:

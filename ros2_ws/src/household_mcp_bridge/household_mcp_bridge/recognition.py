@@ -13,14 +13,15 @@ from household_mcp_bridge.destinations import Destinations, among
 from xiao_hei_core.navigation.grid import OccupancyGrid
 from xiao_hei_core.scene.box import Box
 from xiao_hei_core.scene.model import SceneObject
-from xiao_hei_core.scene.naming import label_odds, misfit, shares
+from xiao_hei_core.scene.naming import best_form, label_odds, misfit, shares
 from xiao_hei_core.scene.track import Track
 from xiao_hei_core.scene.vocabulary import Kind, household, kind_of
 
 LOOSE_M = 0.5  # the longest side of what is named as a loose thing
 TABLE_M = 0.5
-SOUGHT_ODDS = 0.7  # log odds for what the policy lists
-CATCH_ALLS = {"box": -2.0, "toy": -0.7}  # what the detector calls any plain or bright shape
+SOUGHT_ODDS = 0.4  # log odds for what the policy lists
+CATCH_ALLS = {"box": -1.0, "toy": -0.3}  # what the detector calls any plain or bright shape
+SIZE_NOISE = 0.4  # added to the logarithm of a kind's range of sizes
 TUB = Kind("tub", long=(0.38, 0.75), short=(0.3, 0.55), tall=(0.3, 0.75), place="floor")
 HOLLOW_M, HOLLOW_SCORE = 0.15, 0.08  # a middle this far under the rim counts as much as a faint detection
 OTHER_NAME = 0.7  # what being surely something else takes from a fit
@@ -34,11 +35,15 @@ def as_loose(track: Track, thing: SceneObject, destinations: Destinations) -> Sc
         return thing
     on_table = Box((*seen.position[:2], seen.position[2] + TABLE_M * (seen.bottom < TABLE_M)), seen.size, seen.yaw)
     odds = {
-        label: value + SOUGHT_ODDS * (destinations.group_of(label) is not None) + CATCH_ALLS.get(label, 0)
+        label: value + _prior(label, on_table, destinations)
         for label, value in label_odds(track.scores, on_table).items()
+        if kind_of(label).place != "floor"
     }
+    if not odds:
+        return thing
     if kind_of(thing.label).place == "floor":  # a shoe or a bin, which the table would count against
         odds[thing.label] = label_odds(track.scores, seen).get(thing.label, -math.inf)
+        odds[thing.label] += _prior(thing.label, seen, destinations)
     names = shares(odds)
     label = next(iter(names))
     if destinations.group_of(label) is None and destinations.group_of(thing.label) is None:
@@ -76,6 +81,13 @@ def stand_ins(
                 thing if thing.label == label else _renamed(thing, label, {label: round(min(0.5, value), 3)}, box)
             )
     return list(chosen.values())
+
+
+def _prior(label: str, seen: Box, destinations: Destinations) -> float:
+    """Log odds. To fit an apple's sizes says more than to fit a toy's, which may be anything."""
+    form = best_form(seen, kind_of(label))
+    breadth = sum(math.log(math.log(high / low) + SIZE_NOISE) for low, high in (form.long, form.short, form.tall))
+    return SOUGHT_ODDS * (destinations.group_of(label) is not None) + CATCH_ALLS.get(label, 0) - breadth
 
 
 def _hollow(box: Box, grid: OccupancyGrid) -> bool:

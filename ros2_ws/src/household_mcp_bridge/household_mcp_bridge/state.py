@@ -55,7 +55,7 @@ class State:
         return self.sweep.here(self.motion.pose())
 
     def grid(self) -> OccupancyGrid:
-        return planning_grid(self.perception.grid, self.sweep.base and self.sweep.base.grid)
+        return planning_grid(self.perception.grid, self.sweep.base.grid if self.sweep.base else None)
 
     def whereabouts(self) -> Json:
         pose, stop = self.motion.pose(), self.here()
@@ -71,7 +71,7 @@ class State:
         only = None
         if self.goal.lane == "camera-raw-fpv":
             only = frozenset(filter(self.inventory.names_fixture, (*household(), *self.perception.vocabulary.added)))
-        observation = self.sight.observe(self.motion.fresh_frame(), stop and stop.waypoint_id, only)
+        observation = self.sight.observe(self.motion.fresh_frame(), stop.waypoint_id if stop else None, only)
         self.take_in(observation)
         if stop is not None:
             stop.headings.add(stop.quarter(pose.yaw + self.motion.aimed[0]))
@@ -124,7 +124,7 @@ class State:
         """Stand `gap_m` from an object, away from the places in `tried`, which grows. Returns why not, if so."""
         source = self.inventory.sources.get(thing.object_id)
         room = self.inventory.room_at(thing.position) if self.sweep.base else None
-        aim, failure = Aim(thing.box, gap_m, room, source and source.pose), None
+        aim, failure = Aim(thing.box, gap_m, room, source.pose if source else None), None
         self.sweep.leave()
         for _ in range(DRIVE_TRIES):
             # What was seen standing in a passage may since have been carried off; the base will find out.

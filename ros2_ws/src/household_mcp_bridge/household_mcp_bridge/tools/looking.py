@@ -5,8 +5,9 @@ from household_mcp_bridge.contract import Json, Refusal, Step
 from household_mcp_bridge.sight import Observation
 from household_mcp_bridge.state import State
 from household_mcp_bridge.tools import arguments as given
-from household_mcp_bridge.tools.handling import navigate_to_object, navigate_to_receptacle
 from household_mcp_bridge.tools.moving import camera_offset
+from household_mcp_bridge.tools.picking import navigate_to_object
+from household_mcp_bridge.tools.placing import navigate_to_receptacle
 from xiao_hei_core.language import same_kind
 from xiao_hei_core.scene.model import SceneObject
 from xiao_hei_core.scene.vocabulary import household
@@ -54,7 +55,7 @@ def navigate_to_visual_candidate(state: State, candidate: given.ToCandidate) -> 
         raise Refusal("invalid_visual_candidate", hint, Step("observe", {}))
     public_id = state.inventory.public_id(thing)
     if state.inventory.is_fixture(thing):
-        return navigate_to_receptacle(state, given.Fixture(fixture_id=public_id))
+        return navigate_to_receptacle(state, given.Fixture(fixture_id=public_id, candidate_fixture_id=None))
     return navigate_to_object(state, given.Thing(object_id=public_id))
 
 

@@ -1,5 +1,7 @@
 """Tools that read what is known: the map, a target, an object."""
 
+from itertools import islice
+
 from household_mcp_bridge.contract import Json, Refusal
 from household_mcp_bridge.matching import matches
 from household_mcp_bridge.runtime_map import describe, runtime_map, target
@@ -14,8 +16,8 @@ from xiao_hei_core.language.query import Description
 
 def metric_map(state: State, _: given.Nothing) -> Json:
     known, fixtures = runtime_map(state, with_targets=False), state.inventory.fixtures
+    fixtures = sorted(fixtures, key=lambda each: (each.label not in state.destinations.fixtures, -each.confidence))
     anchors = [state.inventory.entry(fixture) | {"room_id": fixture.room} for fixture in fixtures]
-    anchors.sort(key=lambda anchor: (anchor["category"] not in state.destinations.fixtures, -anchor["confidence"]))
     summary = {
         "object_count": len(state.inventory.scene.objects),
         "unvisited_waypoint_ids": known.pop("viewpoint_budget")["unvisited_waypoint_ids"],
@@ -33,8 +35,7 @@ def resolve_target_query(state: State, wanted: given.Target) -> Json:
     reply = {
         "status": "matched" if found else "not_found",
         "query": wanted.query,
-        "match_count": len(found),
-        "matches": found[: wanted.max_results],
+        "matches": found,
         "best_match": found[0] if found else None,
         "exhausted_public_search_budget": not budget["unvisited_waypoint_ids"],
         "public_search_budget": {"viewpoint_budget": budget, "camera_adjustments": state.adjustments},
@@ -83,7 +84,9 @@ def _objects(state: State, wanted: given.Target) -> list[Json]:
         _search_pictures(state, description)
     return [
         target(state, inventory.scene.by_id[object_id], wanted.operation) | {"match_score": score}
-        for object_id, score in matches(description, inventory.scene, state.destinations).items()
+        for object_id, score in islice(
+            matches(description, inventory.scene, state.destinations).items(), wanted.max_results
+        )
     ]
 
 

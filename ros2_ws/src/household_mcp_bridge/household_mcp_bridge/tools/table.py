@@ -7,7 +7,7 @@ from typing import Any, Literal
 from household_mcp_bridge.contract import Goal, Json, Reason
 from household_mcp_bridge.state import State
 from household_mcp_bridge.tools import arguments as given
-from household_mcp_bridge.tools import asking, handling, looking, moving, searching
+from household_mcp_bridge.tools import asking, looking, moving, picking, placing, searching
 
 
 @dataclass(frozen=True)
@@ -81,32 +81,32 @@ _ALL = (
         "it is out of place. It does not move.",
     ),
     Tool(
-        "navigate_to_object", "moves", given.Thing, handling.navigate_to_object,
+        "navigate_to_object", "moves", given.Thing, picking.navigate_to_object,
         "Drive to within reach of an observed object and check it from near. Needed before pick.",
     ),
     Tool(
-        "pick", "handles", given.Thing, handling.pick,
+        "pick", "handles", given.Thing, picking.pick,
         "Pick up the object that the robot has just driven to; the hand holds one thing. Gives destination_options, "
         "best first. If that is empty, go on inspecting waypoints until a destination has been seen.",
     ),
     Tool(
-        "navigate_to_receptacle", "moves", given.Fixture, handling.navigate_to_receptacle,
+        "navigate_to_receptacle", "moves", given.Fixture, placing.navigate_to_receptacle,
         "Drive to within reach of a fixture. Needed before opening it or placing at it; required_next_tool says which.",
     ),
     Tool(
-        "open_receptacle", "handles", given.Fixture, handling.open_receptacle,
+        "open_receptacle", "handles", given.Fixture, placing.open_receptacle,
         "Open the refrigerator that the robot is at. Nothing else has a door.",
     ),
     Tool(
-        "place", "handles", given.Fixture, handling.place,
+        "place", "handles", given.Fixture, placing.place,
         "Put the held thing on the fixture that the robot is at, or drop it into a sink, hamper or toy bin.",
     ),
     Tool(
-        "place_inside", "handles", given.Fixture, handling.place_inside,
+        "place_inside", "handles", given.Fixture, placing.place_inside,
         "Put the held thing into the shelf or opened refrigerator that the robot is at.",
     ),
     Tool(
-        "close_receptacle", "handles", given.Fixture, handling.close_receptacle,
+        "close_receptacle", "handles", given.Fixture, placing.close_receptacle,
         "Close the refrigerator that the robot has opened.",
     ),
     Tool(

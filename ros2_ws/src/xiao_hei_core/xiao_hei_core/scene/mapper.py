@@ -46,7 +46,7 @@ class Mapper:
     def add(self, view: View, detections: Sequence[Detection], recalled: bool = False) -> None:
         """Fuse a view. A `recalled` one has been fused before, and brings only detections of new words."""
         novelty = 1.0
-        if self._previous is not None:
+        if self._previous is not None and not recalled:
             moved, turned = math.dist(view.eye, self._previous.eye), abs(wrap_angle(view.yaw - self._previous.yaw))
             novelty = float(np.clip(moved / NEW_POSE_M + turned / NEW_POSE_RAD, STILL_NOVELTY, 1))
         self._previous, self._scene = view, None

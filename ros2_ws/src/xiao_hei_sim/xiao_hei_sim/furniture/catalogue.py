@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import yaml
 
@@ -33,7 +34,9 @@ def entries() -> dict[str, Entry]:
     for kind, listed in yaml.load(CATALOGUE_FILE.read_bytes(), _LOADER)["kinds"].items():
         for number, fields in enumerate(listed.get("models") or [{}] * listed["generated"], start=1):
             name = f"{kind.replace(' ', '-')}-{number}"
-            frozen = {key: tuple(value) if isinstance(value, list) else value for key, value in fields.items()}
+            frozen: dict[str, Any] = {
+                key: tuple(value) if isinstance(value, list) else value for key, value in fields.items()
+            }
             found[name] = Entry(name, kind, listed.get("label", kind), number, **frozen)
     return found
 

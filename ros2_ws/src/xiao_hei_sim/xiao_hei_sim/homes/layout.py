@@ -95,7 +95,9 @@ class Layout:
         """Stand a group anywhere that `heading` gives a yaw for."""
         bounds = self.room.interior.bounds
         spots = self.rng.uniform(np.add(bounds[:2], 0.35), np.subtract(bounds[2:], 0.35), (4 * TRIES, 2))
-        return self._stand(group, (Pose2D(*xy.tolist(), yaw) for xy in spots if (yaw := heading(xy)) is not None))
+        return self._stand(
+            group, (Pose2D(float(xy[0]), float(xy[1]), yaw) for xy in spots if (yaw := heading(xy)) is not None)
+        )
 
     def hang(self, item: Item, bottom: float, over: Piece | None = None, y: float = 0.0) -> list[Piece]:
         """Hang an item on a wall: behind `over` and `y` to its side, or anywhere."""

@@ -40,7 +40,7 @@ def make_untidy(rooms: list[Layout], rng: np.random.Generator) -> bool:
     if not all(_provide(kind, names, rooms) for kind, names in FIXTURES.items()):
         return False
     chosen = rng.permutation(len(GROUPS))[: rng.integers(MESS_SIZE[0], MESS_SIZE[1] + 1)]
-    return sum(_leave(*GROUPS[index], rooms, rng) for index in chosen) >= MESS_SIZE[0]
+    return sum(_leave(GROUPS[index][0], GROUPS[index][1], rooms, rng) for index in chosen) >= MESS_SIZE[0]
 
 
 def _provide(kind: str, names: tuple[str, ...], rooms: list[Layout]) -> bool:

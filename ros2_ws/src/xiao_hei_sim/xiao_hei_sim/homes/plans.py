@@ -24,14 +24,14 @@ WALL_COLORS = (
 
 def _studio(rng: Rng) -> Sketch:
     width, depth, bath_width, bath_depth = rng.uniform([6.4, 5.2, 2.6, 2.5], [7.2, 5.8, 3.0, 2.9])
-    rooms = {"studio": (0, 0, width, depth), "bathroom": (0, depth, bath_width, depth + bath_depth)}
+    rooms: dict[str, Bounds] = {"studio": (0, 0, width, depth), "bathroom": (0, depth, bath_width, depth + bath_depth)}
     return rooms, [("studio", "bathroom")]
 
 
 def _apartment(rng: Rng) -> Sketch:
     living, kitchen, depth = rng.uniform([5.2, 3.7, 4.4], [5.9, 4.2, 4.8])
     bed_width, bed_depth, bath_width, bath_depth = rng.uniform([4.2, 3.9, 2.6, 2.6], [4.9, 4.4, 3.0, 3.0])
-    rooms = {"living room": (0, 0, living, depth), "kitchen": (living, 0, living + kitchen, depth)}
+    rooms: dict[str, Bounds] = {"living room": (0, 0, living, depth), "kitchen": (living, 0, living + kitchen, depth)}
     doors = [("living room", "kitchen"), ("living room", "bedroom")]
     style = rng.integers(3)
     if style == 0:  # the bathroom lies behind the bedroom

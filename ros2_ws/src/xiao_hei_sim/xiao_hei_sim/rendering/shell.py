@@ -43,7 +43,7 @@ def panels(home: Home) -> Iterator[Panel]:
         for z, cell, finish in ((0.0, FLOOR_CELL_M, room.floor), (CEILING_M, CEILING_CELL_M, CEILING_RGB)):
             points = np.stack(np.meshgrid(_ticks([left, right], cell), _ticks([bottom, top], cell), z), -1)[:, :, 0]
             cells = np.full(np.subtract(points.shape[:2], 1), FINISH)
-            yield Panel(points, np.array([0.0, 0.0, -1.0 if z else 1.0]), cells, finish, room)  # type: ignore[arg-type]
+            yield Panel(points, np.array([0.0, 0.0, -1.0 if z else 1.0]), cells, finish, room)
         for wall in room.walls:
             spans = [span for doorway in home.doorways if (span := doorway.span(wall))]
             yield _wall(room, wall, spans)
