@@ -36,7 +36,7 @@ dishwasher: {long: [0.55, 0.68], short: [0.45, 0.65], tall: [0.8, 0.92], place: 
 washing machine: {long: [0.56, 0.72], short: [0.5, 0.68], tall: [0.8, 1.05], place: floor}
 toilet: {long: [0.55, 0.82], short: [0.35, 0.52], tall: [0.4, 0.95], place: floor}
 bathtub: {long: [1.4, 2.0], short: [0.68, 1.0], tall: [0.45, 0.85], place: floor}
-tv: {long: [0.65, 1.6], short: [0.06, 0.3], tall: [0.45, 1.0], place: surface, prompts: [television],
+tv: {long: [0.65, 1.6], short: [0.16, 0.3], tall: [0.45, 1.0], place: surface, prompts: [television],
   beside: [tv stand], also: [{long: [0.7, 1.7], short: [0.04, 0.12], tall: [0.42, 1.0], place: wall}]}
 monitor: {long: [0.36, 0.7], short: [0.12, 0.25], tall: [0.32, 0.55], place: surface, prompts: [computer monitor], beside: [desk, keyboard]}
 laptop: {long: [0.28, 0.42], short: [0.22, 0.36], tall: [0.16, 0.3], place: surface}
