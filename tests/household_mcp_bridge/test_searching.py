@@ -1,4 +1,5 @@
 import json
+import math
 
 import shapely
 
@@ -51,7 +52,8 @@ def test_a_new_word_is_looked_for_in_the_pictures_already_taken(start):
 def test_a_map_build_yields_a_map_that_a_later_run_and_a_script_start_from(start, capsys):
     first = start("map-build")
     assert follow_next_actions(first.call)["ok"] and first.world.home == first.world.first_home
-    later = start(start_from=first.out)
+    later = start(start_from=first.out, base_map=False)
+    assert later.metric_map()["waypoint_source"] == "base_map"
     match = later.resolve_target_query(query="book")["best_match"]
     assert (match["target_actionability_status"], match["room_id"]) == ("needs_observe", "study")
     later.call(match["required_next_tool"], {"waypoint_id": match["waypoint_id"]})
@@ -68,7 +70,8 @@ def test_a_map_build_yields_a_map_that_a_later_run_and_a_script_start_from(start
 def test_with_no_base_map_the_waypoints_come_from_exploring(start):
     run = start(base_map=False)
     assert len(run.metric_map()["inspection_waypoints"]) == 1
-    assert search(run, "book")["status"] == "matched"
+    assert search(run, "umbrella")["exhausted_public_search_budget"]
+    assert run.resolve_target_query(query="book")["status"] == "matched"
     assert run.metric_map()["waypoint_source"] == "exploration"
 
 
@@ -99,3 +102,13 @@ def test_ask_hands_the_question_to_the_built_in_agent_and_keeps_what_it_saw(star
     reply = run.ask(question="Find the refrigerator.")
     assert reply["answer"]["label"] == "refrigerator" and reply["candidate_fixture_id"] == run.find("fridge")
     assert run.world.home.piece(5).box.footprint.distance(shapely.Point(run.world.true_pose.xy)) < 1
+
+
+def test_a_waypoint_that_something_lies_on_is_observed_from_beside_it(start, bedsit):
+    waypoints = start().metric_map()["inspection_waypoints"]
+    taken = min(waypoints, key=lambda each: abs(math.dist((each["x"], each["y"]), (2.3, 2.0)) - 1.2))
+    bedsit.write_text(bedsit.read_text() + f"  - {{kind: teddy bear, at: [{taken['x']}, {taken['y']}]}}\n")
+    run = start()
+    run.look_around()
+    assert run.navigate_to_waypoint(waypoint_id=taken["waypoint_id"])["ok"]
+    assert run.observe()["waypoint_id"] == taken["waypoint_id"] and run.world.contacts == 0

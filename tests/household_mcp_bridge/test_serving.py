@@ -16,6 +16,8 @@ from dataclasses import replace
 import httpx
 import jsonschema
 import pytest
+
+pytest.importorskip("mcp", reason="the SDK needs Python 3.11")
 from mcp import Client, MCPError, StdioServerParameters
 from PIL import Image
 from pydantic import SecretStr

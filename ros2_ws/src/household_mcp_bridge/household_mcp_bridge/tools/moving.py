@@ -9,7 +9,9 @@ from household_mcp_bridge.sweep import Stop
 from household_mcp_bridge.tools import arguments as given
 from xiao_hei_core.geometry import Pose2D, rotation_2d, wrap_angle
 from xiao_hei_core.language.nouns import room_name
+from xiao_hei_core.navigation.planner import Paths
 
+SHIFT_M = 0.6  # from a waypoint that proves to be taken, the view is still much the same
 _READ_MAP = Step("metric_map", {})
 
 
@@ -76,10 +78,25 @@ def stop(state: State, _: given.Nothing) -> Json:
 
 def _visit(state: State, stop: Stop) -> Json:
     state.sweep.leave()
-    if failure := state.drive(stop.pose, f"driving to {stop.waypoint_id}"):
+    failure = state.drive(stop.pose, doing := f"driving to {stop.waypoint_id}")
+    if failure and (beside := _beside(state, stop.pose)):
+        failure = state.drive(beside, doing)
+    if failure:
         stop.failures += 1
         state.explore()
         advice = "It is given up: go on with the next." if stop.given_up else "Try it once more."
         raise Refusal("navigation_failed", f"{stop.waypoint_id} was not reached: {failure}. {advice}")
     state.sweep.arrive(stop, state.motion.pose())
     return state.whereabouts() | {"required_next_tool": "observe"}
+
+
+def _beside(state: State, pose: Pose2D) -> Pose2D | None:
+    """The nearest place that the base can get to, since the mess itself may lie on a waypoint."""
+    grid = state.grid()
+    if not grid.layers.size:
+        return None
+    paths = Paths(grid, state.motion.pose(), state.settings.robot_radius_m)
+    if (nearest := paths.nearest(pose.xy)) is None or pose.distance_to(paths.points[nearest]) > SHIFT_M:
+        return None
+    x, y = paths.points[nearest].tolist()
+    return Pose2D(x, y, pose.yaw)
