@@ -45,6 +45,7 @@ PROGRAMS = {
 }
 RVIZ_CONFIG = Path(__file__).parent.parent / "config" / "xiao_hei.rviz"
 _SECRETS = ("perception_token", "mcp_token", "anthropic_api_key")  # not parameters, which the whole network can read
+_PATHS = {"out", "bag", "destinations", "base_map", "rooms"}
 _ROBOT_OF = {"nav2": "rgbd", "challenge": "panorama"}
 
 
@@ -93,9 +94,7 @@ def plan(name: str, arguments: Mapping[str, str]) -> Plan:
     if launch.params_file:
         every = {key: info for other in LAUNCHES for key, info in launch_arguments(other).items()}
         values = read_params_file(launch.params_file.expanduser(), PROGRAMS, launch.namespace, every) | values
-    for key in {"out", "bag", "destinations", "base_map", "rooms"} & set(
-        values
-    ):  # a shell leaves the ~ in out:=~/run alone
+    for key in _PATHS & set(values):  # a shell leaves the ~ in out:=~/run alone
         values[key] = str(Path(str(values[key])).expanduser().absolute())
     values.setdefault("out", str(new_run_folder()))
     check_available(launch := read_options(LaunchOptions, values))
