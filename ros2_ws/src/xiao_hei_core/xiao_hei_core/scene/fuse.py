@@ -47,7 +47,7 @@ class Tracks:
 
     def near(self, xy: Sequence[float] | Array, radius: float) -> list[Track]:
         spans = (range(math.floor((at - radius) / TILE_M), math.floor((at + radius) / TILE_M) + 1) for at in xy[:2])
-        found = (track for tile in product(*spans) for track in self._tiles.get(tile, {}).values())
+        found = (track for x, y in product(*spans) for track in self._tiles.get((x, y), {}).values())
         return [track for track in found if math.dist(track.belief.box.position[:2], xy[:2]) <= radius]
 
     def fuse(self, view: View, sightings: Sequence[Sighting], viewpoint: int, novelty: float, recalled: bool) -> None:
