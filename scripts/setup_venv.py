@@ -97,9 +97,6 @@ def install_packages(wheels: bool) -> None:
         run(*PIP_INSTALL, "-e", f"{ROOT}[dev]")
         if ros_is_sourced():
             remember_ros(site_packages())
-    # The wheels depend on lark-parser, an old lark under another name, which overwrites ours if it is unpacked later.
-    if not succeeds("import lark, importlib.metadata as m; assert lark.__version__ == m.version('lark')"):
-        run(*PIP_INSTALL, "--force-reinstall", "--no-deps", "lark")
 
 
 def remember_ros(site: Path) -> None:
