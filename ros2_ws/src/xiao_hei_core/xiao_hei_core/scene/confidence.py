@@ -30,7 +30,7 @@ class Crowding(NamedTuple):
 # The bias is raised by 1.2, so that 0.5 balances precision and recall; repeats and parts weigh more, for counts.
 BIAS = -10.1
 EVIDENCE = Evidence(strength=5.1, log_hits=0.5, hit_rate=7.0, naming=2.6, misfit=-1.1, agreement=3.1, afloat=-1.4)
-CROWDING = Crowding(twin=-4.3, repeat=-1.5, part=-2.8, held=-0.3, group=-1.4)
+CROWDING = Crowding(twin=-4.3, repeat=-2.5, part=-2.8, held=-0.3, group=-1.4)
 
 
 def confidence(evidence: Evidence, crowding: Crowding) -> float:

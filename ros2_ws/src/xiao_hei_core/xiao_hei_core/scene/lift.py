@@ -19,6 +19,7 @@ MEASURED_SHARE = 0.25
 SAMPLES_ACROSS = 26  # of a box, whatever its size, so that every detection costs about the same
 RING = 0.25  # how far around a box its background is sampled, as a share of its size
 FLOOR_M = 0.03
+TABLE_TOP_M, LOWEST_TABLE_M = 0.012, 0.3
 FLAT_SHARE = 0.15  # with less of the box left in front of a plane, the object lies in that plane
 CLAIM_SCORE, CLAIM_AREA = 0.6, 0.4  # a fairly sure detection keeps its pixels from boxes far larger than its own
 CLEAR_M, SLENDER_SHARE = 0.1, 0.03
@@ -138,9 +139,12 @@ def _off_wall(patch: _Patch, candidates: Array, wall: tuple[Array, float], kind:
 
 def _off_support(patch: _Patch, candidates: Array, kind: Kind) -> tuple[Array, float | None]:
     """The candidates that are not the surface beneath, unless the object lies flat on it; and that surface's height."""
-    tolerance = 0.004 + 0.6 * patch.noise_m
-    below = patch.ring & (patch.down > -0.5) & (patch.depth < patch.near_m + 0.8)
-    support = support_height(patch.points[below], tolerance)
+    tolerance, around = 0.004 + 0.6 * patch.noise_m, patch.ring & (patch.depth < patch.near_m + 0.8)
+    if kind.place == "floor":  # the surface is then a table's, before or behind it, and can be cut away generously
+        tolerance, around = tolerance + TABLE_TOP_M, around & (patch.points[..., 2] > LOWEST_TABLE_M)
+    else:
+        around &= patch.down > -0.5
+    support = support_height(patch.points[around], tolerance)
     if support is None or support <= 2 * FLOOR_M:
         return candidates, support
     rise = patch.points[..., 2] - support

@@ -124,10 +124,9 @@ def _crowding(track: Track, surer: Sequence[Track]) -> Crowding:
         )
         tucked = (own.label in _SEATS) != (label in _SEATS) and bool({own.label, label} & {"dining table", "desk"})
         fits = label in _ROOMY and own.form.place != "floor"
-        if tucked:  # a chair's back shows outside the table; what does not is the table, lifted from a chair's box
-            inside = float(np.interp(box.contains(points, 2 * SKIN_M).mean(), TUCKED_SHARE, (0, 1))) * (
-                own.label in _SEATS
-            )
+        if tucked:  # a chair's back shows outside or above the table; what does not is the table, in a chair's box
+            hidden = own.label in _SEATS and own.seen.top < box.top + SKIN_M / 2
+            inside = hidden * float(np.interp(box.contains(points, 2 * SKIN_M).mean(), TUCKED_SHARE, (0, 1)))
         furniture = own.form.place == other.belief.form.place == "floor" and not tucked
         rows.append(
             Crowding(
