@@ -3,7 +3,7 @@ QUESTION ?= Find the chair closest to the refrigerator.
 export QUESTION
 BIN := .venv/bin
 
-.PHONY: demo setup assets lint test
+.PHONY: demo setup assets lint test test-ros test-rest
 
 demo: setup
 	@$(BIN)/xiao-hei launch sim once:=true question:="$$QUESTION" $(ARGS)
@@ -21,8 +21,22 @@ lint: setup
 	$(BIN)/lint-imports
 
 # Downloads come first, since the tests have no network. A sourced ROS 2 brings pytest plugins that are not ours.
+PYTEST := PYTEST_DISABLE_PLUGIN_AUTOLOAD=1 scripts/loopback-only $(BIN)/pytest
+# Two halves run side by side. All that starts ROS nodes is in one, since shared memory crosses network namespaces.
+ROS_TESTS := tests/xiao_hei/launching tests/xiao_hei_app tests/test_packaging.py tests/test_setup.py
+
 test: lint assets
-	PYTEST_DISABLE_PLUGIN_AUTOLOAD=1 scripts/loopback-only $(BIN)/pytest $(ARGS)
+ifdef ARGS
+	$(PYTEST) $(ARGS)
+else
+	@$(MAKE) --no-print-directory -j2 test-ros test-rest
+endif
+
+test-ros:
+	$(PYTEST) -q -p no:cacheprovider $(ROS_TESTS)
+
+test-rest:
+	$(PYTEST) -q $(addprefix --ignore=,$(ROS_TESTS))
 
 .PHONY: setup-dino dino-sidecar test-dino
 DINO := .venv-dino
