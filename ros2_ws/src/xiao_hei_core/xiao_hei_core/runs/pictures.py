@@ -14,7 +14,7 @@ from xiao_hei_core.sensing.detection import Detection
 
 INK, PATH, CHOSEN, OBJECT = "#1f2933", "#2f7ed8", "#e0245e", "#0b7a69"
 _UNKNOWN_RGB, _FREE_RGB, _LOW_RGB, _WALL_RGB = (222, 226, 230), (255, 255, 255), (190, 196, 204), (60, 68, 78)
-SHOWN_SCORE = 0.12
+SHOWN_STRENGTH = 0.55  # fainter boxes are mostly parts, and would hide the rest
 
 
 class MapPicture:
@@ -87,7 +87,7 @@ def draw_detections(image: Image.Image, detections: Iterable[Detection]) -> Imag
     image = image.convert("RGB")
     draw, font = ImageDraw.Draw(image), ImageFont.load_default(max(11, image.width // 44))
     for detection in detections:
-        if detection.score >= SHOWN_SCORE:
+        if detection.strength >= SHOWN_STRENGTH:
             draw.rectangle(detection.box, outline="#35e0a1", width=2)
             text, at = f"{detection.label} {detection.score:.2f}", (detection.box[0] + 3, detection.box[1] + 1)
             draw.text(at, text, "white", font, stroke_width=2, stroke_fill=INK)
