@@ -7,7 +7,7 @@ from pathlib import Path
 import onnx
 import torch
 from onnxruntime.quantization import quantize_dynamic
-from transformers import AutoTokenizer
+from transformers import OwlViTProcessor
 
 from perception_sidecar.owlvit.patches import PATCH_VALUES
 from perception_sidecar.owlvit.towers import MODEL, ImageTower, TextTower, load_model
@@ -17,7 +17,8 @@ _ONNX = {"opset_version": 17, "dynamo": False}
 
 def export(folder: Path) -> None:
     model = load_model()
-    AutoTokenizer.from_pretrained(MODEL).backend_tokenizer.save(str(folder / "tokenizer.json"))
+    # The whole processor is fetched, so that the speed benchmark needs no network either.
+    OwlViTProcessor.from_pretrained(MODEL).tokenizer.backend_tokenizer.save(str(folder / "tokenizer.json"))
     ids = (torch.arange(5),)
     torch.onnx.export(
         TextTower(model), ids, folder / "text.onnx", input_names=["ids"], dynamic_axes={"ids": [0]}, **_ONNX
