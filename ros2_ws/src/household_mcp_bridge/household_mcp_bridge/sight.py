@@ -3,7 +3,7 @@
 import io
 import time
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 import numpy as np
 from PIL import Image
@@ -11,7 +11,7 @@ from PIL import Image
 from household_mcp_bridge.contract import Refusal
 from xiao_hei_core.errors import DetectorUnavailable
 from xiao_hei_core.geometry import invert, transform_points
-from xiao_hei_core.perception import RECALL_SHARE, Perception
+from xiao_hei_core.perception import Perception, showing
 from xiao_hei_core.ports import Detector
 from xiao_hei_core.scene.box import Box
 from xiao_hei_core.sensing.detection import Detection
@@ -81,7 +81,7 @@ class Sight:
             found = self._detector.detect(frame, vocabulary.prompts)
         except DetectorUnavailable as error:
             raise Refusal("robot_unavailable", f"The detector is away: {error}. Call again when it is back.") from None
-        return [replace(each, scores=vocabulary.label_scores(each.scores)) for each in found]
+        return vocabulary.labelled(found)
 
     def learn(self, nouns: Iterable[str]) -> None:
         """Add to the detector's vocabulary. `search_again` then has the waypoints' pictures to go through."""
@@ -95,11 +95,7 @@ class Sight:
         """Look for the new nouns in one more of the kept pictures, if any is left."""
         if not self._unsearched:
             return None
-        news = [
-            each
-            for each in self.detect(self._unsearched[-1].frame)
-            if any(each.scores.get(noun, 0) >= RECALL_SHARE * each.score for noun in self._new_nouns)
-        ]
+        news = showing(self._new_nouns, self.detect(self._unsearched[-1].frame))
         self.add(observation := self._unsearched.pop(), news)
         return observation
 

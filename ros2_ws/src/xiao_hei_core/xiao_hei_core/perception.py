@@ -4,7 +4,6 @@ import math
 import time
 from collections import deque
 from collections.abc import Iterable
-from dataclasses import replace
 from pathlib import Path
 
 from xiao_hei_core.detecting import Detected, DetectorWorker, Job
@@ -98,7 +97,7 @@ class Perception:
         return cut_view(frame, self._view_yaw)
 
     def _fuse(self, job: Job, found: list[Detection], detect_s: float) -> None:
-        detections = _labelled(found, job.vocabulary)
+        detections = job.vocabulary.labelled(found)
         started = time.perf_counter()
         view = View.of(job.frame)
         self.mapper.add(view, detections)
@@ -111,12 +110,13 @@ class Perception:
         if result.detections is None or result.job.vocabulary.added != self.vocabulary.added or not self._to_recall:
             return
         self._to_recall.popleft()
-        news = [
-            detection
-            for detection in _labelled(result.detections, self.vocabulary)
-            if any(detection.scores.get(noun, 0) >= RECALL_SHARE * detection.score for noun in self._new_nouns)
-        ]
+        news = showing(self._new_nouns, self.vocabulary.labelled(result.detections))
         self.mapper.add(View.of(result.job.frame), news, recalled=True)
+
+
+def showing(nouns: set[str], detections: Iterable[Detection]) -> list[Detection]:
+    """Those detections of a frame looked at again that may be one of the new nouns."""
+    return [each for each in detections if any(each.scores.get(noun, 0) >= RECALL_SHARE * each.score for noun in nouns)]
 
 
 def _is_new(noun: str) -> bool:
@@ -125,7 +125,3 @@ def _is_new(noun: str) -> bool:
     one_of_each = [SceneObject(object_id=n, label=label, position=(n, 0, 1), size=(1, 1, 1)) for n, label in labels]
     ranking = rank(Description(noun=noun), Scene(objects=tuple(one_of_each)))
     return not ranking or ranking[0].score < SAME_NOUN
-
-
-def _labelled(detections: list[Detection], vocabulary: Vocabulary) -> list[Detection]:
-    return [replace(detection, scores=vocabulary.label_scores(detection.scores)) for detection in detections]

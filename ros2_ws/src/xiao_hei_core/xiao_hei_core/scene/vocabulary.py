@@ -1,12 +1,14 @@
 """The kinds of thing that the detector is asked for, and what is known of each beforehand."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from importlib.resources import files
 from typing import Any, Literal
 
 import yaml
+
+from xiao_hei_core.sensing.detection import Detection
 
 Range = tuple[float, float]
 MAX_ADDED = 100  # a long-lived robot hears many nouns; the oldest make room
@@ -60,6 +62,10 @@ class Vocabulary:
 
     def with_nouns(self, nouns: Iterable[str]) -> "Vocabulary":
         return Vocabulary((*self.added, *nouns))
+
+    def labelled(self, detections: Iterable[Detection]) -> list[Detection]:
+        """A detector's boxes, scored by label instead of by prompt."""
+        return [replace(detection, scores=self.label_scores(detection.scores)) for detection in detections]
 
     def label_scores(self, prompt_scores: Mapping[str, float]) -> dict[str, float]:
         """Each label's best score among its prompts."""

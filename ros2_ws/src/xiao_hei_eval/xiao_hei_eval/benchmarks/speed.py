@@ -3,7 +3,7 @@
 import math
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import count, islice
 
 import numpy as np
@@ -85,7 +85,7 @@ def _detect(
         started = time.perf_counter()
         detections = detector.detect(picture.frame, vocabulary.prompts)
         seconds.append(time.perf_counter() - started)
-        found.append([replace(each, scores=vocabulary.label_scores(each.scores)) for each in detections])
+        found.append(vocabulary.labelled(detections))
     return 1000 * float(np.median(seconds)), found
 
 
