@@ -20,6 +20,7 @@ HIGHEST_M = 1.5
 GRASP_ERROR_M = 0.1  # the hand closes on a thing this near to where it was sent
 FLOOR_M = 0.05  # a target no higher than this is the floor
 MAX_PAN, MAX_TILT = math.radians(90), math.radians(50)
+FALL_M = np.arange(0.35, 0.95, 0.1)  # from the base: where a dropped thing may come to lie
 AIM_S, ACT_S = 0.3, 2.0
 
 
@@ -88,7 +89,11 @@ class SimArm:
         near = [piece for piece in world.home.pieces if piece.box.contains(aim, GRASP_ERROR_M)[0] and self._sees(piece)]
         loose = [piece for piece in near if portable(piece) and len(world.home.carried_by(piece.object_id)) == 1]
         if loose:
-            world.pick(min(loose, key=lambda piece: math.dist(piece.box.position, target.position)).object_id)
+            taken = min(loose, key=lambda piece: math.dist(piece.box.position, target.position))
+            if world.strikes(world.faults.slip):
+                world.note("slip", taken.object_id)
+                raise _Failed("failed")
+            world.pick(taken.object_id)
         elif any(piece.box.iou(target) > 0.1 for piece in near):
             raise _Failed("not_graspable")
         else:
@@ -113,11 +118,24 @@ class SimArm:
             if not self._in_reach(placed.box):
                 failure = "out_of_reach" if failure == "no_space" else failure
             elif world.in_sight(np.array([*placed.base[:2], max(placed.box.top, rim) + 0.02])):
-                world.put(placed)
+                if placed.on is not None and world.strikes(world.faults.false_place):
+                    self._drop(placed)
+                else:
+                    world.put(placed)
                 return placed
             else:
                 failure = "no_line_of_sight"
         raise _Failed(failure)
+
+    def _drop(self, meant: Piece) -> None:
+        """It falls to the free floor nearest to where it should have gone. Where there is none, it stays in the hand."""
+        world, turns = self._world, np.arange(24) * math.tau / 24
+        around = world.true_pose.xy + (FALL_M[:, None, None] * np.c_[np.cos(turns), np.sin(turns)]).reshape(-1, 2)
+        for x, y in sorted(around.tolist(), key=lambda xy: math.dist(xy, meant.base[:2])):
+            for fallen in self._on_floor(meant, Box((x, y, 0.0), meant.size)):
+                if world.in_sight(np.array(fallen.box.position)):
+                    return world.put(fallen, "false_place")
+        world.note("false_place", meant.object_id)
 
     def _on_floor(self, thing: Piece, target: Box) -> list[Piece]:
         world, placed = self._world, replace(thing, base=(*target.position[:2], 0.0), on=None)

@@ -1,6 +1,7 @@
 """The simulated home with a robot in it. This holds the truth; only its sensors' readings are for the robot."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 
@@ -15,7 +16,9 @@ from xiao_hei_core.sensing.camera import Panorama, Pinhole
 from xiao_hei_core.sensing.frame import DepthImage, Frame, Scan, Terrain
 from xiao_hei_sim import collision, sensors
 from xiao_hei_sim.bodies import BODIES, FLOOR_CAMERA, FLOOR_CAMERA_MOUNT, aimed
+from xiao_hei_sim.faults import Event, EventKind, Faults
 from xiao_hei_sim.homes import Home, Piece
+from xiao_hei_sim.homes.resting import is_free
 from xiao_hei_sim.localisation import Localisation, moved
 from xiao_hei_sim.rendering.stage import Stage
 
@@ -25,11 +28,14 @@ CONTACT_GAP_M = 0.05  # touches nearer to each other than this, along the way dr
 TERRAIN_CELL_M = 0.1
 TERRAIN_HEADROOM_M = 0.2  # above the body: what is higher is no part of the terrain
 SIGHT_SAMPLES = 40  # of an object's vertices, when asking whether any of it shows
-_ODOMETRY, _CAMERA, _LASER, _LIDAR, _TERRAIN = range(5)
+LEFT_M = 1.5  # with the base this far from a thing, someone may move it back
+_ODOMETRY, _CAMERA, _LASER, _LIDAR, _TERRAIN, _FAULTS = range(6)
 
 
 class World:
-    def __init__(self, home: Home, robot: str = "rgbd", seed: int = 0, *, threads: int = 1) -> None:
+    def __init__(
+        self, home: Home, robot: str = "rgbd", seed: int = 0, *, threads: int = 1, earlier_path: Sequence[Pose2D] = ()
+    ) -> None:
         if robot not in BODIES:
             raise unknown("robot", robot, BODIES)
         self.home, self.body, self.seed = home, BODIES[robot], seed
@@ -42,11 +48,13 @@ class World:
         self.held: Piece | None = None  # in the hand, and so not in `home`
         self.time = 0.0
         self.contacts = 0
+        self.faults = Faults()
+        self.events: list[Event] = []
         self.velocity = (0.0, 0.0)  # m/s and rad/s, as last really driven
         self._threads = threads
         self._stage = Stage(home, threads)
         self._localisation = Localisation(self._rng(_ODOMETRY))
-        self._trail: list[Pose2D] = []
+        self._trail = list(earlier_path)
         self._since_contact_m = math.inf
         self.teleport(home.start)
 
@@ -81,6 +89,8 @@ class World:
         driven = sum(self._step(v * dt / steps, w * dt / steps) for _ in range(steps))
         self.velocity = (driven / dt if dt else 0.0, w)
         self.time = round(self.time + dt, 9)
+        if self.faults.moved_back:
+            self._move_back()
 
     def teleport(self, pose: Pose2D) -> None:
         """Set the base down somewhere else. As on a robot that is carried, odometry does not notice."""
@@ -114,17 +124,27 @@ class World:
         piece = self.home.piece(object_id)
         self.remove(object_id)
         self.held = piece
+        self.note("pick", object_id)
 
-    def put(self, placed: Piece) -> None:
+    def put(self, placed: Piece, how: EventKind = "put") -> None:
         """Let go of the held object, which is then as `placed` says."""
         self._refurnish(replace(self.home, pieces=(*self.home.pieces, placed)))
         self.held = None
+        self.note(how, placed.object_id)
 
     def set_door(self, object_id: int, open_: bool) -> None:
         """Open or close a refrigerator."""
         old = self.home.piece(object_id)
         new = replace(old, model="open-" * open_ + old.model.removeprefix("open-"))
         self._refurnish(replace(self.home, pieces=tuple(new if each is old else each for each in self.home.pieces)))
+        self.note("open" if open_ else "close", object_id)
+
+    def note(self, kind: EventKind, object_id: int) -> None:
+        self.events.append(Event(kind, object_id, self.time, len(self._trail)))
+
+    def strikes(self, share: float) -> bool:
+        """Whether a fault of this likelihood meets the arm's next action. The answer changes only with `events`."""
+        return bool(np.random.default_rng([self.seed, _FAULTS, len(self.events)]).random() < share)
 
     def aim(self, pan: float, tilt: float) -> None:
         """Turn the camera from its rest: to the left, and upwards."""
@@ -238,6 +258,22 @@ class World:
         if self.true_pose.distance_to(self._trail[-1]) >= PATH_STEP_M:
             self._trail.append(self.true_pose)
         return distance
+
+    def _move_back(self) -> None:
+        """Someone returns a placed thing to where it first was, once the robot has left it or holds another."""
+        if sum(event.kind == "moved_back" for event in self.events) >= self.faults.moved_back:
+            return
+        for event in {event.object_id: event for event in self.events}.values():
+            if event.kind != "put":
+                continue
+            now, first = self.home.piece(event.object_id), self.first_home.piece(event.object_id)
+            left = self.held is not None or self.true_pose.distance_to(now.base) > LEFT_M
+            clear = first.on is not None or self.true_pose.distance_to(first.base) > LEFT_M
+            others = [piece.box for piece in self.home.pieces if piece.on == first.on and piece is not now]
+            if left and clear and self.home.carried_by(now.object_id) == {now.object_id} and is_free(first, others):
+                self._refurnish(replace(self.home, pieces=(*self.home.without(now.object_id).pieces, first)))
+                self.note("moved_back", now.object_id)
+                return
 
     def _refurnish(self, home: Home) -> None:
         stage = Stage(home, self._threads)
