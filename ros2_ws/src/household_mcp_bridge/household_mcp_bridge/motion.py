@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 
 from household_mcp_bridge.contract import Refusal
 from xiao_hei_core.geometry import Pose2D
+from xiao_hei_core.navigation.fence import Fence
 from xiao_hei_core.navigation.supervisor import Supervisor, Waypoint
 from xiao_hei_core.perception import Perception
 from xiao_hei_core.ports import Arm, ArmAction, ArmCommand, ArmResult, BaseMap, Detector, Robot
@@ -47,6 +48,7 @@ class Motion:
         self.control = Control()
         self.trail: deque[Pose2D] = deque(maxlen=TRAIL_POINTS)
         self.aimed = (0.0, 0.0)  # the camera's pan and tilt from its rest
+        self.fence: Fence | None = None  # where there are keep-out zones
         self._rig, self._robot, self._perception = rig, rig.robot, perception
         self._mapped_at = -MAP_EVERY_S
 
@@ -70,7 +72,7 @@ class Motion:
         self.check_free()
         self.aim(0.0, 0.0)
         self.await_health()
-        supervisor = Supervisor(self._robot)
+        supervisor = Supervisor(self.fence or self._robot)
         supervisor.start(Waypoint(goal, doing), self.pose())
         try:
             while (outcome := supervisor.check(self.pose())) is None:

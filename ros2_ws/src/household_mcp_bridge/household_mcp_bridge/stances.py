@@ -36,7 +36,9 @@ def planning_grid(seen: OccupancyGrid, base: OccupancyGrid | None) -> OccupancyG
     cells = base.cells()
     rows, columns = base.to_cell(seen.to_world(np.argwhere(seen.occupied()))).clip(0, np.subtract(cells.shape, 1)).T
     cells[rows, columns] = OCCUPIED
-    return OccupancyGrid.from_cells(cells, base.origin, base.resolution)
+    grid = OccupancyGrid.from_cells(cells, base.origin, base.resolution)
+    grid.keep_out = base.keep_out
+    return grid
 
 
 def choose_stance(

@@ -16,7 +16,9 @@ from household_mcp_bridge.stances import Aim, choose_stance, planning_grid
 from household_mcp_bridge.sweep import Stop, Sweep
 from household_mcp_bridge.waypoints import Lens
 from xiao_hei_core.geometry import Pose2D, wrap_angle
+from xiao_hei_core.navigation.fence import Fence
 from xiao_hei_core.navigation.grid import OccupancyGrid
+from xiao_hei_core.navigation.keep_out import keep_out_of
 from xiao_hei_core.perception import Perception
 from xiao_hei_core.scene.box import Vector
 from xiao_hei_core.scene.model import SceneObject
@@ -36,6 +38,8 @@ class State:
         self.motion, self.sight = Motion(rig, self.perception), Sight(self.perception, rig.detector)
         self.inventory, self.sweep = Inventory(self.perception, destinations, goal.intent == "cleanup"), Sweep()
         self.chores = Chores(goal, destinations, self.inventory, self.sweep, self.motion)
+        self.perception.grid.keep_out = zones = keep_out_of(settings.keep_out_zones)
+        self.motion.fence = Fence(rig.robot, zones, settings.robot_radius_m, self.grids) if zones else None
         self.adjustments = 0  # of the camera, by the agent
         self._rest_tilt = self._eye_height = 0.0
         self.sight.learn(destinations.nouns())
@@ -46,6 +50,8 @@ class State:
             frame = self.motion.fresh_frame()
             self._rest_tilt, self._eye_height = math.asin(frame.pose[2, 2]), float(frame.pose[2, 3])
             base = self.rig.base_map() or earlier_map(self.settings.start_from)
+            if base is not None:
+                base.grid.keep_out = self.perception.grid.keep_out
             self.sweep.plan(base, self.motion.pose(), Lens.of(frame), self.settings.robot_radius_m)
             self.inventory.named_rooms = self.sweep.base.rooms if self.sweep.base else ()
             self.inventory.refresh()
@@ -56,6 +62,10 @@ class State:
 
     def grid(self) -> OccupancyGrid:
         return planning_grid(self.perception.grid, self.sweep.base.grid if self.sweep.base else None)
+
+    def grids(self) -> tuple[OccupancyGrid, ...]:
+        """Likeliest first: what was seen standing in a passage may since have been carried off."""
+        return self.grid(), *([self.sweep.base.grid] if self.sweep.base else [])
 
     def whereabouts(self) -> Json:
         pose, stop = self.motion.pose(), self.here()
@@ -127,14 +137,13 @@ class State:
         aim, failure = Aim(thing.box, gap_m, room, source.pose if source else None), None
         self.sweep.leave()
         for _ in range(DRIVE_TRIES):
-            # What was seen standing in a passage may since have been carried off; the base will find out.
-            grids = (self.grid(), *([self.sweep.base.grid] if self.sweep.base else []))
             stances = (
-                choose_stance(grid, self.motion.pose(), self.settings.robot_radius_m, aim, tried) for grid in grids
+                choose_stance(grid, self.motion.pose(), self.settings.robot_radius_m, aim, tried)
+                for grid in self.grids()
             )
             stance = next(filter(None, stances), None)
             if stance is None:
-                return "there is no free floor beside it"
+                return "there is no free floor beside it" + " outside the keep-out zones" * bool(self.motion.fence)
             tried.append(stance)
             if (failure := self.drive(stance, f"driving to the {thing.label}")) is None:
                 break

@@ -1,5 +1,6 @@
 """The nodes' parameters, beside the settings. They need no ROS, so that a launch can check them before it starts."""
 
+import json
 import re
 import time
 from collections.abc import Mapping
@@ -72,4 +73,10 @@ def read_options(model: type[SomeOptions], values: Mapping[str, Any]) -> SomeOpt
 
 def as_parameters(model: BaseModel) -> dict[str, Any]:
     """A model's values, in the types that ROS parameters have. Secrets are masked."""
-    return {name: "" if value is None else value for name, value in model.model_dump(mode="json").items()}
+    return {name: _as_parameter(value) for name, value in model.model_dump(mode="json").items()}
+
+
+def _as_parameter(value: Any) -> Any:
+    if isinstance(value, list):  # parameters cannot nest
+        return json.dumps(value)
+    return "" if value is None else value

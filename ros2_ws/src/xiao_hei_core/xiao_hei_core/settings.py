@@ -1,6 +1,7 @@
 """Every setting, from ROS parameters or flags, then `XIAO_HEI_*` variables, then `.env`."""
 
 import os
+import reprlib
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, Literal
@@ -10,9 +11,12 @@ from pydantic import AliasChoices, Field, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from xiao_hei_core.errors import InputError
+from xiao_hei_core.zones import Zones
 
 PREFIX = "XIAO_HEI_"
 ENV_FILE = ".env"
+_SHORT = reprlib.Repr()  # a value may be a long list, or one that YAML's aliases make huge
+_SHORT.maxstring, _SHORT.maxother, _SHORT.maxlevel, _SHORT.maxlist = 200, 200, 3, 4
 
 
 def _user_cache() -> Path:
@@ -68,6 +72,7 @@ class Settings(BaseSettings):
     nav_task1_answer_reserve_s: float = Field(60.0, ge=0, description="How long before the deadline exploring ends.")
     mcp_token: SecretStr | None = Field(None, description="The bearer token that the MCP bridge asks for over HTTP.")
     robot_radius_m: float = Field(0.2, gt=0, le=1, description="The base's radius, for choosing reachable goals.")
+    keep_out_zones: Zones = Field((), description="Polygons of [x, y] corners in the map frame, which the base shuns.")
     depth_scale: float | None = Field(None, gt=0, description="Metres per depth unit, where REP-118 is not followed.")
     start_from: Path | None = Field(None, description="An earlier run's folder, whose scene and map are taken up.")
     cache_dir: Path = Field(default_factory=_user_cache, description="Where furniture and models are kept.")
@@ -89,7 +94,8 @@ def load_settings(**overrides: Any) -> Settings:
         return Settings(**given)
     except ValidationError as error:
         fault = error.errors()[0]
-        raise InputError(f"{_variable(str(fault['loc'][0]))}={fault['input']!r}: {fault['msg']}") from None
+        value, cause = _SHORT.repr(fault["input"]), fault["msg"].removeprefix("Value error, ")
+        raise InputError(f"{_variable(str(fault['loc'][0]))}={value}: {cause}") from None
 
 
 def _variable(name: str) -> str:

@@ -60,7 +60,8 @@ class _Targets:
 def frontier_cells(grid: OccupancyGrid) -> Array:
     """Open floor next to the unknown. Gaps too narrow to enter do not count."""
     unknown = ndimage.binary_opening(~grid.layers["known"], np.ones((3, 3)))
-    return np.asarray(grid.layers["known"] & (grid.clearance() > 0.2) & ndimage.binary_dilation(unknown))
+    open_ = grid.layers["known"] & (grid.clearance() > 0.2) & (grid.zone_gaps() > 0)
+    return np.asarray(open_ & ndimage.binary_dilation(unknown))
 
 
 def unseen_near(grid: OccupancyGrid, xy: Sequence[float], radius: float) -> bool:

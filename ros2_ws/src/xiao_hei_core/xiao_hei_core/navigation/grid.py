@@ -5,6 +5,7 @@ from PIL import Image, ImageDraw
 from scipy import ndimage
 
 from xiao_hei_core.geometry import Array
+from xiao_hei_core.navigation.keep_out import KeepOut
 from xiao_hei_core.sensing.frame import Scan, Terrain
 from xiao_hei_core.sensing.views import View
 
@@ -44,6 +45,7 @@ class OccupancyGrid:
         self.resolution = resolution
         self.origin: Array = np.zeros(2)  # the corner of cell [0, 0]
         self.layers: Array = np.zeros((0, 0), _CELL)
+        self.keep_out: KeepOut | None = None  # which no path may touch, though the camera sees across it
         self._ranged = False
         self._clearance: Array | None = None
 
@@ -84,6 +86,12 @@ class OccupancyGrid:
             cells = ndimage.distance_transform_edt(~occupied) if occupied.any() else np.full(occupied.shape, np.inf)
             self._clearance = cells * self.resolution
         return self._clearance
+
+    def zone_gaps(self) -> Array:
+        """Metres from each cell to the nearest keep-out zone; below 0 inside one."""
+        if self.keep_out is None:
+            return np.full(self.layers.shape, np.inf)
+        return self.keep_out.layer(self.origin, self.layers.shape, self.resolution)
 
     def to_cell(self, xy: Array) -> Array:
         """(..., 2) as row and column, which may lie outside the grid."""

@@ -9,6 +9,7 @@ from scipy.sparse.csgraph import dijkstra
 
 from xiao_hei_core.geometry import Array, Pose2D
 from xiao_hei_core.navigation.grid import OccupancyGrid
+from xiao_hei_core.navigation.keep_out import ZONE_MARGIN_M
 
 MARGIN_M = 0.07  # beyond the base's radius: half a cell, localisation error and the follower's corner cutting
 COMFORT_M = 0.35  # beyond the radius; nearer to obstacles than this, a step costs more
@@ -35,6 +36,12 @@ class Paths:
         passable = safe.copy()
         if not safe[home]:
             passable |= close & (clearance >= min(clearance[home], radius + MARGIN_M))
+        if grid.keep_out is not None:
+            gaps = grid.zone_gaps()
+            allowed = gaps >= radius + ZONE_MARGIN_M
+            safe &= allowed
+            passable &= allowed | _way_out(gaps, home, radius + ESCAPE_M, grid.resolution)
+            clearance = np.minimum(clearance, gaps.clip(min=0))
         cramped = np.clip(1 - (clearance[passable] - radius) / COMFORT_M, 0, 1)
         unseen = ~ndimage.binary_dilation(grid.layers["nearness"] > 0)[passable]
         cost = 1 + CRAMPED_COST * cramped**2 + UNSEEN_COST * unseen + ESCAPE_COST * ~safe[passable]
@@ -60,6 +67,13 @@ class Paths:
         while self._previous[nodes[-1]] >= 0:
             nodes.append(self._previous[nodes[-1]])
         return np.asarray(self._all_points[nodes[::-1]])
+
+
+def _way_out(gaps: Array, home: tuple[int, ...], beyond_m: float, resolution: float) -> Array:
+    """Where a base that is in or beside a keep-out zone may go: near by, and never deeper in."""
+    rows, columns = np.indices(gaps.shape)
+    near = np.hypot(rows - home[0], columns - home[1]) * resolution <= beyond_m - 2 * min(0.0, gaps[home])
+    return np.asarray(near & (gaps >= gaps[home]))
 
 
 def _graph(nodes: Array, cost: Array) -> sparse.csr_matrix:

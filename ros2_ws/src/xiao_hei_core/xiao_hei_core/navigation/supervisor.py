@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from xiao_hei_core.geometry import Pose2D, wrap_angle
+from xiao_hei_core.navigation.fence import Fence
 from xiao_hei_core.ports import NavState, Robot
 
 NEAR_ENOUGH_M = 0.35  # a base that gives up this near has still brought the camera where it was wanted
@@ -26,7 +27,7 @@ class Outcome:
 
 
 class Supervisor:
-    def __init__(self, robot: Robot) -> None:
+    def __init__(self, robot: Robot | Fence) -> None:
         self._robot = robot
         self.waypoint: Waypoint | None = None
         self._sent = False

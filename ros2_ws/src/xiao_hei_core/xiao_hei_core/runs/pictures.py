@@ -13,6 +13,7 @@ from xiao_hei_core.scene.model import Scene
 from xiao_hei_core.sensing.detection import Detection
 
 INK, PATH, CHOSEN, OBJECT = "#1f2933", "#2f7ed8", "#e0245e", "#0b7a69"
+KEEP_OUT = "#e8890c"
 _UNKNOWN_RGB, _FREE_RGB, _LOW_RGB, _WALL_RGB = (222, 226, 230), (255, 255, 255), (190, 196, 204), (60, 68, 78)
 SHOWN_STRENGTH = 0.55  # fainter boxes are mostly parts, and would hide the rest
 
@@ -36,6 +37,8 @@ class MapPicture:
         self.image = Image.fromarray(pixels)
         self.draw = ImageDraw.Draw(self.image, "RGBA")
         self._taken: list[Sequence[float]] = []
+        for outline in grid.keep_out.outlines if grid.keep_out else ():
+            self.draw.polygon(self.pixels(outline), fill=KEEP_OUT + "40", outline=KEEP_OUT)
 
     def pixels(self, xy: Array | Sequence[Sequence[float]]) -> list[tuple[float, float]]:
         return [((x - self.low[0]) * self.scale, (self.high[1] - y) * self.scale) for x, y, *_ in xy]

@@ -1,0 +1,35 @@
+"""Floor on which the base must not go."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import shapely
+
+from xiao_hei_core.geometry import Array
+from xiao_hei_core.zones import Outline
+
+ZONE_MARGIN_M = 0.15  # beyond the base's radius: it strays from our path, since it plans the last metre itself
+
+
+class KeepOut:
+    def __init__(self, outlines: Sequence[Outline]) -> None:
+        self.outlines = outlines
+        self.area = shapely.union_all([shapely.Polygon(outline) for outline in outlines])
+        self._layer: tuple[object, Array] = (None, np.zeros(0))
+
+    def gap(self, xy: Array) -> Array:
+        """Metres from points (..., 2) to the nearest zone; below 0 inside one."""
+        metres = shapely.distance(self.area.boundary, shapely.points(xy))
+        return np.asarray(np.where(shapely.contains_xy(self.area, xy[..., 0], xy[..., 1]), -metres, metres))
+
+    def layer(self, origin: Array, shape: tuple[int, ...], resolution: float) -> Array:
+        """`gap` for each cell of a grid."""
+        extent, (known_for, gaps) = (*origin.tolist(), *shape, resolution), self._layer
+        if known_for != extent:
+            gaps = self.gap(origin + (np.indices(shape)[::-1].transpose(1, 2, 0) + 0.5) * resolution)
+            self._layer = extent, gaps
+        return gaps
+
+
+def keep_out_of(outlines: Sequence[Outline]) -> KeepOut | None:
+    return KeepOut(outlines) if outlines else None
