@@ -9,9 +9,7 @@ from household_mcp_bridge.destinations import Destinations, load_destinations
 from household_mcp_bridge.household import Household, Visits
 from household_mcp_bridge.motion import MAP_EVERY_S, Rig
 from perception_sidecar.client import open_detector
-from xiao_hei_core.errors import InputError
 from xiao_hei_core.ports import Detector
-from xiao_hei_core.sensing.camera import Panorama
 from xiao_hei_core.settings import Settings
 from xiao_hei_sim import World
 from xiao_hei_sim.arm import SimArm
@@ -34,8 +32,6 @@ def open_household(
     detector: Detector | None = None,
 ) -> Iterator[Household]:
     """However the block ends, the robot is stopped and the run folder is written. The truth is added only then."""
-    if isinstance(world.camera, Panorama):
-        raise InputError("the household tools need a depth camera; use the robot manipulator or rgbd")
 
     def grade(intent: str, visits: Visits) -> Json | None:
         return None if out is None else save_evaluation(world, intent, visits, out)
@@ -44,10 +40,10 @@ def open_household(
         if goal.lane == "world-public-labels" or settings.detector == "sim-labels":
             detector = SimLabels(world)
         detector = detector or stack.enter_context(open_detector(settings))
-        # The rgbd robot's base steers by every scan; the manipulator's takes its own.
-        robot, arm = (
-            (SimRobot(world, range_s=MAP_EVERY_S), SimArm(world)) if world.body.has_arm else (SimRobot(world), None)
-        )
+        # A base with no floor plan steers by every scan; the others take their own.
+        mapped = base_map or world.body.name != "rgbd"
+        robot = SimRobot(world, range_s=MAP_EVERY_S, mapped=True) if mapped else SimRobot(world)
+        arm = SimArm(world) if world.body.has_arm else None
         rig = Rig(robot, detector, robot.advance, arm, lambda: floor_plan(world.home) if base_map else None, True)
         household = Household(rig, goal, settings, destinations or load_destinations(), out, grade)
         if out is not None:

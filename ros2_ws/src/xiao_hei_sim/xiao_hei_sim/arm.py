@@ -11,7 +11,7 @@ from xiao_hei_core.geometry import Pose2D, invert, rotation_2d, transform_points
 from xiao_hei_core.ports import ArmAction, ArmCommand, ArmFailure, ArmResult
 from xiao_hei_core.scene.box import Box
 from xiao_hei_sim.homes import Piece
-from xiao_hei_sim.homes.resting import TUBS, is_free, resting_places
+from xiao_hei_sim.homes.resting import DISHES, TUBS, is_free, resting_places
 from xiao_hei_sim.homes.tidiness import REFRIGERATORS, portable
 from xiao_hei_sim.world import World
 
@@ -21,6 +21,7 @@ GRASP_ERROR_M = 0.1  # the hand closes on a thing this near to where it was sent
 FLOOR_M = 0.05  # a target no higher than this is the floor
 MAX_PAN, MAX_TILT = math.radians(90), math.radians(50)
 FALL_M = np.arange(0.35, 0.95, 0.1)  # from the base: where a dropped thing may come to lie
+SLIPPERY = (1.0, 0.5)  # how likely the first and the second grasp of a slippery thing are to slip
 AIM_S, ACT_S = 0.3, 2.0
 
 
@@ -90,7 +91,8 @@ class SimArm:
         loose = [piece for piece in near if portable(piece) and len(world.home.carried_by(piece.object_id)) == 1]
         if loose:
             taken = min(loose, key=lambda piece: math.dist(piece.box.position, target.position))
-            if world.strikes(world.faults.slip):
+            self._meet_shove(taken)
+            if world.strikes(world.faults.slip) or self._slides_out(taken):
                 world.note("slip", taken.object_id)
                 raise _Failed("failed")
             world.pick(taken.object_id)
@@ -100,6 +102,17 @@ class SimArm:
             raise _Failed(
                 "nothing_there" if world.in_sight(aim[0]) and not self._shut_in(target) else "no_line_of_sight"
             )
+
+    def _meet_shove(self, thing: Piece) -> None:
+        world, shove = self._world, self._world.faults.shove
+        if shove and shove[0] == thing.object_id and not any(event.kind == "shove" for event in world.events):
+            world.move(thing.object_id, shove[1], on=thing.on)
+            world.note("shove", thing.object_id)
+            raise _Failed("nothing_there")
+
+    def _slides_out(self, thing: Piece) -> bool:
+        slips = sum(event[:2] == ("slip", thing.object_id) for event in self._world.events)
+        return self._world.faults.slippery and slips < len(SLIPPERY) and self._world.strikes(SLIPPERY[slips])
 
     def _place(self, target: Box, inside: bool) -> Piece:
         world, thing = self._world, self._world.held
@@ -158,7 +171,8 @@ class SimArm:
     def _furniture_at(self, target: Box) -> Piece:
         if target.footprint.distance(shapely.Point(self._world.true_pose.xy)) > REACH_M:
             raise _Failed("out_of_reach")
-        there = [piece for piece in self._world.home.pieces if not portable(piece) and piece.box.iou(target)]
+        supports = (piece for piece in self._world.home.pieces if not portable(piece) or piece.kind in DISHES)
+        there = [piece for piece in supports if piece.box.iou(target)]
         if not there:
             raise _Failed("nothing_there")
         return max(there, key=lambda piece: piece.box.iou(target))

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from xiao_hei_core.errors import InputError
 
-EventKind = Literal["pick", "put", "open", "close", "slip", "false_place", "moved_back"]
+EventKind = Literal["pick", "put", "open", "close", "slip", "false_place", "moved_back", "shove"]
 
 
 @dataclass(frozen=True)
@@ -15,6 +15,8 @@ class Faults:
     slip: float = 0.0  # the share of grasps that fail, and leave the thing where it was
     false_place: float = 0.0  # the share of placements that report success, while the thing falls to the floor
     moved_back: int = 0  # how many placed things someone returns to where they first were, once the robot has left
+    slippery: bool = False  # each thing slips from its first grasp, and maybe from the second
+    shove: tuple[int, tuple[float, float, float]] | None = None  # a thing, and where the first grasp knocks it to
 
     def __post_init__(self) -> None:
         if not (0 <= self.slip <= 1 and 0 <= self.false_place <= 1 and self.moved_back >= 0):

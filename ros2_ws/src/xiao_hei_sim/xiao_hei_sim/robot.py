@@ -13,14 +13,17 @@ from xiao_hei_core.ports import Navigation
 from xiao_hei_core.sensing.camera import Panorama
 from xiao_hei_core.sensing.frame import Frame, Scan, Terrain
 from xiao_hei_core.sensing.sweeps import SweepBuffer
+from xiao_hei_core.sensing.views import PANORAMA_VIEW
 from xiao_hei_sim.base_map import floor_plan
-from xiao_hei_sim.waypoint_base import WaypointBase
+from xiao_hei_sim.waypoint_base import LOWEST_OBSTACLE_M, WaypointBase
 from xiao_hei_sim.world import World
 
 CONTROL_S = 0.1
 RANGE_S = 0.2
 TERRAIN_RADIUS_M = 5.0
 GLANCE_M, GLANCE_RAD = 0.6, 0.9  # the floor camera's views overlap by half or more
+WATCHED_M = 2.0  # of terrain round a base that has the floor plan
+STILL_SWEEPS = 15  # of the lidar, gathered for one picture: three seconds' worth
 MAX_UNREAD = 50  # readings kept for a caller that is slow to take them
 _EPSILON_S = 1e-6
 
@@ -68,12 +71,34 @@ class _MappedDrive(_PosedDrive):
         pose, last = self._world.pose, self._glanced_from
         if pose.distance_to(last) > GLANCE_M or abs(wrap_angle(pose.yaw - last.yaw)) > GLANCE_RAD:
             self._glanced_from = pose
-            self.navigator.observe(self._world.scan())
-            self.navigator.observe(self._world.glance())
+            self._watch()
         return super().command()
+
+    def _watch(self) -> None:
+        self.navigator.observe(self._world.scan())
+        self.navigator.observe(self._world.glance())
 
     def capture(self) -> Frame:
         return self._world.capture()
+
+
+class _ForwardDrive(_MappedDrive):
+    """The `panorama` robot for the household tools, whose pictures are the part of the panorama that lies ahead.
+
+    Its lidar is tilted forwards, so only there can small things be placed. The base must therefore turn to a heading.
+    """
+
+    def _watch(self) -> None:
+        terrain = self._world.terrain(WATCHED_M)
+        self.navigator.observe(replace(terrain, heights=(terrain.heights > LOWEST_OBSTACLE_M).astype(float)))
+
+    def capture(self) -> Frame:
+        world = self._world
+        image = world.photograph(PANORAMA_VIEW, world.true_pose.matrix() @ world.camera_mount)
+        pose = world.pose.matrix() @ world.camera_mount
+        return Frame(
+            world.time, image, PANORAMA_VIEW, pose, points=world.lidar(STILL_SWEEPS, PANORAMA_VIEW.horizontal_fov)
+        )
 
 
 class _WaypointDrive:
@@ -112,12 +137,16 @@ class _WaypointDrive:
 class SimRobot:
     """A `Robot` in a `World`. Time passes only in `advance`."""
 
-    def __init__(self, world: World, *, panorama_hz: float = 1.0, range_s: float = RANGE_S) -> None:
+    def __init__(
+        self, world: World, *, panorama_hz: float = 1.0, range_s: float = RANGE_S, mapped: bool = False
+    ) -> None:
+        """A `mapped` base starts with the floor plan and drives to poses, as the manipulator's always does."""
         if not panorama_hz > 0:
             raise InputError(f"panorama_hz is {panorama_hz}; give a rate above 0")
         self.world = world
-        panoramic = isinstance(world.camera, Panorama)
-        posed = _MappedDrive if world.body.has_arm else _PosedDrive
+        all_round = isinstance(world.camera, Panorama)
+        panoramic = all_round and not mapped
+        posed = _ForwardDrive if all_round else _MappedDrive if mapped or world.body.has_arm else _PosedDrive
         self._drive = _WaypointDrive(world) if panoramic else posed(world)
         self._frame_period = 1 / panorama_hz - _EPSILON_S if panoramic else _EPSILON_S
         self._frame: Frame | None = None

@@ -193,10 +193,11 @@ class World:
         ends = self._believed(beams * np.minimum(ranges, sensors.LASER_RANGE_M)[:, None])
         return Scan(self.time, self.pose.xy, ends[:, :2], ranges < sensors.LASER_RANGE_M)
 
-    def lidar(self) -> Array:
-        """One sweep, (n, 3) float32 in the map frame."""
+    def lidar(self, sweeps: int = 1, span: float = math.tau) -> Array:
+        """(n, 3) float32 in the map frame: what so many sweeps find within the angle `span` ahead."""
         rng = self._rng(_LIDAR)
-        beams = sensors.lidar_directions(rng)
+        beams = np.concatenate([sensors.lidar_directions(rng) for _ in range(sweeps)])
+        beams = beams[np.abs(np.arctan2(beams[:, 1], beams[:, 0])) <= span / 2]
         ranges = self._ranges(beams) + rng.normal(0, sensors.LIDAR_NOISE_M, len(beams))
         near = ranges < sensors.LIDAR_RANGE_M
         return self._believed(beams[near] * ranges[near, None]).astype(np.float32)
@@ -276,7 +277,7 @@ class World:
                 return
 
     def _refurnish(self, home: Home) -> None:
-        stage = Stage(home, self._threads)
+        stage = Stage(home, self._threads, self._stage)
         if collision.touches(stage.caster, self.body, self.true_pose.xy):
             raise InputError("that would put an object inside the robot; move the robot first")
         self.home, self._stage = home, stage

@@ -354,3 +354,9 @@ kinds:
       - {size: [0.75, 0.925, 1.843]}
       - {size: [0.78, 0.85, 1.723]}
       - {size: [0.66, 0.68, 1.65]}
+  person:  # this and the bank card come only with tasks
+    models:
+      - {size: [0.28, 0.5, 1.72]}
+  bank card:
+    models:
+      - {size: [0.04, 0.086, 0.062]}

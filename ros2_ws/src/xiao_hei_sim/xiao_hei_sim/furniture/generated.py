@@ -242,7 +242,35 @@ def _toy_bin(size: Vector, number: int) -> list[Part]:
     return parts
 
 
+def _person(size: Vector, number: int) -> list[Part]:
+    """Standing, with the arms down."""
+    (depth, width, height), skin, shirt, trousers = size, (214, 168, 134), (45, 120, 125), (48, 54, 78)
+    turn = np.linspace(0, np.pi, 11)
+    parts = [_lathe(np.c_[0.095 * np.sin(turn), height - 0.12 - 0.12 * np.cos(turn)], skin)]
+    parts += [_box((0.7 * depth, 0.66 * width, 0.5 * height - 0.23), (0, 0, 0.75 * height - 0.115), shirt)]
+    for side in (-1, 1):
+        leg, arm = side * 0.175 * width, side * (width / 2 - 0.04)
+        parts += [_box((depth, 0.11, 0.07), (0, leg, 0.035), BLACK)]
+        parts += [_box((0.55 * depth, 0.3 * width, 0.5 * height), (0, leg, 0.25 * height), trousers)]
+        parts += [_box((0.09, 0.08, 0.55), (0, arm, height - 0.52), shirt)]
+        parts += [_box((0.08, 0.04, 0.15), (0, arm, height - 0.87), skin)]
+    return parts
+
+
+def _bank_card(size: Vector, number: int) -> list[Part]:
+    """Upright in a little stand, with its chip and a slip of paper stuck on."""
+    depth, width, height = size
+    return [
+        _box((depth, width / 2, 0.012), (0, 0, 0.006), WALNUT),
+        _box((0.002, width, height - 0.008), (0, 0, height / 2 + 0.004), (30, 70, 160)),
+        _box((0.003, 0.012, 0.01), (0, -0.3 * width, 0.65 * height), (205, 170, 70)),
+        _box((0.003, 0.04, 0.022), (0, 0.18 * width, 0.55 * height), (250, 235, 120)),
+    ]
+
+
 _SIZED_MAKERS: dict[str, Callable[[Vector, int], list[Part]]] = {
+    "bank card": _bank_card,
+    "person": _person,
     "open refrigerator": _open_refrigerator,
     "toy bin": _toy_bin,
 }

@@ -48,13 +48,16 @@ class ObjectSpec(_Record):
     color: str | None = None
 
 
-class HomeSpec(_Record):
-    format: Literal["xiao_hei.home"]
-    version: int = Field(ge=1)
+class Furnished(_Record):
     rooms: list[RoomSpec] = Field(min_length=1, max_length=30)
     doorways: list[DoorwaySpec] = Field([], max_length=60)
     start: StartSpec
     objects: list[ObjectSpec] = Field([], max_length=400)
+
+
+class HomeSpec(Furnished):
+    format: Literal["xiao_hei.home"]
+    version: int = Field(ge=1)
 
 
 class _Loader(yaml.BaseLoader):
@@ -77,29 +80,38 @@ def read_spec(path: Path) -> HomeSpec:
     try:
         return HomeSpec.model_validate(document)
     except ValidationError as error:
-        # A misspelt key is both unknown and missing, and the first says more.
-        fault = min(error.errors(), key=lambda fault: fault["type"] != "extra_forbidden")
-        place = " ".join(f"#{part + 1}" if isinstance(part, int) else part for part in fault["loc"])
-        given = f" (it is {fault['input'][:40]!r})" if isinstance(fault["input"], str) else ""
-        cause = "no such key" if fault["type"] == "extra_forbidden" else fault["msg"] + given
-        raise InputError(f"{path}: {place}: {cause}; see docs/simulator.md for the format") from None
+        raise InputError(f"{path}: {worded(error)}; see docs/simulator.md for the format") from None
+
+
+def worded(error: ValidationError) -> str:
+    """The place and the cause of a document's first fault."""
+    # A misspelt key is both unknown and missing, and the first says more.
+    fault = min(error.errors(), key=lambda fault: fault["type"] != "extra_forbidden")
+    place = " ".join(f"#{part + 1}" if isinstance(part, int) else part[:40] for part in fault["loc"])
+    given = f" (it is {fault['input'][:40]!r})" if isinstance(fault["input"], str) else ""
+    return f"{place}: {'no such key' if fault['type'] == 'extra_forbidden' else fault['msg'] + given}"
 
 
 def _read_yaml(path: Path) -> Any:
     try:
         if path.stat().st_size > MAX_BYTES:
             raise InputError(f"{path} is over {MAX_BYTES // 1000} kB, the most that a home file may be; shorten it")
-        text = path.read_text(encoding="utf-8-sig")
-        depth = 0
-        for event in yaml.parse(text, _Loader):
-            depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
-            if depth > MAX_DEPTH:
-                raise InputError(f"{path} nests more than {MAX_DEPTH} deep; see docs/simulator.md for the format")
-        return yaml.load(text, _Loader)
+        return parse_yaml(path.read_text(encoding="utf-8-sig"), path, "docs/simulator.md")
     except OSError as error:
         raise InputError(f"cannot read the home {path} ({error.strerror}); check the path") from error
     except UnicodeDecodeError as error:
         raise InputError(f"{path} is not UTF-8 text; save it as UTF-8") from error
+
+
+def parse_yaml(text: str, path: Path, manual: str) -> Any:
+    """With every scalar left as text."""
+    try:
+        depth = 0
+        for event in yaml.parse(text, _Loader):
+            depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+            if depth > MAX_DEPTH:
+                raise InputError(f"{path} nests more than {MAX_DEPTH} deep; see {manual} for the format")
+        return yaml.load(text, _Loader)
     except yaml.YAMLError as error:
         mark, problem = getattr(error, "problem_mark", None), getattr(error, "problem", "a control character")
         raise InputError(f"{path}{f' line {mark.line + 1}' if mark else ''}: {problem}; mend the YAML") from error

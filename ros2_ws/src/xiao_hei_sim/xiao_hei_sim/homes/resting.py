@@ -14,6 +14,7 @@ from xiao_hei_sim.homes.surfaces import FLAT_M, SOFT_LABELS, SOFT_M, surface_of
 
 SHELVED = {"bookshelf", "open refrigerator"}
 TUBS = {"toy bin", "laundry basket"}  # things are dropped in, and pile up
+DISHES = {"plate", "bowl"}  # each takes one thing, in its middle
 STEP_M = 0.04
 GAP_M = 0.01
 SHELF_PROBES_M = (0.6, 0.95, 1.3)  # the shelf under each of these heights is tried
@@ -25,6 +26,9 @@ def resting_places(
     library: Library, pieces: Iterable[Piece], thing: Piece, support: Piece, inside: bool, near: Array
 ) -> Iterator[Piece]:
     """`thing` at each place that would hold it, nearest to `near` first; in a tub or a sink, lowest first."""
+    if support.kind in DISHES:
+        yield from _on_dish(library, pieces, thing, support)
+        return
     if inside and support.kind not in SHELVED | TUBS:
         return
     others = [piece.box for piece in pieces if piece is not support and _close(piece.box, support.box)]
@@ -67,6 +71,13 @@ def _on_surfaces(library: Library, thing: Piece, support: Piece, inside: bool) -
             usable = np.abs(heights - surface.level) < 0.15 if soft else heights > 0.15
             found.append(np.c_[xy, heights, np.full(len(xy), yaw)][usable])
     return np.concatenate(found)
+
+
+def _on_dish(library: Library, pieces: Iterable[Piece], thing: Piece, dish: Piece) -> list[Piece]:
+    bottom = max(0.0, float(surface_of(library.model(dish.model)).heights(np.zeros((1, 2)), dish.size[2] + GAP_M)[0]))
+    placed = replace(thing, base=(*dish.base[:2], dish.base[2] + bottom), on=dish.object_id)
+    others = [piece.box for piece in pieces if piece.object_id not in (dish.object_id, dish.on)]
+    return [placed] * (max(thing.size[:2]) <= max(dish.size[:2]) and is_free(placed, others))
 
 
 def _stacked(sink: Piece, others: list[Box]) -> Array:

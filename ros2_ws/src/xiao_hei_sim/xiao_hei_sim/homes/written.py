@@ -14,7 +14,7 @@ from xiao_hei_core.settings import Settings
 from xiao_hei_sim.furniture import Library, prepare
 from xiao_hei_sim.furniture.catalogue import Entry, choices, entries
 from xiao_hei_sim.furniture.library import PAINTS
-from xiao_hei_sim.homes.home_file import HomeSpec, ObjectSpec, read_spec
+from xiao_hei_sim.homes.home_file import Furnished, ObjectSpec, read_spec
 from xiao_hei_sim.homes.model import CEILING_M, Doorway, Home, Piece, RoomPlan
 from xiao_hei_sim.homes.surfaces import surface_of
 from xiao_hei_sim.rendering.floors import FLOORS
@@ -25,8 +25,12 @@ SHELF_SEARCH_M = 0.1  # a shelf this far above the stated height is still the on
 
 
 def load_written(path: Path, seed: int, settings: Settings) -> Home:
-    spec = read_spec(path)
-    with _blaming(str(path)):
+    return build_home(read_spec(path), path.stem, str(path), seed, settings)
+
+
+def build_home(spec: Furnished, name: str, source: str, seed: int, settings: Settings) -> Home:
+    """`source` says, in a refusal, where the description came from."""
+    with _blaming(source):
         rooms = _rooms(spec)
         doorways = tuple(Doorway(door.at, door.width) for door in spec.doorways)
         for number, doorway in enumerate(doorways, start=1):
@@ -39,7 +43,7 @@ def load_written(path: Path, seed: int, settings: Settings) -> Home:
     pieces: list[Piece] = []
     named: dict[str, Piece] = {}
     for number, wanted in enumerate(spec.objects, start=1):
-        with _blaming(f"{path}: objects #{number}"):
+        with _blaming(f"{source}: objects #{number}"):
             piece = _piece(number, wanted, _entry(wanted, seed, rng), named, library)
             room = next((room for room in rooms if room.holds(*piece.base[:2])), None)
             if room is None or piece.box.top > CEILING_M:
@@ -49,7 +53,7 @@ def load_written(path: Path, seed: int, settings: Settings) -> Home:
         pieces.append(piece)
         if wanted.id is not None:
             named[wanted.id] = piece
-    return Home(path.stem, rooms, doorways, tuple(pieces), start, library)
+    return Home(name, rooms, doorways, tuple(pieces), start, library)
 
 
 @contextmanager
@@ -60,7 +64,7 @@ def _blaming(place: str) -> Iterator[None]:
         raise InputError(f"{place}: {error}") from None
 
 
-def _rooms(spec: HomeSpec) -> tuple[RoomPlan, ...]:
+def _rooms(spec: Furnished) -> tuple[RoomPlan, ...]:
     rooms: list[RoomPlan] = []
     seen: Counter[str] = Counter()
     for number, wanted in enumerate(spec.rooms, start=1):

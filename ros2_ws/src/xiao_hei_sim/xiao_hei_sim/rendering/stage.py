@@ -1,10 +1,14 @@
 """A home as one mesh with its light baked in, and the pictures that rays take of it."""
 
+from functools import cached_property
+from itertools import compress
+
 import numpy as np
+import shapely
 
 from xiao_hei_core.geometry import Array, transform_points
-from xiao_hei_sim.furniture.model import TEXTURE_BITS, TEXTURE_PX
-from xiao_hei_sim.homes.model import Home
+from xiao_hei_sim.furniture.model import TEXTURE_BITS, TEXTURE_PX, Model, Rgb
+from xiao_hei_sim.homes.model import Home, Piece, RoomPlan
 from xiao_hei_sim.raycast import Caster, Hits
 from xiao_hei_sim.rendering import lighting, shell
 from xiao_hei_sim.rendering.floors import TILE_M, floor_texture
@@ -14,65 +18,77 @@ BLACK_LEVEL = 14  # of 255: no real surface is black, and shading must show on d
 
 
 class _Atlas:
-    """Every texel and plain colour in one flat array."""
+    """Every texel and plain colour in one flat array, to which each is added when it is first asked for."""
 
     def __init__(self) -> None:
         self._blocks: list[Array] = []
+        self._starts: dict[object, int] = {}
         self._size = 0
 
-    def add(self, rgb: Array) -> int:
-        """Returns where the first of these colours (..., 3) will be."""
-        self._blocks.append(np.asarray(rgb, np.uint8).reshape(-1, 3))
-        self._size += len(self._blocks[-1])
-        return self._size - len(self._blocks[-1])
+    def finish(self, finish: Rgb | str) -> int:
+        """Where a plain colour is, or a floor's texture begins."""
+        return self._start(finish, floor_texture(finish) if isinstance(finish, str) else np.array(finish))
+
+    def materials(self, model: Model) -> Array:
+        """Where each of a model's materials begins."""
+        colors, textures = self._start((model, "colors"), model.colors), self._start(model, model.textures)
+        slots = model.texture_slots
+        return np.where(slots < 0, colors + np.arange(len(model.colors)), textures + slots * TEXTURE_PX**2)
 
     def texels(self) -> Array:
         """One uint32 a texel, which gathers faster than three bytes."""
-        lift = np.linspace(BLACK_LEVEL, 255, 256).astype(np.uint8)
-        return np.pad(lift[np.concatenate(self._blocks)], ((0, 0), (0, 1))).view(np.uint32).ravel()
+        if len(self._blocks) > 1:
+            self._blocks = [np.concatenate(self._blocks)]
+        return self._blocks[0]
+
+    def _start(self, key: object, rgb: Array) -> int:
+        if key not in self._starts:
+            lifted = np.linspace(BLACK_LEVEL, 255, 256).astype(np.uint8)[np.asarray(rgb, np.uint8).reshape(-1, 3)]
+            self._blocks.append(np.pad(lifted, ((0, 0), (0, 1))).view(np.uint32).ravel())
+            self._starts[key], self._size = self._size, self._size + len(lifted)
+        return self._starts[key]
 
 
 class Stage:
-    def __init__(self, home: Home, threads: int = 1) -> None:
-        panels = list(shell.panels(home))
-        models = [home.library.model(piece.model, piece.color) for piece in home.pieces]
-        poses = [piece.pose.matrix(piece.base[2]) for piece in home.pieces]
-        panel_faces = [panel.faces() for panel in panels]
-        vertices = [panel.points.reshape(-1, 3).astype(np.float32) for panel in panels]
-        vertices += [transform_points(pose, model.vertices) for pose, model in zip(poses, models, strict=True)]
-        faces = [triangles for triangles, _ in panel_faces] + [model.faces for model in models]
+    """Light is baked at the first picture. What an `earlier` stage of the same rooms has baked is kept, if it holds."""
+
+    def __init__(self, home: Home, threads: int = 1, earlier: "Stage | None" = None) -> None:
+        self._home = home
+        self._shell: list[tuple[shell.Panel, Array, Array]] = (
+            earlier._shell if earlier else [(panel, *panel.faces()) for panel in shell.panels(home)]
+        )
+        self._baked: dict[object, Array] = earlier._baked if earlier else {}
+        self._atlas: _Atlas = earlier._atlas if earlier else _Atlas()
+        self._models = [home.library.model(piece.model, piece.color) for piece in home.pieces]
+        vertices = [panel.points.reshape(-1, 3).astype(np.float32) for panel, _, _ in self._shell]
+        vertices += [_posed(piece, model) for piece, model in zip(home.pieces, self._models, strict=True)]
+        faces = [triangles for _, triangles, _ in self._shell] + [model.faces for model in self._models]
         starts = np.cumsum([0, *map(len, vertices)])
         joined = np.concatenate([triangles + start for triangles, start in zip(faces, starts, strict=False)])
         self.caster = Caster(np.concatenate(vertices), joined, threads)
 
-        atlas, rows = _Atlas(), []
-        trim = atlas.add(np.array(shell.TRIM_RGB))
-        for panel, points, (triangles, is_trim) in zip(panels, vertices, panel_faces, strict=False):
-            finish = atlas.add(floor_texture(panel.finish) if isinstance(panel.finish, str) else np.array(panel.finish))
-            uv = points[:, :2] / TILE_M * isinstance(panel.finish, str)
-            rows.append(_rows(triangles, uv, lighting.light_panel(panel, self.caster), np.where(is_trim, trim, finish)))
-        places = {
-            model: np.where(
-                model.texture_slots < 0,
-                atlas.add(model.colors) + np.arange(len(model.colors)),
-                atlas.add(model.textures) + model.texture_slots * TEXTURE_PX**2,
-            )
-            for model in dict.fromkeys(models)
-        }
-        for piece, model, pose, points in zip(home.pieces, models, poses, vertices[len(panels) :], strict=True):
-            lamp = lighting.lamp_of(home.room_at(*piece.base[:2]) or home.rooms[0])
-            light = lighting.brightness(points, model.normals @ pose[:3, :3].T.astype(np.float32), model.openness, lamp)
-            rows.append(_rows(model.faces, model.uv, light, places[model][model.face_materials]))
-            rows[-1][model.texture_slots[model.face_materials] < 0, :6] = 0
-
-        # A ray that hits nothing has face -1, which reads a last row of zeros.
-        self._table = np.concatenate([*rows, np.zeros((1, 10), np.float32)])
-        owners = [0] * len(panels) + [piece.object_id for piece in home.pieces] + [0]
+        # A ray that hits nothing has face -1, which reads a last entry of zeros.
+        owners = [0] * len(self._shell) + [piece.object_id for piece in home.pieces] + [0]
         self._owners = np.repeat(np.array(owners, np.int32), [*map(len, faces), 1])
-        self._panels = np.zeros(len(self._table), np.int16)  # a number for each panel and its trim; 0 for furniture
-        numbers = np.concatenate([2 * index + 1 + is_trim for index, (_, is_trim) in enumerate(panel_faces)])
+        self._panels = np.zeros(len(self._owners), np.int16)  # a number for each panel and its trim; 0 for furniture
+        numbers = np.concatenate([2 * index + 1 + is_trim for index, (_, _, is_trim) in enumerate(self._shell)])
         self._panels[: len(numbers)] = numbers
-        self._texels = atlas.texels()
+
+    @cached_property
+    def _shading(self) -> tuple[Array, Array]:
+        """A row for each face, and the texels that the rows point into."""
+        home, atlas, baked = self._home, self._atlas, dict[object, Array]()
+        trim, casting = atlas.finish(shell.TRIM_RGB), {room: _casting(home, room) for room in home.rooms}
+        for index, (panel, triangles, is_trim) in enumerate(self._shell):
+            if (rows := self._baked.get(key := (index, casting[panel.room]))) is None:
+                uv = panel.points.reshape(-1, 3)[:, :2].astype(np.float32) / TILE_M * isinstance(panel.finish, str)
+                first_texels = np.where(is_trim, trim, atlas.finish(panel.finish))
+                rows = _rows(triangles, uv, lighting.light_panel(panel, self.caster), first_texels)
+            baked[key] = rows
+        for piece, model in zip(home.pieces, self._models, strict=True):
+            baked[piece] = self._baked[piece] if piece in self._baked else _lit(home, piece, model, atlas)
+        self._baked = baked
+        return np.concatenate([*baked.values(), np.zeros((1, 10), np.float32)]), atlas.texels()
 
     def render(self, directions: Array, pose: Array) -> tuple[Array, Array]:
         """RGB and distance (in lengths of a direction) along directions (height, width, 3), both even, from a pose.
@@ -127,14 +143,34 @@ class Stage:
         return self.caster.cast(rays)
 
     def _shade(self, hits: Hits, planes: Array) -> None:
-        rows = self._table.take(hits.face, axis=0).T
+        table, texels = self._shading
+        rows = table.take(hits.face, axis=0).T
         second, third = np.ascontiguousarray(hits.weights.T)
         s, t, light = (rows[at] + second * rows[at + 1] + third * rows[at + 2] for at in (0, 3, 6))
         with np.errstate(invalid="ignore"):  # some models have wild texture coordinates, and any texel will do there
             texel = ((t.astype(np.int32) & TEXTURE_PX - 1) << TEXTURE_BITS) + (s.astype(np.int32) & TEXTURE_PX - 1)
-        colors = self._texels.take(texel + rows[9].view(np.int32)).view(np.uint8).reshape(-1, 4)
+        colors = texels.take(texel + rows[9].view(np.int32)).view(np.uint8).reshape(-1, 4)
         for channel, plane in enumerate(planes):
             plane[:] = np.minimum(colors[:, channel] * light, 255)
+
+
+def _posed(piece: Piece, model: Model) -> Array:
+    return transform_points(piece.pose.matrix(piece.base[2]), model.vertices)
+
+
+def _casting(home: Home, room: RoomPlan) -> frozenset[Piece]:
+    """The pieces whose shadows may fall in a room."""
+    near = shapely.dwithin(room.interior, [piece.box.footprint for piece in home.pieces], lighting.SHADOW_REACH_M + 0.1)
+    return frozenset(compress(home.pieces, near))
+
+
+def _lit(home: Home, piece: Piece, model: Model, atlas: _Atlas) -> Array:
+    lamp = lighting.lamp_of(home.room_at(*piece.base[:2]) or home.rooms[0])
+    normals = model.normals @ piece.pose.matrix()[:3, :3].T.astype(np.float32)
+    light = lighting.brightness(_posed(piece, model), normals, model.openness, lamp)
+    rows = _rows(model.faces, model.uv, light, atlas.materials(model)[model.face_materials])
+    rows[model.texture_slots[model.face_materials] < 0, :6] = 0
+    return rows
 
 
 def _doubled(values: Array, dtype: type) -> Array:
