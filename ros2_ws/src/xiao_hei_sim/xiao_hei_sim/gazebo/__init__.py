@@ -1,0 +1,1 @@
+"""The same homes and robots in Gazebo. See docs/gazebo.md."""
