@@ -2,11 +2,12 @@
 <package format="3">
   <name>xiao_hei_eval</name>
   <version>0.1.0</version>
-  <description>Graders and benchmarks.</description>
+  <description>Tasks, harnesses, graders and benchmarks.</description>
   <maintainer email="xiao-hei@example.invalid">The Xiao Hei project</maintainer>
   <license>Apache-2.0</license>
 
   <!-- Libraries that rosdep lacks, or has too old, come from the repository's pyproject.toml. -->
+  <exec_depend>python3-psutil</exec_depend>
   <exec_depend>xiao_hei_core</exec_depend>
   <exec_depend>household_mcp_bridge</exec_depend>
   <exec_depend>perception_sidecar</exec_depend>

@@ -6,7 +6,7 @@ setup(
     name="xiao_hei_eval",
     version="0.1.0",
     packages=find_packages(),
-    package_data={"": ["*.*", "*/*.*"]},
+    package_data={"": ["*.*", "*/*.*", "suite/*/task.md", "suite/*/oracle/*"]},
     exclude_package_data={"": ["*.pyc"]},
     data_files=[
         ("share/ament_index/resource_index/packages", ["resource/xiao_hei_eval"]),

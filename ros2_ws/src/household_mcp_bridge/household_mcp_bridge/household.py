@@ -5,7 +5,7 @@ import threading
 from collections.abc import Callable, Mapping
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from pydantic import ValidationError
 
@@ -15,7 +15,7 @@ from household_mcp_bridge.contract import Goal, Json, Refusal
 from household_mcp_bridge.destinations import Destinations
 from household_mcp_bridge.motion import Control, Rig
 from household_mcp_bridge.state import State
-from household_mcp_bridge.tools.arguments import Nothing
+from household_mcp_bridge.tools.arguments import Ending, Nothing
 from household_mcp_bridge.tools.table import Tool, tools_for
 from household_mcp_bridge.user_files import first_fault
 from xiao_hei_core.settings import Settings
@@ -67,7 +67,7 @@ class Household:
             parsed = _parse(tool, arguments)
             state.sync_hand()
             if tool.run is None:
-                return Response(self._finish(parsed.model_dump()["reason"]))
+                return Response(self._finish(cast(Ending, parsed)))
             if name != "stop":
                 state.prepare()
             payload = {"ok": True, "tool": name, "status": "ok"} | tool.run(state, parsed)
@@ -105,18 +105,28 @@ class Household:
             stamp = {"schema": SCHEMA, "response_id": self._responses, "source_tool": payload["tool"]}
         return _fitted(payload | {"completion": stamp | self._readiness})
 
-    def _finish(self, reason: str) -> Json:
+    def _finish(self, ending: Ending) -> Json:
+        answer = self._answer(ending)
         self.state.motion.halt()
         self._readiness = readiness(self.state)
         blockers = self._readiness["blockers"]
-        self.result = self._outcome("terminal_incomplete" if blockers else "done", reason)
+        self.result = self._outcome("terminal_incomplete" if blockers else "done", ending.reason)
+        if answer:
+            self.result["answer"] = answer
         if blockers:
             hint = "done was called while the run was blocked. It is over all the same."
             self.result |= Refusal("terminal_incomplete", hint, blockers=blockers).payload
         visits = [(stop.pose.x, stop.pose.y, bool(stop.headings)) for stop in self.state.sweep.stops.values()]
-        self.artifacts.trace_call(self.result, {"reason": reason})
+        self.artifacts.trace_call(self.result, ending.model_dump(exclude_none=True))
         self.artifacts.finish(self.result, self._grader(self.state.goal.intent, visits))
         return self.result
+
+    def _answer(self, ending: Ending) -> Json:
+        """An id that is not known is refused, and the run goes on."""
+        answer = ending.model_dump(include={"object_id", "count"}, exclude_none=True)
+        if ending.object_id is None:
+            return answer
+        return answer | self.state.known(ending.object_id).model_dump(include={"label", "position", "size", "yaw"})
 
     def _outcome(self, status: str, reason: str) -> Json:
         state, budget = self.state, self.state.sweep.budget()

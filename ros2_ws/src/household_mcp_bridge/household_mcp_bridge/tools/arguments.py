@@ -10,6 +10,7 @@ MAX_STEP_M, MAX_TURN_DEG = 1.0, 90.0
 MAX_CAMERA_YAW_DEG, MAX_CAMERA_PITCH_DEG = 45.0, 20.0
 
 Number = Annotated[float, Strict()]  # true is not 1
+Metres = Annotated[Number, Field(ge=-1e4, le=1e4)]
 Id = Annotated[str, Field(min_length=1, max_length=80)]
 
 
@@ -25,6 +26,12 @@ class ToWaypoint(Nothing):
 
 class ToRoom(Nothing):
     room_id: Id = Field(description="One of metric_map's rooms.")
+
+
+class ToPose(Nothing):
+    x: Metres = Field(description="In metric_map's frame.")
+    y: Metres
+    yaw_deg: Number | None = Field(None, description="Anticlockwise from x; left out, the way that it was going.")
 
 
 class Relative(Nothing):
@@ -46,6 +53,9 @@ class Target(Nothing):
         description="What it is for: inspect, navigate, pick or place. Sets required_next_tool.",
     )
     max_results: int = Field(8, ge=1, le=100)
+    near: list[Metres] | None = Field(
+        None, min_length=2, max_length=3, description="x, y and perhaps z: matches then come nearest first."
+    )
 
 
 class Region(Nothing):
@@ -92,6 +102,8 @@ class Fixture(Nothing):
 
 class Ending(Nothing):
     reason: str = Field(min_length=1, max_length=MAX_TEXT, description="What was done or found, and the evidence.")
+    object_id: Id | None = Field(None, description="The answer, where an object or a fixture was to be found.")
+    count: int | None = Field(None, ge=0, le=10**9, strict=True, description="The answer, where things were counted.")
 
 
 class Question(Nothing):

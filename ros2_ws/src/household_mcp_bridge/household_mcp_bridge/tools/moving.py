@@ -40,6 +40,15 @@ def stops_in(state: State, room_id: str) -> list[Stop]:
     return [stop for stop, room in rooms if room is not None and room.room_id == room_id]
 
 
+def navigate_to_pose(state: State, wanted: given.ToPose) -> Json:
+    state.sweep.leave()
+    onwards = state.motion.pose().bearing_to((wanted.x, wanted.y))
+    goal = Pose2D(wanted.x, wanted.y, onwards if wanted.yaw_deg is None else wrap_angle(math.radians(wanted.yaw_deg)))
+    if failure := state.drive(goal, "driving"):
+        raise Refusal("navigation_failed", f"The base did not get there: {failure}.", **state.whereabouts())
+    return state.whereabouts()
+
+
 def navigate_to_relative_pose(state: State, step: given.Relative) -> Json:
     if not (step.forward_m or step.lateral_m or step.yaw_delta_deg):
         raise Refusal("relative_pose_delta_out_of_bounds", "Give forward_m, lateral_m or yaw_delta_deg other than 0.")

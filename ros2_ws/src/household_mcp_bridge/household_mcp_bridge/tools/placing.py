@@ -25,6 +25,7 @@ from xiao_hei_core.scene.model import SceneObject
 VIEW_GAP_M = 1.5  # from where a piece of furniture shows whole
 STILL_LIKELY = 0.1  # one more picture does not overturn a name that keeps this share of the evidence
 SET_DOWN_M = 0.6
+DISHES = ("plate", "bowl")  # loose things that take another
 
 
 def navigate_to_receptacle(state: State, wanted: given.Fixture) -> Json:
@@ -138,7 +139,7 @@ def _fixture(state: State, wanted: given.Fixture) -> SceneObject:
         ):
             return fixture
     fixture = state.known(wanted.wanted)
-    if not state.inventory.is_fixture(fixture):
+    if not state.inventory.is_fixture(fixture) and not among(fixture.label, DISHES):
         raise Refusal(
             "stale_reference", f"{wanted.wanted} is a {fixture.label}, not a fixture.", **destination_options(state)
         )

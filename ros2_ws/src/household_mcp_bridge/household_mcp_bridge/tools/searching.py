@@ -1,6 +1,6 @@
 """Tools that read what is known: the map, a target, an object."""
 
-from itertools import islice
+import math
 
 from household_mcp_bridge.contract import Json, Refusal
 from household_mcp_bridge.matching import matches
@@ -82,11 +82,13 @@ def _objects(state: State, wanted: given.Target) -> list[Json]:
         raise Refusal("invalid_arguments", f"query: {error}") from None
     if state.goal.lane != "camera-raw-fpv":
         _search_pictures(state, description)
+    scores = matches(description, inventory.scene, state.destinations)
+    found = [inventory.scene.by_id[object_id] for object_id in scores]
+    if near := wanted.near:
+        found.sort(key=lambda thing: math.dist(thing.position[: len(near)], near))
     return [
-        target(state, inventory.scene.by_id[object_id], wanted.operation) | {"match_score": score}
-        for object_id, score in islice(
-            matches(description, inventory.scene, state.destinations).items(), wanted.max_results
-        )
+        target(state, thing, wanted.operation) | {"match_score": scores[thing.object_id]}
+        for thing in found[: wanted.max_results]
     ]
 
 

@@ -49,6 +49,10 @@ _ALL = (
         "Drive to a waypoint in a room, one not yet observed if there is any.",
     ),
     Tool(
+        "navigate_to_pose", "moves", given.ToPose, moving.navigate_to_pose,
+        "Drive to a point of the map by the shortest clear way. To choose the way yourself, send points along it.",
+    ),
+    Tool(
         "navigate_to_relative_pose", "moves", given.Relative, moving.navigate_to_relative_pose,
         "Make a short move or a turn from the present pose. The base keeps clear of obstacles and stops within about "
         "0.15 m and 5 degrees, so read robot_pose in the reply. Not all three arguments may be 0.",
@@ -99,7 +103,8 @@ _ALL = (
     ),
     Tool(
         "place", "handles", given.Fixture, placing.place,
-        "Put the held thing on the fixture that the robot is at, or drop it into a sink, hamper or toy bin.",
+        "Put the held thing on the fixture that the robot is at, or drop it into a sink, hamper or toy bin. "
+        "The object_id of a plate or a bowl serves as a fixture too.",
     ),
     Tool(
         "place_inside", "handles", given.Fixture, placing.place_inside,
@@ -121,7 +126,7 @@ _ALL = (
     Tool(
         "done", "ends", given.Ending, None,
         "End the run and write its files. This is final: call it once, when completion.status is ready. Called while "
-        "blocked, it ends the run as terminal_incomplete.",
+        "blocked, it ends the run as terminal_incomplete. If there was a question, answer it with object_id or count.",
     ),
 )  # fmt: skip
 

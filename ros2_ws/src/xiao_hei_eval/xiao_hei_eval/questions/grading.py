@@ -45,13 +45,13 @@ def route_fault(question: Question, driven_path: Path, truth: Scene) -> str | No
     if (xy != xy[0]).any():
         xy = shapely.get_coordinates(shapely.segmentize(shapely.LineString(xy), _STEP_M))
     for number, region in enumerate(question.avoid, start=1):
-        inside = _meets(region, xy, truth, FORBIDDEN_M)
+        inside = meets(region, xy, truth, FORBIDDEN_M)
         # A robot that is asked while it stands in the region may leave it, but not come back.
         if inside.all() or inside[inside.argmin() :].any():
             return f"entered avoided region {number}"
     reached = 0
     for number, leg in enumerate(question.legs, start=1):
-        met = _meets(leg, xy, truth, NEAR_M)[reached:]
+        met = meets(leg, xy, truth, NEAR_M)[reached:]
         if not met.any():
             return f"missed leg {number}"
         if number == len(question.legs) and leg.action != "pass_between" and not met[-1]:
@@ -65,7 +65,7 @@ def gate(first: SceneObject, second: SceneObject) -> shapely.LineString:
     return shapely.LineString([first.position[:2], second.position[:2]])
 
 
-def _meets(leg: Leg, xy: Array, truth: Scene, reach: float) -> Array:
+def meets(leg: Leg, xy: Array, truth: Scene, reach: float) -> Array:
     """For each point of a path, whether it is near the leg's object, or the step to it crosses the leg's gap."""
     things = [truth.by_id[object_id] for object_id in leg.object_ids]
     if leg.action != "pass_between":
