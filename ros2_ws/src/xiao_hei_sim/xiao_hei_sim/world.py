@@ -81,13 +81,14 @@ class World:
     def truth(self) -> Scene:
         return self.home.truth()
 
+    def refresh(self) -> None:
+        """Bring `home` and `held` up to date, in a world whose things a physics engine moves."""
+
     def drive(self, v: float, w: float, dt: float) -> None:
         """Let `dt` seconds pass at `v` m/s and `w` rad/s. A base that meets something stops there, but still turns."""
         if not math.isfinite(v + w + dt) or dt < 0:
             raise InputError(f"cannot drive at v={v}, w={w} for dt={dt}; give finite numbers and a dt of 0 or more")
-        steps = math.ceil(max(abs(v) / MAX_STEP_M, abs(w) / MAX_STEP_RAD) * dt)
-        driven = sum(self._step(v * dt / steps, w * dt / steps) for _ in range(steps))
-        self.velocity = (driven / dt if dt else 0.0, w)
+        self.velocity = self._roll(v, w, dt)
         self.time = round(self.time + dt, 9)
         if self.faults.moved_back:
             self._move_back()
@@ -249,16 +250,29 @@ class World:
     def _touches(self, pose: Pose2D) -> bool:
         return collision.touches(self._stage.caster, self.body, pose.xy)
 
+    def _roll(self, v: float, w: float, dt: float) -> tuple[float, float]:
+        """Returns the velocity that came of it."""
+        steps = math.ceil(max(abs(v) / MAX_STEP_M, abs(w) / MAX_STEP_RAD) * dt)
+        driven = sum(self._step(v * dt / steps, w * dt / steps) for _ in range(steps))
+        return driven / dt if dt else 0.0, w
+
     def _step(self, distance: float, turn: float) -> float:
         if distance and self._touches(moved(self.true_pose, distance, turn)):
-            self.contacts += self._since_contact_m > CONTACT_GAP_M
-            self._since_contact_m = distance = 0.0
+            self._bump()
+            distance = 0.0
+        self._arrive(moved(self.true_pose, distance, turn), distance, turn)
+        return distance
+
+    def _bump(self) -> None:
+        self.contacts += self._since_contact_m > CONTACT_GAP_M
+        self._since_contact_m = 0.0
+
+    def _arrive(self, pose: Pose2D, distance: float, turn: float) -> None:
         self._since_contact_m += abs(distance)
-        self.true_pose = moved(self.true_pose, distance, turn)
+        self.true_pose = pose
         self._localisation.update(distance, turn)
         if self.true_pose.distance_to(self._trail[-1]) >= PATH_STEP_M:
             self._trail.append(self.true_pose)
-        return distance
 
     def _move_back(self) -> None:
         """Someone returns a placed thing to where it first was, once the robot has left it or holds another."""
@@ -278,6 +292,6 @@ class World:
 
     def _refurnish(self, home: Home) -> None:
         stage = Stage(home, self._threads, self._stage)
-        if collision.touches(stage.caster, self.body, self.true_pose.xy):
+        if collision.touches(stage.caster, self.body, self.true_pose.xy) and not self._touches(self.true_pose):
             raise InputError("that would put an object inside the robot; move the robot first")
         self.home, self._stage = home, stage

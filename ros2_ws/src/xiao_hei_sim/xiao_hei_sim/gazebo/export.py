@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -27,6 +28,7 @@ from xiao_hei_sim.robot import RANGE_S
 
 ROBOTS = ("rgbd", "manipulator")  # Gazebo's RGB-D camera is a pinhole
 WORLD, ROBOT, HELD = "home", "robot", "held"  # names in Gazebo
+COLOR, DEPTH, SCAN, FLOOR = "/camera/image", "/camera/depth_image", "/scan", "/floor_camera"  # its topics
 STEP_S = 0.02  # of the physics: at full speed the base moves 1 cm
 FLOOR_CAMERA_HZ = 2.0
 DENSITY = 150.0  # kg/m³ of a loose thing's box, most of which is air
@@ -55,7 +57,7 @@ def name_of(piece: Piece) -> str:
 
 
 def is_loose(piece: Piece) -> bool:
-    """Whether the physics moves it. What stands on furniture is beyond the base's reach, and stays until it is picked."""
+    """Whether the physics moves it. What is on furniture is beyond the base, and stays until it is picked."""
     return portable(piece) and piece.on is None
 
 
@@ -71,8 +73,7 @@ class Export:
     @property
     def rates(self) -> dict[str, float]:
         """Readings in a second, by Gazebo's topic."""
-        rates = {"/camera/image": self.camera_hz, "/camera/depth_image": self.camera_hz, "/scan": 1 / RANGE_S}
-        return rates | ({"/floor_camera": FLOOR_CAMERA_HZ} if self._body.has_arm else {})
+        return {COLOR: self.camera_hz, DEPTH: self.camera_hz, SCAN: 1 / RANGE_S, FLOOR: FLOOR_CAMERA_HZ}
 
     def write(self, real_time_factor: float = 1.0) -> Path:
         """Returns the world's file. Its paths are relative, so the folder may be moved."""
@@ -135,7 +136,7 @@ def _walls(home: Home, room: RoomPlan) -> Iterator[Box]:
     for wall in room.walls:
         spans = sorted(span for doorway in home.doorways if (span := doorway.span(wall)))
         ends = [-WALL_THICKNESS_M / 2, *np.ravel(spans), wall.length + WALL_THICKNESS_M / 2]
-        for number, (low, high) in enumerate(zip(ends, ends[1:], strict=False)):
+        for number, (low, high) in enumerate(pairwise(ends)):
             bottom, middle = DOOR_HEIGHT_M * (number % 2), wall.pose((low + high) / 2)
             x, y = middle.xy - wall.inward * WALL_THICKNESS_M / 4
             if high > low:
@@ -150,6 +151,7 @@ def _robot(body: Body) -> dict[str, Any]:
     return {
         "body": body,
         "clearance": GROUND_CLEARANCE_M,
+        "laser_position": body.laser_mount[:3, 3],
         "pitch": pitch(body.camera_mount),
         "max_pan": MAX_PAN,
         "max_tilt": MAX_TILT,

@@ -1,21 +1,20 @@
-"""Gazebo's transport, for a process that cannot import it. This runs in Gazebo's own Python, and imports nothing of ours.
+"""Gazebo's transport, for a process that cannot import it. This runs in Gazebo's Python, and needs nothing of ours.
 
-`relay.py listen FD` passes on the messages of some topics, and `relay.py call FD` publishes and makes requests. They are
-two processes, since the bindings lose replies in one that also subscribes. A message type is named as `image.Image`.
-With no argument it only tries its imports.
+`relay.py listen FD` passes on the messages of some topics, and `relay.py call FD` publishes and makes requests. They
+are two processes, since the bindings lose replies in one that also subscribes. A message type is named as
+`image.Image`. With no argument it only tries its imports.
 """
 
 import queue
 import sys
 from contextlib import suppress
+from functools import partial
 from importlib import import_module
 from importlib.util import find_spec
 from multiprocessing.connection import Connection
-from types import SimpleNamespace
 from typing import Any
 
 from google.protobuf.json_format import ParseDict
-from google.protobuf.message import Message
 
 _RELEASES = (("", ""), ("14", "11"), ("13", "10"))  # before Jetty, the modules' names hold their versions
 _TRANSPORT, _MESSAGES = next((each for each in _RELEASES if find_spec(f"gz.transport{each[0]}")), _RELEASES[0])
@@ -27,25 +26,17 @@ def message_class(kind: str) -> Any:
     return getattr(import_module(f"gz.msgs{_MESSAGES}.{module}_pb2"), name)
 
 
-def plain(value: Any) -> Any:
-    """A message as built-in types, which the other side can unpickle."""
-    if isinstance(value, Message):
-        return SimpleNamespace(**{field.name: plain(getattr(value, field.name)) for field in _fields(value)})
-    if isinstance(value, int | float | str | bytes):
-        return value
-    return [plain(each) for each in value] if len(value) and isinstance(value[0], Message) else list(value)
-
-
-def _fields(message: Any) -> list[Any]:
-    """All but the messages that are unset, some of whose types hold themselves."""
-    present = {field.name for field, _ in message.ListFields()}
-    return [field for field in message.DESCRIPTOR.fields if field.message_type is None or field.name in present]
-
-
 def listen(pipe: Connection) -> None:
-    node = transport.Node()
+    node, last = transport.Node(), dict[str, bytes]()
+
+    def pass_on(topic: str, message: bytes, _: object) -> None:
+        if message != last.get(topic):  # some systems repeat themselves while the world is paused
+            last[topic] = message
+            pipe.send((topic, message))
+
     for topic, kind in pipe.recv().items():
-        node.subscribe(message_class(kind), topic, lambda message, topic=topic: pipe.send((topic, plain(message))))
+        name = message_class(kind).DESCRIPTOR.full_name
+        node.subscribe_raw(topic, partial(pass_on, topic), name, transport.SubscribeOptions())
     pipe.recv()
 
 
@@ -53,6 +44,14 @@ class Caller:
     def __init__(self) -> None:
         self._node = transport.Node()
         self._publishers: dict[str, tuple[Any, Any]] = {}
+
+    def describe(self, kind: str) -> list[bytes]:
+        """A type's definition, after all that it builds on, so that the other side can read such messages."""
+
+        def files(file: Any) -> list[bytes]:
+            return [*(each for dependency in file.dependencies for each in files(dependency)), file.serialized_pb]
+
+        return list(dict.fromkeys(files(message_class(kind).DESCRIPTOR.file)))
 
     def advertise(self, topic: str, kind: str) -> bool:
         """Whether anything listens yet."""
@@ -69,12 +68,12 @@ class Caller:
         came, reply = self._node.request(service, ParseDict(fields, asked()), asked, answered, round(timeout_s * 1000))
         return bool(came and reply.data)
 
-    def next_message(self, topic: str, kind: str, timeout_s: float) -> Any:
+    def next_message(self, topic: str, kind: str, timeout_s: float) -> bytes | None:
         """None if there is none in time."""
         node, heard = transport.Node(), queue.SimpleQueue[Any]()
         node.subscribe(message_class(kind), topic, heard.put)
         try:
-            return plain(heard.get(timeout=timeout_s))
+            return bytes(heard.get(timeout=timeout_s).SerializeToString())
         except queue.Empty:
             return None
         finally:

@@ -13,12 +13,16 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any
 
+from google.protobuf.descriptor_pool import DescriptorPool
+from google.protobuf.message_factory import GetMessageClass
+
 from xiao_hei_sim.gazebo.export import STEP_S, WORLD
 from xiao_hei_sim.gazebo.install import RELAY, Gazebo
 
 START_S = 300.0  # to load a house and compile its shaders, on a slow and busy machine
 REPLY_S = 60.0
 POLL_S = 0.5
+_POSES = "pose_v.Pose_V"
 _PR_SET_PDEATHSIG = 1
 
 
@@ -38,6 +42,7 @@ class Server:
         self._start(gazebo.command, "sim", "-s", "--headless-rendering", "-v", "2", world_file)
         self._caller, self._listener = (self._relay(gazebo, role) for role in ("call", "listen"))
         self._handlers: Mapping[str, tuple[str, Callable[[Any], None]]] = {}
+        self._types, self._classes = DescriptorPool(), dict[str, Any]()
 
     def connect(self, inputs: Mapping[str, str], outputs: Mapping[str, tuple[str, Callable[[Any], None]]]) -> None:
         """Wait until the world is loaded. `inputs` gives topics' types, and `outputs` their handlers too."""
@@ -65,10 +70,10 @@ class Server:
 
     def poses(self) -> dict[str, Any]:
         """By name, the pose of every model in the world, and of their parts."""
-        message = self._call("next_message", f"/world/{WORLD}/pose/info", "pose_v.Pose_V", REPLY_S)
+        message = self._call("next_message", f"/world/{WORLD}/pose/info", _POSES, REPLY_S)
         if message is None:
             raise self._failure("Gazebo does not tell where things are")
-        return {pose.name: pose for pose in message.pose}
+        return {pose.name: pose for pose in self._decode(_POSES, message).pose}
 
     def hear(self, done: Callable[[], bool], timeout_s: float) -> bool:
         """Hand messages to their handlers until `done`. Returns whether that came in time."""
@@ -78,7 +83,8 @@ class Server:
                 return False
             if heard := self._receive(self._listener):
                 topic, message = heard[0]
-                self._handlers[topic][1](message)
+                kind, handler = self._handlers[topic]
+                handler(self._decode(kind, message))
         return True
 
     def patiently(self, doing: str, timeout_s: float = REPLY_S) -> Iterator[None]:
@@ -87,6 +93,13 @@ class Server:
         while time.monotonic() < deadline:
             yield
         raise self._failure(f"Gazebo did not {doing} within {timeout_s:.0f} s")
+
+    def _decode(self, kind: str, message: bytes) -> Any:
+        if kind not in self._classes:
+            for file in self._call("describe", kind):
+                self._types.AddSerializedFile(file)
+            self._classes[kind] = GetMessageClass(self._types.FindMessageTypeByName(f"gz.msgs.{kind.split('.')[1]}"))
+        return self._classes[kind].FromString(message)
 
     def _request(self, service: str, kind: str, fields: dict[str, Any]) -> None:
         if not self._call("request", service, kind, fields, REPLY_S):

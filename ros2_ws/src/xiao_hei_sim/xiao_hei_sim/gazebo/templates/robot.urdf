@@ -18,7 +18,7 @@
   <link name="base_link">
     {{ inertial(25, 0.5, 0.08) }}
     <visual><origin xyz="0 0 0.1"/><geometry><cylinder radius="{{ body.radius }}" length="0.14"/></geometry><material name="black"/></visual>
-    <visual><origin xyz="0 0 {{ (body.height + 0.1) / 2 }}"/><geometry><cylinder radius="0.02" length="{{ body.height - 0.1 }}"/></geometry><material name="black"/></visual>
+    <visual><origin xyz="0 0 {{ (body.height + 0.05) / 2 }}"/><geometry><cylinder radius="0.02" length="{{ body.height - 0.15 }}"/></geometry><material name="black"/></visual>
     <collision>
       <origin xyz="0 0 {{ (body.height + clearance) / 2 }}"/>
       <geometry><cylinder radius="{{ body.radius }}" length="{{ body.height - clearance }}"/></geometry>
@@ -54,7 +54,7 @@
 
   <link name="laser"/>
   <joint name="laser_joint" type="fixed">
-    <parent link="base_link"/><child link="laser"/><origin xyz="{{ body.laser_mount[:3, 3] | numbers }}"/>
+    <parent link="base_link"/><child link="laser"/><origin xyz="{{ laser_position | numbers }}"/>
   </joint>
 
   <link name="camera_link">
@@ -96,7 +96,7 @@
 
   <gazebo reference="base_link">
     <sensor name="laser" type="gpu_lidar">
-      <pose>{{ body.laser_mount[:3, 3] | numbers }} 0 0 0</pose>
+      <pose>{{ laser_position | numbers }} 0 0 0</pose>
       <topic>/scan</topic>
       <update_rate>{{ rates["/scan"] }}</update_rate>
       <gz_frame_id>laser</gz_frame_id>
@@ -113,7 +113,7 @@
     <sensor name="bumper" type="contact">
       <contact><collision>base_link_collision</collision><topic>/bumper</topic></contact>
     </sensor>
-    {% if body.has_arm %}
+    <!-- Like any sensor, it costs nothing while nobody listens. -->
     <sensor name="floor_camera" type="depth_camera">
       <pose>{{ floor_camera_pose | numbers }}</pose>
       <topic>/floor_camera</topic>
@@ -122,7 +122,6 @@
         {{ lens(floor_camera, 0.1) }}
       </camera>
     </sensor>
-    {% endif %}
   </gazebo>
 
   <gazebo>
