@@ -35,7 +35,13 @@ PATIENCE_S = 240
 CONTRACT = {
     *("metric_map", "observe", "observe_camera_grounded_candidates", "navigate_to_waypoint", "navigate_to_room"),
     *("navigate_to_relative_pose", "adjust_camera", "resolve_target_query", "declare_visual_candidates", "pick"),
-    *("navigate_to_visual_candidate", "inspect_visible_object", "navigate_to_object", "navigate_to_receptacle"),
+    *(
+        "navigate_to_visual_candidate",
+        "inspect_visible_object",
+        "verify_object",
+        "navigate_to_object",
+        "navigate_to_receptacle",
+    ),
     *("open_receptacle", "place", "place_inside", "close_receptacle", "done", "ask", "stop", "navigate_to_pose"),
 }
 TO_STUDY = "navigate_to_room", {"room_id": "study"}

@@ -30,6 +30,7 @@ class Observation:
     shown: set[int] = field(default_factory=set)  # the objects that were found in it
     drawn: set[tuple[str, tuple[float, ...]]] = field(default_factory=set)  # the agent's categories and boxes
     labelled: bool = False  # whether the detector has named all that it could
+    detections: Sequence[Detection] = ()
 
     def jpeg(self) -> bytes:
         file = io.BytesIO()
@@ -59,7 +60,7 @@ class Sight:
         detections = [each for each in self.detect(frame) if only is None or each.label in only]
         detected, view = time.perf_counter(), View.of(frame)
         self.count += 1
-        observation = Observation(f"obs_{self.count}", frame, waypoint_id, labelled=only is None)
+        observation = Observation(f"obs_{self.count}", frame, waypoint_id, labelled=only is None, detections=detections)
         observation.shown = self._fuse(view, detections, recalled=only is not None)
         self._perception.grid.add_view(view)
         self._perception.key_frames.consider(view, detections)

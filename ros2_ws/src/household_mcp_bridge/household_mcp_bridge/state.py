@@ -101,7 +101,7 @@ class State:
 
     def look_again(self, thing: SceneObject) -> SceneObject | None:
         """The object as a picture aimed at it shows it, under the same id. What is not there is forgotten."""
-        shown, mapper = self._look_at(thing.position).shown, self.perception.mapper
+        shown, mapper = self.look_at(thing.position).shown, self.perception.mapper
         if thing.object_id in shown:
             self.inventory.confirmed.add(thing.object_id)
             self.inventory.refresh()
@@ -120,7 +120,7 @@ class State:
             self.inventory.refresh()
         return self.inventory.scene.by_id.get(thing.object_id)
 
-    def _look_at(self, point: Sequence[float]) -> Observation:
+    def look_at(self, point: Sequence[float]) -> Observation:
         pose = self.motion.pose()
         tilt = math.atan2(point[2] - self._eye_height, pose.distance_to(point)) - self._rest_tilt
         self.motion.aim(float(wrap_angle(pose.bearing_to(point) - pose.yaw)), tilt)

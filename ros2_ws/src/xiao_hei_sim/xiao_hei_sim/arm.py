@@ -141,7 +141,7 @@ class SimArm:
         raise _Failed(failure)
 
     def _drop(self, meant: Piece) -> None:
-        """It falls to the free floor nearest to where it should have gone. Where there is none, it stays in the hand."""
+        """It falls to the free floor nearest to where it should have gone. With none, it stays in the hand."""
         world, turns = self._world, np.arange(24) * math.tau / 24
         around = world.true_pose.xy + (FALL_M[:, None, None] * np.c_[np.cos(turns), np.sin(turns)]).reshape(-1, 2)
         for x, y in sorted(around.tolist(), key=lambda xy: math.dist(xy, meant.base[:2])):

@@ -85,6 +85,17 @@ class Thing(Nothing):
     object_id: Id = Field(description="From an observation, a match or the worklist.")
 
 
+class Expected(Nothing):
+    category: str = Field(min_length=1, max_length=60, description="As inspect_visible_object gave it; so the box too.")
+    position: list[Metres] = Field(min_length=3, max_length=3, description="The middle of its box: x, y, z.")
+    size: list[Annotated[Number, Field(ge=0, le=20)]] = Field(min_length=3, max_length=3)
+    yaw: Number = 0
+    viewpoint: list[Metres] | None = Field(
+        None, min_length=2, max_length=2, description="x, y to look from first: where it was seen, or its door worked."
+    )
+    search_floor: bool = Field(False, description="If it is not there, look at the floor around the base.")
+
+
 class Fixture(Nothing):
     fixture_id: Id | None = Field(None, description="A candidate_fixture_id from an earlier reply. Required.")
     candidate_fixture_id: Id | None = Field(None, description="Another name for fixture_id; give one of the two.")

@@ -26,7 +26,8 @@ def metric_map(state: State, _: given.Nothing) -> Json:
     rooms = [{"room_id": room["room_id"], "name": room["name"]} for room in known["rooms"]]
     waypoints = [stop.to_json() for stop in state.sweep.stops.values()]
     reply = known | {"rooms": rooms, "inspection_waypoints": waypoints, "runtime_metric_map": summary}
-    return reply | {"robot_pose": state.whereabouts()["robot_pose"]}
+    can_manipulate = state.motion.can("pick") and state.goal.intent != "map-build"
+    return reply | {"robot_pose": state.whereabouts()["robot_pose"], "can_manipulate": can_manipulate}
 
 
 def resolve_target_query(state: State, wanted: given.Target) -> Json:

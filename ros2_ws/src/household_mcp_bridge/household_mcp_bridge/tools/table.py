@@ -7,7 +7,7 @@ from typing import Any, Literal
 from household_mcp_bridge.contract import Goal, Json, Reason
 from household_mcp_bridge.state import State
 from household_mcp_bridge.tools import arguments as given
-from household_mcp_bridge.tools import asking, looking, moving, picking, placing, searching
+from household_mcp_bridge.tools import asking, looking, moving, picking, placing, searching, verifying
 
 
 @dataclass(frozen=True)
@@ -85,6 +85,11 @@ _ALL = (
         "it is out of place. It does not move.",
     ),
     Tool(
+        "verify_object", "moves", given.Expected, verifying.verify_object,
+        "Check by new pictures that something is where you expect it, driving up to it if need be. status is seen "
+        "(with its object_id, and for a refrigerator `open`), absent or hidden. Use it where a placement must be sure.",
+    ),
+    Tool(
         "navigate_to_object", "moves", given.Thing, picking.navigate_to_object,
         "Drive to within reach of an observed object and check it from near. Needed before pick.",
     ),
@@ -132,5 +137,8 @@ _ALL = (
 
 
 def tools_for(goal: Goal) -> dict[str, Tool]:
-    grounded = goal.lane == "camera-grounded-labels"
-    return {tool.name: tool for tool in _ALL if grounded or tool.name != "observe_camera_grounded_candidates"}
+    lanes = {
+        "observe_camera_grounded_candidates": goal.lane == "camera-grounded-labels",
+        "verify_object": goal.lane != "camera-raw-fpv",
+    }
+    return {tool.name: tool for tool in _ALL if lanes.get(tool.name, True)}
