@@ -91,19 +91,30 @@ class Motion:
             self.aimed = pan, tilt
 
     def act(self, command: ArmCommand) -> ArmResult:
-        arm, deadline = self._rig.arm, time.monotonic() + ARM_S
+        """A command that a fault of the robot's cut short is given again when that has cleared."""
+        deadline = time.monotonic() + ARM_S
+        while (result := self._try(command, deadline)) is None:
+            pass
+        return result
+
+    def _try(self, command: ArmCommand, deadline: float) -> ArmResult | None:
+        arm, faulted = self._rig.arm, False
         assert arm is not None
-        self.control.progress = command.action.replace("_", " ")
         self.check_free()
+        self.await_health()
+        self.control.progress = command.action.replace("_", " ")
         arm.start(command)
         try:
             while (result := arm.result()) is None:
                 if time.monotonic() > deadline or not arm.actions():
                     raise Refusal("robot_unavailable", "The arm has stopped answering. Check it, then call again.")
                 self.wait(STEP_S)
+                if not faulted and self._robot.fault():
+                    faulted = True
+                    arm.stop()
         finally:
             arm.stop()
-        return result
+        return None if faulted and result.failure == "stopped" else result
 
     def wait(self, seconds: float) -> None:
         self.check_cancelled()

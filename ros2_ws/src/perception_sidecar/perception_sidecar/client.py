@@ -13,7 +13,6 @@ from pydantic import BaseModel, ValidationError
 from perception_sidecar.process import SidecarProcess
 from perception_sidecar.protocol import MAX_CLASS_CHARACTERS, DetectReply, DetectRequest, Health, token_of
 from xiao_hei_core.errors import DetectorUnavailable, InputError
-from xiao_hei_core.ports import Detector
 from xiao_hei_core.sensing.detection import Detection
 from xiao_hei_core.sensing.frame import Frame
 from xiao_hei_core.settings import Settings
@@ -54,6 +53,10 @@ class SidecarClient:
         self.name = reply.detector
         return reply.detections
 
+    def ping(self) -> None:
+        """Raises `DetectorUnavailable` unless the sidecar answers, which it also does while it is detecting."""
+        self.name = self._call("GET", "/healthz", Health, HEALTH_S).detector
+
     def wait_until_ready(self, timeout_s: float) -> None:
         deadline = time.monotonic() + timeout_s
         while True:
@@ -71,6 +74,8 @@ class SidecarClient:
         self._http.close()
 
     def _call(self, method: str, path: str, reply: type[Reply], timeout_s: float, body: str | None = None) -> Reply:
+        if self._http.is_closed:  # another thread may ask once more as a run ends
+            raise DetectorUnavailable(f"the connection to {self.url} is closed")
         try:
             timeout = httpx.Timeout(timeout_s, connect=CONNECT_S)
             response = self._http.request(method, path, content=body, timeout=timeout)
@@ -96,9 +101,18 @@ class _OwnSidecar(SidecarClient):
         self.process = process
 
     def detect(self, frame: Frame, classes: Sequence[str]) -> list[Detection]:
+        with self._tended():
+            return super().detect(frame, classes)
+
+    def ping(self) -> None:
+        with self._tended():
+            super().ping()
+
+    @contextmanager
+    def _tended(self) -> Iterator[None]:
         self.process.keep_running()
         try:
-            return super().detect(frame, classes)
+            yield
         except DetectorUnavailable as error:
             if isinstance(error.__cause__, httpx.ReadTimeout | httpx.WriteTimeout):
                 self.process.kill()
@@ -106,7 +120,7 @@ class _OwnSidecar(SidecarClient):
 
 
 @contextmanager
-def open_detector(settings: Settings) -> Iterator[Detector]:
+def open_detector(settings: Settings) -> Iterator[SidecarClient]:
     """The sidecar that the settings name, or else one started for the length of the block."""
     if settings.perception_base_url is not None:
         with closing(SidecarClient(settings.perception_base_url, token_of(settings))) as client:

@@ -12,6 +12,9 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationErr
 from xiao_hei_app.sensors.choosing import TopicChoice
 from xiao_hei_core.errors import InputError
 
+HALTED_TOPIC = "xiao_hei/halted"  # the commanding node's beat, true while the base must be still
+SILENCE_HALTS_S = 0.7  # a simulated base stops when the beat has been missing for this long
+
 
 def _check_name(name: str) -> str:
     if not re.fullmatch(r"/?([A-Za-z_][A-Za-z0-9_]*(/|$))*", name):
@@ -49,7 +52,7 @@ class AppOptions(TopicOptions):
     drive: bool = Field(True, description="Command the base. If false, only watch while something else moves it.")
     base_frame: str | None = Field(None, description="The base's frame; unset, base_link or base_footprint.")
     navigate_action: RosName = Field("navigate_to_pose", description="The NavigateToPose action.")
-    stale_after_s: float = Field(2.0, gt=0, description="How overdue a sensor may be before the base is stopped.")
+    stale_after_s: float = Field(0.7, gt=0, description="How long a sensor or the sidecar may be silent before a halt.")
 
 
 class PlayerOptions(TopicOptions):

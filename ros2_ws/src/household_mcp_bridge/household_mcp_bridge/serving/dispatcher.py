@@ -28,7 +28,6 @@ class Dispatcher:
 
     def __init__(self, goal: Goal) -> None:
         self.goal, self.tools = goal, tools_for(goal)
-        self.wake: Callable[[], None] = lambda: None  # for a host that waits on something else than `serve_next`
         self.closed = threading.Event()
         self._household: Household | None = None
         self._queue: queue.SimpleQueue[Job] = queue.SimpleQueue()
@@ -66,9 +65,6 @@ class Dispatcher:
         self.closed.set()
         self.cancel()
 
-    def waiting(self) -> bool:
-        return not self._queue.empty()
-
     def serve_next(self, household: Household, wait_s: float = IDLE_S) -> None:
         """On the robot's thread: do the next job, if one comes in time."""
         self._household = household
@@ -90,5 +86,4 @@ class Dispatcher:
         job.control.progress = "starting" if self._household is None else "working"
         self._open.append(job)
         self._queue.put(job)
-        self.wake()
         return job

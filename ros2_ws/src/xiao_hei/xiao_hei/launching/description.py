@@ -7,7 +7,8 @@ from launch_ros.actions import Node
 from launch_ros.parameter_descriptions import ParameterValue
 
 from launch import LaunchDescription
-from xiao_hei.launching.plans import launch_arguments, plan
+from xiao_hei.launching.plans import NodeSpec, Plan, launch_arguments, plan
+from xiao_hei.launching.restarts import Restarts
 from xiao_hei.launching.runner import STOP_S
 
 
@@ -17,24 +18,7 @@ def describe(name: str) -> Any:
     def nodes(context: Any) -> list[Any]:
         given = context.launch_configurations
         launch = plan(name, {argument: given[argument] for argument in arguments if given[argument]})
-        return [
-            Node(
-                package=node.package,
-                executable=node.executable,
-                name=node.name,
-                namespace=launch.namespace if launch.namespace != "/" else None,
-                parameters=[{key: _as_given(value) for key, value in node.parameters.items()}],
-                arguments=list(node.arguments),
-                remappings=list(node.remappings),
-                ros_arguments=["--log-level", launch.log_argument(node)],
-                additional_env=dict(launch.environment),
-                output="screen",
-                sigterm_timeout=str(STOP_S),
-                sigkill_timeout="0.5",
-                on_exit=Shutdown(),
-            )
-            for node in launch.nodes
-        ]
+        return [_node(node, launch, Restarts()) for node in launch.nodes]
 
     # Every default is empty, so that the parameters file and the environment keep their say.
     declared = [
@@ -42,6 +26,30 @@ def describe(name: str) -> Any:
         for argument, info in arguments.items()
     ]
     return LaunchDescription([*declared, OpaqueFunction(function=nodes)])
+
+
+def _node(node: NodeSpec, launch: Plan, restarts: Restarts) -> Any:
+    def on_exit(event: Any, context: Any) -> Any:
+        """launch's own `respawn` would also bring back a node that has finished, or refused its input."""
+        if not context.is_shutdown and node.restarts and restarts.due(event.returncode):
+            return _node(node, launch, restarts)
+        return Shutdown()
+
+    return Node(
+        package=node.package,
+        executable=node.executable,
+        name=node.name,
+        namespace=launch.namespace if launch.namespace != "/" else None,
+        parameters=[{key: _as_given(value) for key, value in node.parameters.items()}],
+        arguments=list(node.arguments),
+        remappings=list(node.remappings),
+        ros_arguments=["--log-level", launch.log_argument(node)],
+        additional_env=dict(launch.environment),
+        output="screen",
+        sigterm_timeout=str(STOP_S),
+        sigkill_timeout="0.5",
+        on_exit=on_exit,
+    )
 
 
 def _as_given(value: Any) -> Any:

@@ -18,6 +18,7 @@ from xiao_hei.launching.arguments import LaunchOptions, check_available, check_n
 from xiao_hei_app.bags.reading import bag_topics
 from xiao_hei_app.bags.recording import check_recordable
 from xiao_hei_app.bags.storage import open_bag
+from xiao_hei_app.checkpoint import RUNNING
 from xiao_hei_app.options import AppOptions, PlayerOptions, as_parameters, new_run_folder, read_options
 from xiao_hei_app.sensors.rgbd import RgbdTopics
 from xiao_hei_core.errors import InputError, unknown
@@ -59,10 +60,15 @@ class NodeSpec:
     arguments: tuple[str, ...] = ()
     remappings: tuple[tuple[str, str], ...] = ()
 
+    @property
+    def restarts(self) -> bool:
+        """Whether a crash is recovered from. A simulator's world would be lost with it."""
+        return self.name in (APP, BRIDGE)
+
 
 @dataclass(frozen=True)
 class Plan:
-    """When any of the nodes ends, so does the launch."""
+    """When any of the nodes ends and is not restarted, so does the launch."""
 
     nodes: tuple[NodeSpec, ...]
     namespace: str
@@ -109,7 +115,7 @@ def plan(name: str, arguments: Mapping[str, str]) -> Plan:
     bridge = read_options(BridgeOptions, values) if launch.mode == "mcp" else None
     if bridge is not None:
         bridge.check(app, settings)
-    _check_ros(app)
+    check_ros(app.profile, app.drive)
     assets.prepare(settings)
     follows_clock = name == "replay" or (name == "sim" and app.profile == "nav2")
     shared = {key: value for key, value in as_parameters(settings).items() if key in values and key not in _SECRETS}
@@ -128,6 +134,7 @@ def plan(name: str, arguments: Mapping[str, str]) -> Plan:
         specs.append(NodeSpec(PLAYER, *PROGRAMS[PLAYER], parameters))
     if launch.rviz:
         specs.append(_rviz(app, shared["use_sim_time"]))
+    Path(values["out"], RUNNING).unlink(missing_ok=True)  # or a new run would take up one that was killed there
     namespace = "/" + values.get("namespace", "").strip("/")
     return Plan(tuple(specs), namespace, launch.log_level, Path(values["out"]), _environment(name, settings))
 
@@ -176,7 +183,7 @@ def _for_simulator(values: Mapping[str, Any], settings: Settings) -> dict[str, A
         raise InputError(f"robot:={sim.robot} speaks profile:={profile}, not {asked}; give only one of the two")
     load_home(sim.home, sim.seed, settings)  # fetches the furniture, and finds the faults of a home in YAML
     topics = {"color_topic": COLOR_TOPIC, "depth_topic": DEPTH_TOPIC, "scan_topic": SCAN_TOPIC, "map_frame": "map"}
-    defaults = topics if profile == "nav2" else {"stale_after_s": 5.0}  # a busy machine renders a panorama in seconds
+    defaults = topics if profile == "nav2" else {}
     return {**defaults, **values, "robot": sim.robot, "profile": profile}
 
 
@@ -201,8 +208,8 @@ def _rviz(app: AppOptions, use_sim_time: bool) -> NodeSpec:
     return NodeSpec("rviz2", "rviz2", "rviz2", None, {"use_sim_time": use_sim_time}, arguments, in_namespace)
 
 
-def _check_ros(app: AppOptions) -> None:
-    needed = ["rclpy", *["tf2_msgs"] * (app.profile == "nav2"), *["nav2_msgs"] * (app.profile == "nav2" and app.drive)]
+def check_ros(profile: str = "nav2", drive: bool = True) -> None:
+    needed = ["rclpy", *["tf2_msgs"] * (profile == "nav2"), *["nav2_msgs"] * (profile == "nav2" and drive)]
     for package in needed:
         if find_spec(package) is None:
             raise InputError(

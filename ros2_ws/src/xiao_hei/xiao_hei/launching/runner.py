@@ -16,6 +16,7 @@ import yaml
 
 from xiao_hei.launching.arguments import split_arguments
 from xiao_hei.launching.plans import NodeSpec, Plan, plan
+from xiao_hei.launching.restarts import Restarts
 from xiao_hei.wording import answer_with_reason
 
 POLL_S = 0.1
@@ -37,7 +38,8 @@ def run(name: str, arguments: list[str], *, json_output: bool = False) -> int:
         try:
             for node in launch.nodes:
                 children[node.name] = _start(node, launch, Path(scratch))
-            while not signals and all(child.poll() is None for child in children.values()):
+            restarts = Restarts()
+            while not signals and _keep_running(children, launch, restarts, Path(scratch)):
                 time.sleep(POLL_S)
         finally:
             _stop(list(children.values()))
@@ -51,6 +53,19 @@ def run(name: str, arguments: list[str], *, json_output: bool = False) -> int:
     for failure, status in failed.items():
         print(f"the node {failure} ended with status {status}", file=sys.stderr)
     return 1 if failed else 0
+
+
+def _keep_running(
+    children: dict[str, subprocess.Popen[bytes]], launch: Plan, restarts: Restarts, scratch: Path
+) -> bool:
+    """Start again what has crashed, and say whether the launch goes on."""
+    for node in launch.nodes:
+        if (status := children[node.name].poll()) is not None:
+            if not (node.restarts and restarts.due(status)):
+                return False
+            print(f"the node {node.name} crashed with status {status}; starting it again", file=sys.stderr, flush=True)
+            children[node.name] = _start(node, launch, scratch)
+    return True
 
 
 def _start(node: NodeSpec, launch: Plan, scratch: Path) -> subprocess.Popen[bytes]:

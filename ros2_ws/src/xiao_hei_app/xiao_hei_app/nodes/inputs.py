@@ -11,7 +11,7 @@ from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 
 from xiao_hei_app.sensors.choosing import INFO, TF, is_static
 
-_BULKY_DEPTH, _SMALL_DEPTH = 5, 200  # messages queued while a tick runs: a second's worth of the fastest odometry
+_BULKY_DEPTH, _SMALL_DEPTH = 5, 200  # messages queued: a second's worth of the fastest odometry
 FLOWING_S = 1.0  # a topic heard this lately has a QoS that works, and asking the graph costs time
 _SMALL = (TF, "nav_msgs/msg/Odometry")
 
@@ -54,7 +54,7 @@ class Inputs:
     def silence(self, topic: str, kind: str) -> str:
         """Why nothing may be coming on `topic`, with what does exist."""
         published = self.published()
-        since = f"for {time.monotonic() - self.heard_at[topic]:.0f} s" if topic in self.heard_at else "yet"
+        since = f"for {time.monotonic() - self.heard_at[topic]:.1f} s" if topic in self.heard_at else "yet"
         if published.get(topic) == kind:
             return f"nothing has come on {topic} {since}, though it has a publisher"
         alike = ", ".join(sorted(name for name in published if published[name] == kind)) or "none"

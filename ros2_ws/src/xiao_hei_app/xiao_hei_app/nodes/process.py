@@ -5,9 +5,10 @@ import math
 import os
 import signal
 import sys
+import threading
 import time
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -25,22 +26,26 @@ from xiao_hei_core.errors import InputError
 from xiao_hei_core.settings import Settings, load_settings
 
 LONGEST_WAIT_S = 0.25  # Python sees a signal only between waits
+SWITCH_S = 0.001  # a callback gives up the interpreter a dozen times, and by default waits 5 ms for each turn
+JOIN_S = 2.0
 _OUR_LOGGERS = ("xiao_hei_core", "xiao_hei_app", "xiao_hei_sim", "perception_sidecar", "__main__")
 
 
 class Process:
-    """One node on one thread. Its owner calls `spin` and keeps its own time, so work that runs late never piles up."""
+    """One node. Its owner calls `spin` and keeps its own time, so work that runs late never piles up."""
 
     def __init__(self, name: str) -> None:
         self.node = Node(name, automatically_declare_parameters_from_overrides=True)
-        self.interrupted = False
+        self.interrupted: str | None = None  # the signal's name
+        self.lock = threading.RLock()  # held by each callback that runs in the background
+        self._handled = threading.Condition(self.lock)
+        self._background: threading.Thread | None = None
+        self._failure: Exception | None = None
         self._running = False
         self._given = {name: self.node.get_parameter(name).value for name in self.node.get_parameters_by_prefix("")}
         self._executor = SingleThreadedExecutor()
         self._executor.add_node(self.node)
-        self._alarm = self.node.create_timer(
-            LONGEST_WAIT_S, lambda: None, clock=Clock(clock_type=ClockType.STEADY_TIME)
-        )
+        self._alarm = self.every(LONGEST_WAIT_S, lambda: None)
 
     def settings(self) -> Settings:
         given = {name: value for name, value in self._given.items() if name in Settings.model_fields and value != ""}
@@ -64,10 +69,33 @@ class Process:
     def running(self) -> bool:
         """Whether to go on. From the first call, a signal only makes this false; before it, start-up is abandoned."""
         self._running = True
+        if self._failure is not None:
+            raise self._failure
         return not self.interrupted
+
+    def every(self, seconds: float, callback: Callable[[], None]) -> Any:
+        """A timer on the wall clock, which goes on when a simulated one stands still."""
+        return self.node.create_timer(seconds, callback, clock=Clock(clock_type=ClockType.STEADY_TIME))
+
+    @contextmanager
+    def in_background(self) -> Iterator[None]:
+        """Within the block, callbacks run on a thread of their own, however busy this one is; `spin` only waits."""
+        sys.setswitchinterval(SWITCH_S)
+        self._background = thread = threading.Thread(target=self._serve, name="callbacks", daemon=True)
+        thread.start()
+        try:
+            yield
+        finally:
+            self._background = None
+            self._executor.wake()
+            thread.join(JOIN_S)
 
     def spin(self, until: float, done: Callable[[], bool] = lambda: False) -> None:
         """Handle messages until `done`, or until `time.monotonic()` reaches `until`."""
+        if self._background is not None:
+            with self._handled:
+                self._handled.wait_for(done, until - time.monotonic())
+            return
         ring_at = 0.0
         while (now := time.monotonic()) < until and not done():
             if now >= ring_at:
@@ -90,10 +118,21 @@ class Process:
                     handler.result()
                     busy |= entity not in (None, self._alarm)
 
-    def on_signal(self, *_: object) -> None:
-        first, self.interrupted = not self.interrupted, True
+    def on_signal(self, number: int, _: object) -> None:
+        first, self.interrupted = not self.interrupted, self.interrupted or signal.Signals(number).name
         if first and not self._running:
             raise KeyboardInterrupt
+
+    def _serve(self) -> None:
+        while self._background is not None:
+            try:
+                handler, _, _ = self._executor.wait_for_ready_callbacks()
+                with self._handled:
+                    handler()
+                    self._handled.notify_all()
+                handler.result()
+            except Exception as error:  # raised again by `running`; this thread must go on, to see the base stopped
+                self._failure = self._failure or error
 
     def _declare(self, model: BaseModel) -> None:
         """Show the values in force, whichever source they came from."""
@@ -106,27 +145,36 @@ class Process:
             self.node.declare_parameter(name, value, descriptor, ignore_override=True)
 
 
-def run_node(name: str, work: Callable[[Process], None]) -> None:
-    """A node's `main`. Bad input is one line and exit status 2."""
+@contextmanager
+def open_process(name: str, arguments: list[str] | None = None) -> Iterator[Process]:
+    """`arguments` stand in for the command line's."""
     if "FASTDDS_DEFAULT_PROFILES_FILE" not in os.environ:
         os.environ.setdefault("FASTRTPS_DEFAULT_PROFILES_FILE", str(Path(__file__).with_name("fastdds.xml")))
-    rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
+    rclpy.init(args=arguments, signal_handler_options=SignalHandlerOptions.NO)
     process = Process(name)
-    _log_through(process.node.get_logger())
     try:
-        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-            signal.signal(number, process.on_signal)
-        work(process)
-    except KeyboardInterrupt:
-        pass
-    except InputError as error:
-        print(error, file=sys.stderr)
-        sys.exit(2)
+        yield process
     finally:
-        for number in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(number, signal.SIG_IGN)
         process.node.destroy_node()
         rclpy.shutdown()
+
+
+def run_node(name: str, work: Callable[[Process], None]) -> None:
+    """A node's `main`. Bad input is one line and exit status 2."""
+    with open_process(name) as process:
+        _log_through(process.node.get_logger())
+        try:
+            for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+                signal.signal(number, process.on_signal)
+            work(process)
+        except KeyboardInterrupt:
+            pass
+        except InputError as error:
+            print(error, file=sys.stderr)
+            sys.exit(2)
+        finally:
+            for number in (signal.SIGINT, signal.SIGTERM):
+                signal.signal(number, signal.SIG_IGN)
 
 
 class _RosLog(logging.Handler):

@@ -1,12 +1,9 @@
 """A robot on ROS, of either profile, as the brain's `Robot`."""
 
 import time
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager
-from pathlib import Path
+from collections.abc import Callable, Sequence
 from typing import Protocol
 
-from xiao_hei_app.bags.recording import Recorder
 from xiao_hei_app.nodes.process import Process
 from xiao_hei_app.nodes.senses import Senses
 from xiao_hei_app.options import AppOptions
@@ -24,6 +21,9 @@ class Base(Protocol):
     def navigation(self) -> Navigation: ...
 
     def stop(self) -> None: ...
+
+    def disown(self) -> None:
+        """End whatever drive a crashed predecessor has left running, as soon as the base can be told."""
 
     def at_rest(self) -> bool:
         """Whether the base is known to have taken in the last `stop`."""
@@ -43,6 +43,9 @@ class _Passenger:
     def stop(self) -> None:
         pass
 
+    def disown(self) -> None:
+        pass
+
     def at_rest(self) -> bool:
         return True
 
@@ -51,51 +54,57 @@ class _Passenger:
 
 
 class RosRobot:
-    def __init__(self, process: Process, senses: Senses, base: Base) -> None:
-        self._process, self.senses, self._base = process, senses, base
+    """Its methods may be called beside the process's background thread. It takes no goal while it has a fault."""
+
+    def __init__(self, process: Process, options: AppOptions, settings: Settings) -> None:
+        self.senses = Senses(process.node, options, settings)
+        self.veto: Callable[[], str | None] = lambda: None  # a fault that is neither the sensors' nor the base's
+        self._process, self._lock, self._base = process, process.lock, _base(process, options, self.senses)
+        self._withheld: str | None = None  # why the latest goal was not sent
 
     def now(self) -> float:
         return self._process.now()
 
     def pose(self) -> Pose2D | None:
-        return self.senses.pose()
+        with self._lock:
+            return self.senses.pose()
 
     def frame(self) -> Frame | None:
         return self.senses.frame
 
     def ranges(self) -> Sequence[Scan | Terrain]:
-        return self.senses.take_ranges()
+        with self._lock:
+            return self.senses.take_ranges()
 
     def navigate(self, goal: Pose2D) -> None:
-        self._base.navigate(goal, self.senses.map_frame)
+        with self._lock:
+            self._withheld = self.fault()
+            if self._withheld:
+                self._base.stop()
+            else:
+                self._base.navigate(goal, self.senses.map_frame)
 
     def navigation(self) -> Navigation:
-        return self._base.navigation()
+        with self._lock:
+            return Navigation(NavState.CANCELED, self._withheld) if self._withheld else self._base.navigation()
 
     def stop(self) -> None:
-        self._base.stop()
+        with self._lock:
+            self._base.stop()
 
     def fault(self) -> str | None:
-        no_clock = None if self.now() else "use_sim_time is true, but nothing has come on /clock"
-        return "; ".join(filter(None, (no_clock, self.senses.fault, self._base.fault()))) or None
+        with self._lock:
+            no_clock = None if self.now() else "use_sim_time is true, but nothing has come on /clock"
+            return "; ".join(filter(None, (self.veto(), no_clock, self.senses.fault, self._base.fault()))) or None
+
+    def disown(self) -> None:
+        with self._lock:
+            self._base.disown()
 
     def halt(self) -> None:
         """Stop, and see the request delivered. Not for use inside a callback."""
-        self._base.stop()
+        self.stop()
         self._process.spin(time.monotonic() + HALT_S, self._base.at_rest)
-
-
-@contextmanager
-def open_robot(
-    process: Process, options: AppOptions, settings: Settings, bag: Path | None = None
-) -> Iterator[RosRobot]:
-    """The robot of `options.profile`, recorded to `bag` if given. However the block ends, the base is stopped."""
-    with ExitStack() as stack:
-        recorder = stack.enter_context(closing(Recorder(bag))) if bag else None
-        senses = Senses(process.node, options, settings, recorder)
-        robot = RosRobot(process, senses, _base(process, options, senses))
-        stack.callback(robot.halt)
-        yield robot
 
 
 def _base(process: Process, options: AppOptions, senses: Senses) -> Base:

@@ -9,6 +9,7 @@ from rclpy.node import Node
 from rosbags.typesys import Stores, get_typestore
 
 from xiao_hei_app.bags.recording import Recorder
+from xiao_hei_app.nodes.freshness import Freshness
 from xiao_hei_app.nodes.inputs import Inputs
 from xiao_hei_app.options import AppOptions
 from xiao_hei_app.sensors.assembler import Assembler
@@ -40,23 +41,24 @@ logger = logging.getLogger(__name__)
 
 
 class Senses:
-    def __init__(self, node: Node, options: AppOptions, settings: Settings, recorder: Recorder | None = None) -> None:
-        self._node, self._options, self._settings, self._recorder = node, options, settings, recorder
+    def __init__(self, node: Node, options: AppOptions, settings: Settings) -> None:
+        self.recorder: Recorder | None = None
+        self._node, self._options, self._settings = node, options, settings
         self._store = get_typestore(Stores.ROS2_JAZZY)
         self._inputs = Inputs(node, self._receive)
+        self._freshness = Freshness(node, self._inputs, options.stale_after_s)
         self._assembler: Assembler | None = None
         self._survey = Survey({})
         self._backlog: dict[str, deque[bytes]] = {}  # what came before the topics were chosen
         self._first_image_at: float | None = None
-        self._framed_at = time.monotonic()
+        self._framed_at = 0.0
         self._ranges: deque[Scan | Terrain] = deque(maxlen=MAX_RANGES)
         self.frame: Frame | None = None
-        self.fault: str | None = "looking for the robot's topics"
-        if options.profile == "challenge":
-            topics = PanoramaTopics.under(node.get_namespace())
-            if options.color_topic:
-                topics = replace(topics, color=node.resolve_topic_name(options.color_topic))
-            self._adopt(PanoramaAssembler(topics, settings, PATIENCE_S), topics.types())
+        self._lack = "looking for the robot's topics"  # why there is no assembler yet
+
+    @property
+    def fault(self) -> str | None:
+        return self._find_fault(self._assembler) if self._assembler else self._lack
 
     @property
     def map_frame(self) -> str:
@@ -67,12 +69,16 @@ class Senses:
         return self._assembler.images.built if self._assembler else 0
 
     def refresh(self) -> None:
-        """Bring `fault` up to date. Call it with no message queued, or this node's delay is blamed on a sensor."""
-        if self._assembler is None:
-            self._discover()
+        """Look for the topics, and follow their publishers as they come and go. Call it now and then."""
         if self._assembler is not None:
-            self.fault = self._find_fault(self._assembler)
             self._inputs.listen(self._inputs.types)
+        elif self._options.profile == "challenge":
+            topics = PanoramaTopics.under(self._node.get_namespace())
+            if self._options.color_topic:
+                topics = replace(topics, color=self._node.resolve_topic_name(self._options.color_topic))
+            self._adopt(PanoramaAssembler(topics, self._settings, PATIENCE_S), topics.types())
+        else:
+            self._discover()
 
     def pose(self) -> Pose2D | None:
         try:
@@ -86,12 +92,10 @@ class Senses:
         return ranges
 
     def _find_fault(self, assembler: Assembler) -> str | None:
-        overdue = time.monotonic() - self._options.stale_after_s
-        for topic in assembler.vital:
-            if self._inputs.heard_at.get(topic, overdue) <= overdue:
-                return self._inputs.silence(topic, self._inputs.types[topic])
-        if self.frame is None or self._framed_at < overdue - 1 / self._settings.vlm_tick_hz:
-            return assembler.images.problem or "the camera's stamps do not advance"
+        if stale := self._freshness.fault(assembler):
+            return stale
+        if self.frame is None or self._freshness.frames_lag(assembler, self._framed_at, 1 / self._settings.vlm_tick_hz):
+            return assembler.images.problem or "no whole frame has come yet"
         try:
             assembler.base_pose(self._options.base_frame)
         except MissingTransform as error:
@@ -108,12 +112,13 @@ class Senses:
             self._assemble(self._assembler, topic, kind, data)
 
     def _assemble(self, assembler: Assembler, topic: str, kind: str, data: bytes) -> None:
-        if self._recorder:
-            self._recorder.write(topic, kind, time.time_ns(), data)
-        assembler.handlers[topic](self._store.deserialize_cdr(data, kind))
+        if self.recorder:
+            self.recorder.write(topic, kind, time.time_ns(), data)
+        assembler.handlers[topic](message := self._store.deserialize_cdr(data, kind))
+        self._freshness.note(topic, kind, message)
         for reading in assembler.take():
             if isinstance(reading, Frame):
-                self.frame, self._framed_at = reading, time.monotonic()
+                self.frame, self._framed_at = reading, self._freshness.now()
             else:
                 self._ranges.append(reading)
 
@@ -135,20 +140,20 @@ class Senses:
         self._inputs.listen(dict(self._survey.types))
         for topic, kind in zip(named, (IMAGE, IMAGE, SCAN), strict=True):
             if topic and topic not in self._survey.first:
-                self.fault = self._inputs.silence(topic, self._survey.types.get(topic, kind))
+                self._lack = self._inputs.silence(topic, self._survey.types.get(topic, kind))
                 return
         if not self._survey.of_type(IMAGE, COMPRESSED):
             others = ", ".join(sorted(self._inputs.published()))
-            self.fault = f"no camera: nothing publishes an image under {self._node.get_namespace()}; there are {others}"
+            self._lack = f"no camera: nothing publishes an image under {self._node.get_namespace()}; there are {others}"
             return
         try:
             choice = TopicChoice(color, depth, scan, options.map_frame)
             topics = choose_topics(self._survey, choice, "the parameter {}".format)
         except InputError as error:
             silent = [topic for topic in self._survey.types if topic not in self._survey.first]
-            self.fault = f"{error}{'; nothing has come on ' + ', '.join(silent) if silent else ''}"
+            self._lack = f"{error}{'; nothing has come on ' + ', '.join(silent) if silent else ''}"
             return
-        self.fault = "looking for the robot's topics"
+        self._lack = "looking for the robot's topics"
         all_named = options.color_topic and options.depth_topic and options.map_frame
         if all_named or time.monotonic() - (self._first_image_at or 0) >= SETTLE_S:
             self._adopt(RgbdAssembler(topics, self._settings, PATIENCE_S), self._survey.types)

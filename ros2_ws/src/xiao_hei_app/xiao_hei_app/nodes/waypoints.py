@@ -19,7 +19,7 @@ class WaypointBase:
         self._pose, self._now = pose, now
         self._publisher = node.create_publisher(Waypoint, TOPIC, 5)
         self._judge = ArrivalJudge()
-        self._last_pose = Pose2D(0, 0)
+        self._last_pose: Pose2D | None = None
         self._under_way = False  # whatever the judge says, the base chases its last waypoint until it is given another
 
     def navigate(self, goal: Pose2D, frame: str) -> None:
@@ -32,9 +32,12 @@ class WaypointBase:
 
     def stop(self) -> None:
         self._judge.cancel()
-        if self._under_way:
+        if self._under_way and (self._last_pose or self._pose()) and self._publisher.get_subscription_count():
             self._under_way = False
             self._send(self._here())
+
+    def disown(self) -> None:
+        self._under_way = True
 
     def at_rest(self) -> bool:
         return bool(self._publisher.wait_for_all_acked(Duration(seconds=DELIVERY_S)))
@@ -46,7 +49,7 @@ class WaypointBase:
 
     def _here(self) -> Pose2D:
         self._last_pose = self._pose() or self._last_pose
-        return self._last_pose
+        return self._last_pose or Pose2D(0, 0)
 
     def _send(self, pose: Pose2D) -> None:
         self._publisher.publish(Waypoint(x=float(pose.x), y=float(pose.y), theta=float(pose.yaw)))

@@ -94,6 +94,7 @@ class Assembler(ABC):
     """Turns messages, in the order in which they came, into readings. Live topics and bags share it."""
 
     images: Stream
+    camera_topic: str
 
     def __init__(self, map_frame: str, vital: tuple[str, ...]) -> None:
         self.map_frame = map_frame
@@ -105,6 +106,10 @@ class Assembler(ABC):
     def take(self, final: bool = False) -> list[Reading]:
         """The readings that have become whole. `final` says that no more messages will come."""
         return [reading for stream in self.streams.values() for reading in stream.take(final)]
+
+    def vital_edges(self) -> list[tuple[str, str]]:
+        """The transforms, as parent and child, that must keep coming if the robot is to move."""
+        return []
 
     @abstractmethod
     def base_pose(self, frame: str | None = None) -> Pose2D:

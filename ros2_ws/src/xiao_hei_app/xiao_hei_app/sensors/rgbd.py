@@ -46,7 +46,7 @@ class RgbdTopics:
 class RgbdAssembler(Assembler):
     def __init__(self, topics: RgbdTopics, settings: Settings, patience_s: float) -> None:
         super().__init__(topics.map_frame, vital=tuple(filter(None, (topics.color, topics.depth, topics.scan))))
-        self.topics = topics
+        self.topics, self.camera_topic = topics, topics.color
         self._depth_scale, self._patience_s = settings.depth_scale, patience_s
         self._infos: dict[str, Message] = {}
         self._depths: deque[Message] = deque(maxlen=MAX_DEPTH_IMAGES)
@@ -61,6 +61,9 @@ class RgbdAssembler(Assembler):
             self.handlers[topic] = partial(self._infos.__setitem__, topic)
         for topic in (*topics.tf, *topics.tf_static):
             self.handlers[topic] = partial(add_transforms, self.transforms, static=topic in topics.tf_static)
+
+    def vital_edges(self) -> list[tuple[str, str]]:
+        return self.transforms.moving(self.map_frame, self.topics.camera_frame)
 
     def base_pose(self, frame: str | None = None) -> Pose2D:
         carriers = self.transforms.ancestry(self.topics.camera_frame)

@@ -107,6 +107,11 @@ class TransformBuffer:
         edges = (self._edges[name] for name in self.ancestry(frame)[:-1])
         return max((edge.stamps[-1] for edge in edges if not edge.static), default=None)
 
+    def moving(self, target: str, source: str) -> list[tuple[str, str]]:
+        """The parent and child of each edge between two frames that is not static."""
+        children = [frame for frame in set(self.ancestry(target)) ^ set(self.ancestry(source)) if frame in self._edges]
+        return sorted((self._edges[child].parent, child) for child in children if not self._edges[child].static)
+
     def forget_after(self, stamp: float) -> None:
         """Drop the edges that have run past `stamp`: they date from before a jump back in time."""
         self._edges = {name: edge for name, edge in self._edges.items() if edge.static or edge.stamps[-1] <= stamp}

@@ -15,6 +15,7 @@ from rclpy.task import Future
 from xiao_hei_app.nodes.messages import to_stamped
 from xiao_hei_core.geometry import Pose2D
 from xiao_hei_core.ports import NavState
+from xiao_hei_sim.nodes.deadman import Deadman
 from xiao_hei_sim.nodes.options import DISCOVERY_S
 from xiao_hei_sim.nodes.schedule import Every
 from xiao_hei_sim.robot import SimRobot
@@ -40,6 +41,7 @@ class NavigationServer:
         self._node, self._robot = node, robot
         self._drive: _Drive | None = None
         self._results: dict[bytes, Future] = {}
+        self._deadman = Deadman(node)
         self._feedback = Every(FEEDBACK_HZ)
         self._feedback_topic = node.resolve_topic_name(f"{ACTION}/_action/feedback")
         self._server = ActionServer(
@@ -56,13 +58,14 @@ class NavigationServer:
     def update(self, stamp: float) -> None:
         """Call it before each step of the simulation."""
         drive, navigation = self._drive, self._robot.navigation()
+        abandoned = self._deadman.released()
         if drive is None:
             return
         if drive.handle.is_cancel_requested:
             self._end(NavState.CANCELED)
         elif navigation.state is not NavState.ACTIVE:
             self._end(navigation.state, navigation.reason)
-        elif time.monotonic() - drive.taken_at > DISCOVERY_S and not self._node.count_subscribers(self._feedback_topic):
+        elif abandoned or self._client_is_gone(drive):
             logger.warning("the goal's client is gone; the base halts")
             self._end(NavState.FAILED, "the client is gone")
         elif self._feedback.due(self._robot.now()):
@@ -72,6 +75,11 @@ class NavigationServer:
                 distance_remaining=float(self._robot.remaining_m),
             )
             drive.handle.publish_feedback(feedback)
+
+    def _client_is_gone(self, drive: _Drive) -> bool:
+        return time.monotonic() - drive.taken_at > DISCOVERY_S and not self._node.count_subscribers(
+            self._feedback_topic
+        )
 
     def _judge(self, request: NavigateToPose.Goal) -> GoalResponse:
         if request.pose.header.frame_id.lstrip("/") == "map" and all(map(math.isfinite, _goal(request))):

@@ -14,6 +14,7 @@ from sensor_msgs.msg import Image, PointCloud2
 from xiao_hei_app.nodes.messages import to_header
 from xiao_hei_core.geometry import Pose2D, invert, transform_points
 from xiao_hei_core.sensing.frame import Terrain
+from xiao_hei_sim.nodes.deadman import Deadman
 from xiao_hei_sim.nodes.messages import to_cloud, to_image, to_odometry
 from xiao_hei_sim.nodes.options import DISCOVERY_S, SimOptions
 from xiao_hei_sim.nodes.schedule import Every
@@ -33,6 +34,7 @@ class PanoramaRig:
         self._node, self._world, self._base = node, world, WaypointBase(world.body.radius)
         self._command = (0.0, 0.0)
         self._commanded_at: float | None = None
+        self._deadman = Deadman(node)
         self._control, self._camera = Every(1 / CONTROL_S), Every(options.camera_hz or CAMERA_HZ)
         self._lidar, self._terrain, self._wide = Every(options.lidar_hz), Every(options.terrain_hz), Every(WIDE_HZ)
         # A panorama takes most of a second, during which odometry must not pause.
@@ -87,9 +89,11 @@ class PanoramaRig:
             self._base.set_waypoint(Pose2D(message.x, message.y, message.theta), self._world.pose)
 
     def _halt_if_abandoned(self) -> None:
-        if self._commanded_at is None or self._world.time - self._commanded_at < DISCOVERY_S:
+        released = self._deadman.released()
+        if self._commanded_at is None:
             return
-        if not self._node.count_publishers(self._waypoints.topic_name):
+        discovered = self._world.time - self._commanded_at >= DISCOVERY_S
+        if released or (discovered and not self._node.count_publishers(self._waypoints.topic_name)):
             logger.warning("whoever sent the waypoint is gone; the base halts")
             self._commanded_at = None
             self._base.set_waypoint(self._world.pose, self._world.pose)

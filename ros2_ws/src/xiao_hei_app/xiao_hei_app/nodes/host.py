@@ -1,0 +1,75 @@
+"""What the two nodes that command a base share: the robot, the detector, the fail-safe and the checkpoint."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass
+
+from perception_sidecar.client import START_S, SidecarClient, open_detector
+from perception_sidecar.heartbeat import Heartbeat
+from perception_sidecar.protocol import token_of
+from xiao_hei_app.bags.recording import Recorder
+from xiao_hei_app.checkpoint import Checkpoint, beside
+from xiao_hei_app.nodes.outputs import Outputs
+from xiao_hei_app.nodes.process import Process
+from xiao_hei_app.nodes.robot import RosRobot
+from xiao_hei_app.nodes.watch import Watch
+from xiao_hei_app.options import AppOptions, new_run_folder
+from xiao_hei_core.navigation.grid import OccupancyGrid
+from xiao_hei_core.ports import Detector
+from xiao_hei_core.scene.model import Scene
+from xiao_hei_core.settings import Settings
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Host:
+    robot: RosRobot
+    detector: Detector
+    watch: Watch
+    outputs: Outputs
+    checkpoint: Checkpoint
+    settings: Settings  # after a crash, they start from the run folder
+
+    def share(self, scene: Scene, grid: OccupancyGrid) -> None:
+        """Saved first, so that a crash loses nothing that a listener has been told."""
+        self.checkpoint.save(scene, grid)
+        self.outputs.world(scene, grid, self.watch.header())
+
+    def halt(self) -> None:
+        self.watch.check(report=True)
+        self.robot.halt()
+
+
+@contextmanager
+def open_host(process: Process, options: AppOptions, settings: Settings, outputs: Outputs) -> Iterator[Host]:
+    """Callbacks run in the background for the length of the block. However it ends, the base is stopped."""
+    checkpoint = Checkpoint(options.out or new_run_folder())
+    robot = RosRobot(process, options, settings)
+    if checkpoint.inherited:
+        logger.warning("taking up the run in %s, whose node did not end well", checkpoint.folder)
+        robot.disown()
+    watch = Watch(process, robot, outputs, checkpoint, options.stale_after_s)
+    with ExitStack() as stack, process.in_background():
+        sidecar = stack.enter_context(_reach_detector(settings, restarted=checkpoint.inherited is not None))
+        if options.record:
+            bag = options.bag or checkpoint.folder / "bag"
+            robot.senses.recorder = stack.enter_context(closing(Recorder(beside(bag) if checkpoint.inherited else bag)))
+        watch.heartbeat = stack.enter_context(closing(Heartbeat(sidecar)))
+        logger.info("ready, with the detector %s; the run folder is %s", sidecar.name, checkpoint.folder)
+        try:
+            yield Host(robot, sidecar, watch, outputs, checkpoint, checkpoint.taking_up(settings))
+        finally:
+            robot.halt()
+    checkpoint.remove()
+
+
+@contextmanager
+def _reach_detector(settings: Settings, restarted: bool) -> Iterator[SidecarClient]:
+    # The simulator has a home to build first; and a sidecar that was there before a crash is worth waiting for.
+    if settings.perception_base_url and (restarted or settings.detector == "sim-labels"):
+        with closing(SidecarClient(settings.perception_base_url, token_of(settings))) as awaited:
+            awaited.wait_until_ready(START_S)
+    with open_detector(settings) as sidecar:
+        yield sidecar
