@@ -9,6 +9,7 @@ from collections.abc import Sequence
 import typer
 
 from xiao_hei.cli import ask, bench, household, install, launch, replay
+from xiao_hei.cli.soak import soak
 from xiao_hei_core.errors import InputError
 
 BAD_INPUT, INTERRUPTED = 2, 130
@@ -24,6 +25,7 @@ app.command()(launch.launch)
 app.command()(replay.replay)
 app.command()(household.mcp)
 bench.app.command()(household.cleanup)
+bench.app.command()(soak)
 app.add_typer(bench.app, name="bench")
 app.command()(install.fetch_assets)
 app.command()(install.doctor)

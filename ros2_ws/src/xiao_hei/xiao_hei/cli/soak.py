@@ -1,0 +1,41 @@
+"""`xiao-hei bench soak`."""
+
+from typing import Annotated
+
+import typer
+
+from xiao_hei.cli.console import print_json, print_table, remark
+from xiao_hei.cli.options import Home, Json, Out, Seed, run_folder
+from xiao_hei_core.errors import InputError
+from xiao_hei_core.settings import load_settings
+
+
+def soak(
+    minutes: Annotated[float, typer.Option(min=0.05, max=10_000, help="How long new questions keep coming.")] = 60,
+    kill_every: Annotated[float, typer.Option(min=0.05, max=10_000, help="Minutes between kills of the sidecar.")] = 10,
+    home: Home = "apartment",
+    seed: Seed = 0,
+    out: Out = None,
+    as_json: Json = False,
+) -> None:
+    """Keep the launched ROS 2 stack answering while its sidecar is killed, and watch its memory."""
+    from xiao_hei.launching.plans import check_ros
+
+    if not minutes + kill_every > 0:
+        raise InputError("--minutes and --kill-every are numbers of minutes, and nan is none")
+    check_ros()
+    from xiao_hei.soak import soak
+
+    folder = run_folder(out)
+    remark(f"The launch's log is {folder / 'launch.log'}")
+    for row in soak(home, seed, minutes, kill_every, load_settings(), folder):
+        if as_json:
+            print_json(row)
+        elif "passed" in row:
+            print_table(("figure", "value"), row.items())
+        else:
+            print(
+                f"{row['minute']:5.1f} min {'answered' if row['answered'] else 'UNANSWERED'}: {row['question']}",
+                flush=True,
+            )
+    raise typer.Exit(int(not row["passed"]))

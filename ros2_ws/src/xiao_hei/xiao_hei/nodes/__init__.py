@@ -1,0 +1,1 @@
+"""The nodes with which commands look at a running stack, or at a robot."""
