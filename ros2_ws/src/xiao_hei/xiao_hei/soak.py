@@ -71,7 +71,7 @@ def soak(home: str, seed: int, minutes: float, kill_every_min: float, settings: 
     del world
     os.environ["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "LOCALHOST"  # no robot on the network may hear these questions
     namespace = f"/soak_{os.getpid()}"
-    with open_process("xiao_hei_soak") as process, _launch(home, seed, namespace, out) as launcher:
+    with open_process("xiao_hei_soak", []) as process, _launch(home, seed, namespace, out) as launcher:
         asker = Asker(process.node, namespace)
         process.spin(time.monotonic() + START_S, lambda: _fused(asker) > 0 or launcher.poll() is not None)
         if not _fused(asker):
