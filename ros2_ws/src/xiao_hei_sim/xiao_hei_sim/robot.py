@@ -164,11 +164,11 @@ class SimRobot:
         """The lidar's newest sweep, taken with the newest terrain; None for a robot without one."""
         return self._drive.sweep if isinstance(self._drive, _WaypointDrive) else None
 
-    def advance(self, dt: float) -> None:
-        """Let `dt` seconds pass, steering every CONTROL_S or sooner."""
+    def advance(self, dt: float, velocity: tuple[float, float] | None = None) -> None:
+        """Let `dt` seconds pass, steering every CONTROL_S or sooner unless another controller gives the `velocity`."""
         steps = math.ceil(dt / CONTROL_S - _EPSILON_S)
         for _ in range(steps):
-            self.world.drive(*self._drive.command(), dt / steps)
+            self.world.drive(*(velocity or self._drive.command()), dt / steps)
             self._sense()
 
     def now(self) -> float:

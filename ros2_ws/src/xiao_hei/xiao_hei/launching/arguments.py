@@ -15,11 +15,10 @@ from xiao_hei_core.scene.files import read_limited
 
 MAX_PARAMS_BYTES = 1 << 18
 # Arguments that are reserved for features to come, each with the one value that can be honoured.
-_ONLY = {"simulator": "embedded", "nav2": False}
+_ONLY = {"nav2": False}
 
 
 class LaunchOptions(Options):
-    simulator: Literal["embedded", "gazebo"] = Field("embedded", description="Only embedded, so far.")
     mode: Literal["agent", "mcp"] = Field("agent", description="Who commands the base: our agent, or an MCP client.")
     nav2: bool = Field(False, description="Start Nav2 too. Not available yet.")
     rviz: bool = Field(False, description="Start RViz too, with the map, the objects and the answer.")

@@ -15,6 +15,7 @@ from pydantic.fields import FieldInfo
 from household_mcp_bridge.options import BridgeOptions
 from perception_sidecar import assets
 from xiao_hei.launching.arguments import LaunchOptions, check_available, check_names, read_params_file
+from xiao_hei.launching.simulators import check_simulation
 from xiao_hei_app.bags.reading import bag_topics
 from xiao_hei_app.bags.recording import check_recordable
 from xiao_hei_app.bags.storage import open_bag
@@ -26,7 +27,6 @@ from xiao_hei_core.language import parse
 from xiao_hei_core.settings import PREFIX, Settings, load_settings
 from xiao_hei_core.strategies import check_question, check_settings
 from xiao_hei_sim import ROBOTS
-from xiao_hei_sim.homes import load_home
 from xiao_hei_sim.nodes.options import COLOR_TOPIC, DEPTH_TOPIC, SCAN_TOPIC, SimOptions
 
 _MODELS: dict[str, tuple[type[BaseModel], ...]] = {
@@ -46,7 +46,7 @@ PROGRAMS = {
 }
 RVIZ_CONFIG = Path(__file__).parent.parent / "config" / "xiao_hei.rviz"
 _SECRETS = ("perception_token", "mcp_token", "anthropic_api_key")  # not parameters, which the whole network can read
-_PATHS = {"out", "bag", "destinations", "base_map", "rooms"}
+_PATHS = {"out", "world_file", "bag", "destinations", "base_map", "rooms"}
 _ROBOT_OF = {"nav2": "rgbd", "challenge": "panorama"}
 
 
@@ -181,7 +181,7 @@ def _for_simulator(values: Mapping[str, Any], settings: Settings) -> dict[str, A
     profile = "challenge" if sim.robot == "panorama" else "nav2"
     if "profile" in values and asked != profile:
         raise InputError(f"robot:={sim.robot} speaks profile:={profile}, not {asked}; give only one of the two")
-    load_home(sim.home, sim.seed, settings)  # fetches the furniture, and finds the faults of a home in YAML
+    check_simulation(sim, settings)
     topics = {"color_topic": COLOR_TOPIC, "depth_topic": DEPTH_TOPIC, "scan_topic": SCAN_TOPIC, "map_frame": "map"}
     defaults = topics if profile == "nav2" else {}
     return {**defaults, **values, "robot": sim.robot, "profile": profile}

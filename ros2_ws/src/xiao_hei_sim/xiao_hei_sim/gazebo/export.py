@@ -32,8 +32,8 @@ COLOR, DEPTH, SCAN, FLOOR = "/camera/image", "/camera/depth_image", "/scan", "/f
 STEP_S = 0.02  # of the physics: at full speed the base moves 1 cm
 FLOOR_CAMERA_HZ = 2.0
 DENSITY = 150.0  # kg/m³ of a loose thing's box, most of which is air
-# A sensor draws only the visuals that share a bit with it. The laser is spared all that is not at its height.
-_FOR_CAMERAS, _FOR_LASER, _FOR_NO_SENSOR = 1, 2, 4
+# Visibility flags. The laser renders all round at each turn, so it is spared what is not at its height.
+_FOR_CAMERAS, _FOR_LASER = 1, 2
 
 
 def _numbers(values: Any) -> str:
@@ -44,7 +44,7 @@ _TEMPLATES = Environment(
     loader=PackageLoader(__package__), autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
 )
 _TEMPLATES.filters["numbers"] = _numbers
-_TEMPLATES.globals |= {"WORLD": WORLD, "ROBOT": ROBOT, "HELD": HELD, "STEP_S": STEP_S, "NO_SENSOR": _FOR_NO_SENSOR}
+_TEMPLATES.globals |= {"WORLD": WORLD, "ROBOT": ROBOT, "HELD": HELD, "STEP_S": STEP_S}
 
 
 def check_robot(robot: str) -> None:
@@ -98,7 +98,7 @@ class Export:
         """The SDF of one piece, to add to a world that is running."""
         thing = self._thing(piece, self.folder.absolute())
         if held:
-            thing |= {"name": HELD, "loose": True, "solid": False, "seen_by": _FOR_NO_SENSOR}
+            thing |= {"name": HELD, "loose": True, "solid": False, "seen_by": _FOR_CAMERAS}
         return _TEMPLATES.get_template("spawned.sdf").render(thing=thing)
 
     @property

@@ -1,4 +1,4 @@
-"""Keeping Gazebo's furniture and a `Home` the same: what the arm does goes there, and what the physics does comes back."""
+"""Keeping Gazebo's furniture and a `Home` alike: what the arm does goes there, and what physics does comes back."""
 
 import math
 from collections.abc import Callable, Iterable
@@ -14,7 +14,7 @@ from xiao_hei_sim.gazebo.server import Server
 from xiao_hei_sim.homes import Piece
 from xiao_hei_sim.homes.tidiness import portable
 
-HAND = np.array([0.12, 0.0, 0.6])  # where a held thing rides, in the base's frame
+HAND = np.array([-0.03, 0.0, 0.25])  # a held thing's front, in the base's frame: behind the cameras, over the laser
 UNMOVED_M, UNMOVED_RAD = 0.005, 0.02  # a thing at rest creeps less than this
 RESTING_M = 0.03  # a thing this near to the floor, or to a piece of furniture, stands on it
 HAND_INPUTS = {"/hand/close": "empty.Empty", "/hand/open": "empty.Empty"}
@@ -35,7 +35,7 @@ class Things:
             self._rearrange(*({name_of(piece): piece for piece in each} for each in (self._shown, pieces)))
             self._shown = pieces
         if held is not None and not self._held:
-            x, y, z = transform_points(base.matrix(), HAND).tolist()
+            x, y, z = transform_points(base.matrix(), HAND - (held.size[0] / 2, 0, 0)).tolist()
             self._create(self._export.model(replace(held, base=(x, y, z), yaw=base.yaw), held=True))
             self._work_hand("/hand/close", lambda: self._attached)
         elif held is None and self._held:
@@ -58,7 +58,7 @@ class Things:
         return self._shown, HELD in poses and self._attached
 
     def _rearrange(self, old: dict[str, Piece], new: dict[str, Piece]) -> None:
-        """A piece that has moved is made anew, since it may have gone from furniture to the floor, where it is loose."""
+        """A piece that has moved is made anew, since on the floor it is loose and on furniture it is not."""
         gone = {name for name in old if old[name] != new.get(name)}
         come = {name for name in new if new[name] != old.get(name)}
         for name in gone:

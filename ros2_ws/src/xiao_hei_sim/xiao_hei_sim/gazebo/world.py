@@ -26,11 +26,10 @@ from xiao_hei_sim.sensors import LASER_ANGLES, LASER_RANGE_M
 from xiao_hei_sim.world import World
 
 # Gazebo's limit on its own speed while it steps. It also loops at this pace while paused, which is not free.
-PACE = 4.0
+PACE = 2.5
 POSES_KEPT = 100  # steps: longer than any sensor but a very slow camera waits between readings
 AT_REST = 1e-3  # m/s and rad/s
 _TRUTH, _ODOMETRY, _JOINTS = "/truth", "/odom", "/joint_states"
-_EVERY_STEP = {_TRUTH: "odometry.Odometry", _ODOMETRY: "odometry.Odometry", _JOINTS: "model.Model"}
 _SENSORS = {COLOR: "image.Image", DEPTH: "image.Image", SCAN: "laserscan.LaserScan", FLOOR: "image.Image"}
 _HEAD_INPUTS = {"/pan": "double.Double", "/tilt": "double.Double"}
 
@@ -49,7 +48,7 @@ def in_gazebo(
 
 
 class GazeboWorld(World):
-    """The arm's checks of reach, sight and room, and `sim-labels`, still cast rays in `home`, which mirrors Gazebo's."""
+    """The arm's checks of reach, sight and room, and `sim-labels`, cast rays in `home`, which mirrors Gazebo's."""
 
     def __init__(self, prepared: World, server: Server, export: Export, floor_camera: bool) -> None:
         vars(self).update(vars(prepared))
@@ -59,8 +58,10 @@ class GazeboWorld(World):
         self._newest: dict[str, Any] = {}
         self._poses = deque[tuple[int, Pose2D]](maxlen=POSES_KEPT)  # as believed, each with its step
         self._mounts = deque[tuple[int, Array]](maxlen=POSES_KEPT)  # of the camera
+        self._every_step = dict.fromkeys((_TRUTH, _ODOMETRY), "odometry.Odometry")
+        self._every_step |= {_JOINTS: "model.Model"} if self.body.has_arm else {}
         sensors = {topic: kind for topic, kind in _SENSORS.items() if topic != FLOOR or floor_camera}
-        outputs = {topic: (kind, partial(self._keep, topic)) for topic, kind in (_EVERY_STEP | sensors).items()}
+        outputs = {topic: (kind, partial(self._keep, topic)) for topic, kind in (self._every_step | sensors).items()}
         handlers = {
             "/bumper": ("contacts.Contacts", lambda _: self._bump()),
             "/hand/state": ("stringmsg.StringMsg", self._things.on_hand),
@@ -120,7 +121,7 @@ class GazeboWorld(World):
             for topic, angle in zip(_HEAD_INPUTS, self._aim, strict=True):
                 self.server.publish(topic, data=angle)
         self._run(dt)
-        _, odometry, _ = map(self._reading, _EVERY_STEP)
+        odometry = {topic: self._reading(topic) for topic in self._every_step}[_ODOMETRY]
         self._localisation.odometry = _to_pose(odometry)
         speed, turn = odometry.twist.linear.x, odometry.twist.angular.z
         return speed * (abs(speed) > AT_REST), turn * (abs(turn) > AT_REST)
@@ -138,7 +139,7 @@ class GazeboWorld(World):
             before, pose = self.true_pose, _to_pose(message)
             self._arrive(pose, before.distance_to(pose.xy), wrap_angle(pose.yaw - before.yaw))
             self._poses.append((_step_of(message), self.pose))
-        elif topic == _JOINTS and self.body.has_arm:
+        elif topic == _JOINTS:
             angles = {joint.name: joint.axis1.position for joint in message.joint}
             self.camera_mount = aimed(self.body.camera_mount, angles["pan"], angles["tilt"])
             self._mounts.append((_step_of(message), self.camera_mount))
@@ -162,7 +163,7 @@ class GazeboWorld(World):
 
 def _step_of(message: Any) -> int:
     stamp = message.header.stamp
-    return int(round((stamp.sec + stamp.nsec / 1e9) / STEP_S))
+    return round(float(stamp.sec + stamp.nsec / 1e9) / STEP_S)
 
 
 def _to_pose(odometry: Any) -> Pose2D:

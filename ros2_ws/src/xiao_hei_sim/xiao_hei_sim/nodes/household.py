@@ -16,7 +16,9 @@ from xiao_hei_core.ports import ArmCommand
 from xiao_hei_sim.arm import SimArm
 from xiao_hei_sim.base_map import floor_plan
 from xiao_hei_sim.evaluation import save_evaluation
+from xiao_hei_sim.nodes.options import WORLD_FILE
 from xiao_hei_sim.nodes.schedule import Every
+from xiao_hei_sim.state import save_world
 from xiao_hei_sim.world import World
 
 STATE_HZ = 2.0
@@ -33,10 +35,10 @@ class ArmServer:
         self._said: ArmState | None = None
         node.create_subscription(String, ARM_COMMAND, self._on_order, 10)
 
-    def update(self) -> None:
-        """Call it at each step of the simulation."""
+    def act(self) -> ArmState:
+        """Call it before each step of the simulation, and `report` after, once the sensors can show what was done."""
         result = self._arm.result()
-        state = ArmState(
+        return ArmState(
             actions=self._arm.actions(),
             holding=self._arm.holding(),
             id=self._order_id,
@@ -44,6 +46,8 @@ class ArmServer:
             failure=result.failure if result else None,
             position=result.position if result else None,
         )
+
+    def report(self, state: ArmState) -> None:
         if self._heartbeat.due(self._world.time) or state != self._said:
             self._said = state
             self._states.publish(String(data=state.model_dump_json()))
@@ -59,6 +63,8 @@ class ArmServer:
             if order.action == "stop":
                 self._arm.stop()
             else:
+                if order.action != "aim":
+                    self._world.refresh()
                 self._arm.start(ArmCommand(order.action, order.target, order.pan, order.tilt))
 
 
@@ -80,6 +86,8 @@ def serve_household(node: Node, world: World, out: Path | None) -> None:
             logger.warning("a notice on %s is ignored (%s)", DONE, first_fault(error))
             return
         if out is not None:
+            world.refresh()
+            save_world(world, out / WORLD_FILE)
             save_evaluation(world, done.task_intent, done.waypoints, out)
 
     node.create_subscription(String, DONE, grade, LATCHED)

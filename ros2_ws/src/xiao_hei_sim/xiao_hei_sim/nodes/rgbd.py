@@ -18,8 +18,9 @@ from xiao_hei_sim.nodes.messages import (
     to_transform,
 )
 from xiao_hei_sim.nodes.navigation import NavigationServer
-from xiao_hei_sim.nodes.options import COLOR_TOPIC, DEPTH_TOPIC, SCAN_TOPIC
+from xiao_hei_sim.nodes.options import COLOR_TOPIC, DEPTH_TOPIC, SCAN_TOPIC, SimOptions
 from xiao_hei_sim.nodes.schedule import Every
+from xiao_hei_sim.nodes.velocity import VelocityInput
 from xiao_hei_sim.robot import SimRobot
 from xiao_hei_sim.world import World
 
@@ -27,9 +28,10 @@ BASE, OPTICAL, LASER = "base_link", "camera_optical_frame", "laser"
 
 
 class RgbdRig:
-    def __init__(self, node: Node, world: World, camera_hz: float) -> None:
-        self._world, self._robot = world, SimRobot(world)
-        self._server = NavigationServer(node, self._robot)
+    def __init__(self, node: Node, world: World, camera_hz: float, options: SimOptions) -> None:
+        self._world, self._robot = world, SimRobot(world, mapped=options.mode == "mcp")
+        self._server = None if options.nav2 else NavigationServer(node, self._robot)
+        self._velocity = VelocityInput(node, self._robot.now) if options.nav2 else None
         self._arm = ArmServer(node, world) if world.body.has_arm else None
         self._camera = Every(camera_hz)
         self._color, self._depth = (node.create_publisher(Image, topic, 2) for topic in (COLOR_TOPIC, DEPTH_TOPIC))
@@ -47,20 +49,24 @@ class RgbdRig:
 
     def step(self, dt: float, stamp: float) -> None:
         world = self._world
-        self._server.update(stamp - dt)
-        self._robot.advance(dt)
+        if self._server is not None:
+            self._server.update(stamp - dt)
+        arm_state = self._arm.act() if self._arm else None
+        self._robot.advance(dt, self._velocity.command() if self._velocity else None)
+        ahead = stamp - world.time  # Gazebo's readings may be from within the step
         edges = [("map", "odom", world.map_from_odom), ("odom", BASE, world.odometry.matrix())]
-        if self._arm is not None:
-            self._arm.update()
+        if self._arm and arm_state:
+            self._arm.report(arm_state)
             edges.append((BASE, OPTICAL, world.camera_mount))
         self._tf.publish(TFMessage(transforms=[to_transform(stamp, *edge) for edge in edges]))
         if self._odometry.get_subscription_count():
             self._odometry.publish(to_odometry(to_header(stamp, "odom"), BASE, world.odometry, world.velocity))
         for scan in self._robot.ranges():
             assert isinstance(scan, Scan)
-            self._scan.publish(to_laser_scan(to_header(stamp, LASER), scan))
+            self._scan.publish(to_laser_scan(to_header(scan.stamp + ahead, LASER), scan))
         if self._camera.due(world.time):
-            frame, header = self._robot.frame(), to_header(stamp, OPTICAL)
+            frame = self._robot.frame()
+            header = to_header(frame.stamp + ahead, OPTICAL)
             assert frame.depth is not None and isinstance(frame.camera, Pinhole)
             info = to_camera_info(header, frame.camera)
             for publisher in self._infos:

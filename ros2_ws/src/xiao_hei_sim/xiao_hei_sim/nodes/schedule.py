@@ -1,5 +1,7 @@
 """Rates on simulated time."""
 
+import math
+
 _EPSILON_S = 1e-6
 
 
@@ -8,8 +10,8 @@ class Every:
         self._period, self._due = 1 / hz, 0.0
 
     def due(self, now: float) -> bool:
-        """True once a period. Turns that were missed are not made up for."""
+        """True once a period, counted from time 0 as Gazebo's sensors do. Turns that were missed are not made up for."""
         if now < self._due - _EPSILON_S:
             return False
-        self._due = self._due + self._period if now < self._due + self._period else now + self._period
+        self._due = (math.floor((now + _EPSILON_S) / self._period) + 1) * self._period
         return True

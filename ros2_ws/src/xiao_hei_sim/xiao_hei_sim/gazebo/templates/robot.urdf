@@ -3,14 +3,13 @@
 {% macro inertial(mass, inertia, z=0) %}
 <inertial><origin xyz="0 0 {{ z }}"/><mass value="{{ mass }}"/><inertia ixx="{{ inertia }}" iyy="{{ inertia }}" izz="{{ inertia }}" ixy="0" ixz="0" iyz="0"/></inertial>
 {%- endmacro %}
-{% macro unseen(link) %}
-<gazebo reference="{{ link }}"><visual><visibility_flags>{{ NO_SENSOR }}</visibility_flags></visual></gazebo>
+{% macro not_for_laser(link) %}
+<gazebo reference="{{ link }}"><visual><visibility_flags>{{ for_cameras }}</visibility_flags></visual></gazebo>
 {%- endmacro %}
 {% macro lens(camera, near) %}
 <horizontal_fov>{{ camera.horizontal_fov | numbers }}</horizontal_fov>
         <image><width>{{ camera.width }}</width><height>{{ camera.height }}</height></image>
         <clip><near>{{ near }}</near><far>30</far></clip>
-        <visibility_mask>{{ for_cameras }}</visibility_mask>
 {%- endmacro %}
 <robot name="{{ ROBOT }}">
   <material name="black"><color rgba="0.1 0.1 0.1 1"/></material>
@@ -24,7 +23,7 @@
       <geometry><cylinder radius="{{ body.radius }}" length="{{ body.height - clearance }}"/></geometry>
     </collision>
   </link>
-  {{ unseen("base_link") }}
+  {{ not_for_laser("base_link") }}
 
   {% for side, sign in (("left", 1), ("right", -1)) %}
   <link name="{{ side }}_wheel">
@@ -37,7 +36,7 @@
     <parent link="base_link"/><child link="{{ side }}_wheel"/>
     <origin xyz="0 {{ sign * track / 2 }} {{ wheel_radius }}"/><axis xyz="0 1 0"/>
   </joint>
-  {{ unseen(side ~ "_wheel") }}
+  {{ not_for_laser(side ~ "_wheel") }}
   {% endfor %}
 
   {% for end, sign in (("front", 1), ("rear", -1)) %}
@@ -59,9 +58,9 @@
 
   <link name="camera_link">
     {{ inertial(0.05, 0.0001) }}
-    <visual><geometry><box size="0.03 0.12 0.03"/></geometry><material name="black"/></visual>
+    <visual><origin xyz="-0.03 0 0"/><geometry><box size="0.03 0.12 0.03"/></geometry><material name="black"/></visual>
   </link>
-  {{ unseen("camera_link") }}
+  {{ not_for_laser("camera_link") }}
   {% if body.has_arm %}
   <link name="neck">{{ inertial(0.05, 0.0001) }}</link>
   <joint name="pan" type="revolute">
