@@ -1,7 +1,7 @@
 """Reading the small YAML files that users write for the bridge."""
 
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import yaml
 from pydantic import BaseModel, ConfigDict, ValidationError
@@ -31,6 +31,14 @@ class _Loader(yaml.BaseLoader):
 
 
 def read_record(path: Path, model: type[SomeRecord]) -> SomeRecord:
+    try:
+        return model.model_validate(read_yaml(path, "docs/mcp.md")[0] or {})
+    except ValidationError as error:
+        raise InputError(f"{path}: {first_fault(error)}; see docs/mcp.md for the format") from None
+
+
+def read_yaml(path: Path, docs: str) -> tuple[Any, yaml.Node | None]:
+    """The content, and its tree of nodes, which know their lines."""
     if path.is_file() and path.stat().st_size > MAX_BYTES:
         raise InputError(f"{path} is over {MAX_BYTES // 1000} kB; shorten it")
     text, depth = read_limited(path, MAX_BYTES), 0
@@ -38,13 +46,11 @@ def read_record(path: Path, model: type[SomeRecord]) -> SomeRecord:
         for event in yaml.parse(text, _Loader):
             depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
             if depth > MAX_DEPTH:
-                raise InputError(f"{path} nests more than {MAX_DEPTH} deep; see docs/mcp.md for the format")
-        return model.model_validate(yaml.load(text, _Loader) or {})
+                raise InputError(f"{path} nests more than {MAX_DEPTH} deep; see {docs} for the format")
+        return yaml.load(text, _Loader), yaml.compose(text, _Loader)
     except yaml.YAMLError as error:
         mark, problem = getattr(error, "problem_mark", None), getattr(error, "problem", "a control character")
         raise InputError(f"{path}{f' line {mark.line + 1}' if mark else ''}: {problem}; mend the YAML") from None
-    except ValidationError as error:
-        raise InputError(f"{path}: {first_fault(error)}; see docs/mcp.md for the format") from None
 
 
 def first_fault(error: ValidationError) -> str:

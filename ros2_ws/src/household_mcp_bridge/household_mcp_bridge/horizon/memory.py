@@ -1,0 +1,106 @@
+"""What the executor knows of the things in its plan. It goes by places, since ids end with the bridge that gave them."""
+
+import math
+from collections.abc import Iterable
+
+import shapely
+from pydantic import BaseModel, ConfigDict, Field
+
+from household_mcp_bridge.contract import Json
+from household_mcp_bridge.horizon.limits import CONTAINERS, has_door
+from household_mcp_bridge.horizon.phrases import is_a
+from household_mcp_bridge.inventory import FLOOR_M
+from xiao_hei_core.scene.box import Box, Vector
+
+SAME_THING_M = 0.2  # two sightings of one kind this near to each other are one thing
+ABOVE_M = 0.25  # the most by which a thing may float over a rough box
+
+
+class Spot(BaseModel):
+    """An object where it was last seen."""
+
+    id: str
+    category: str
+    position: Vector
+    size: Vector
+    yaw: float = 0.0
+    color: str | None = None
+    room_id: str | None = None
+    viewpoint: tuple[float, float] | None = None  # from where it was seen, or its door was worked
+    exact: bool = False  # the arm gave the position, so nothing merely near it will do
+
+    @classmethod
+    def of(cls, entry: Json) -> "Spot":
+        return cls.model_validate(entry | {"id": id_of(entry)})
+
+    @property
+    def box(self) -> Box:
+        return Box(self.position, self.size, self.yaw)
+
+    @property
+    def on_the_floor(self) -> bool:
+        return self.box.bottom <= FLOOR_M
+
+    @property
+    def has_door(self) -> bool:
+        return has_door(self.category)
+
+    def gap_to(self, xy: Iterable[float]) -> float:
+        return float(self.box.footprint.distance(shapely.Point(*[*xy][:2])))
+
+    def is_same(self, other: "Spot") -> bool:
+        reach = max(SAME_THING_M, min(self.size[:2]) / 2, min(other.size[:2]) / 2)
+        return self.category == other.category and math.dist(self.position, other.position) <= reach
+
+    def carries(self, thing: "Spot", slack_m: float) -> bool:
+        """`slack_m` allows for this box being rough. On the floor, only what is right inside a tub counts."""
+        if thing.on_the_floor:
+            return is_a(self.category, *CONTAINERS) and self.gap_to(thing.position) == 0
+        top = self.box.top + (-ABOVE_M / 2 if self.has_door else ABOVE_M)
+        return self.gap_to(thing.position) <= slack_m and thing.box.bottom <= top
+
+
+class Item(BaseModel):
+    """A loose thing that the plan is about."""
+
+    now: Spot
+    on: Spot | None = None  # what it lies on or in, if that is known
+    origin: Spot
+    origin_on: Spot | None = None
+    belongs: tuple[str, ...] = ()  # the kinds of furniture that are its place, best first
+    others: list[Spot] = []  # its like, which must not be taken for it
+    owner: str = ""  # the subtask that handled it last; an earlier one has no more say in where it lies
+    lost: bool = False  # it is not at `now`
+
+
+class Memory(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    start: tuple[float, float] | None = None
+    start_room: str | None = None
+    items: list[Item] = []
+    things: dict[str, list[int]] = {}  # the items that some words have come to mean
+    places: dict[str, Spot] = {}
+    ruled_out: list[Spot] = []
+    hand: int | None = None  # the item that the hand was last sent for
+    meant_for: Spot | None = None  # and where it was to put that down
+    ajar: list[Spot] = Field([], description="Doors that were opened in passing, and may still be open")
+    doors: list[tuple[Spot, str, bool]] = []  # those that a subtask worked: its id, and whether it left them open
+
+    def item_at(self, spot: Spot) -> int | None:
+        """Ids help here, since two things may lie closer together than a place can tell."""
+        known = [at for at, item in enumerate(self.items) if not item.lost and item.now.is_same(spot)]
+        return next((at for at in known if self.items[at].now.id == spot.id), known[0] if known else None)
+
+    def owned_by(self, subtask_id: str) -> list[Item]:
+        return [item for item in self.items if item.owner == subtask_id]
+
+    def is_ruled_out(self, spot: Spot) -> bool:
+        return any(spot.is_same(other) for other in self.ruled_out)
+
+    def door_owner(self, door: Spot) -> tuple[str, bool] | None:
+        return next(((owner, is_open) for each, owner, is_open in reversed(self.doors) if each.is_same(door)), None)
+
+
+def id_of(entry: Json) -> str:
+    return str(entry.get("object_id") or entry["candidate_fixture_id"])

@@ -1,0 +1,145 @@
+"""Going through the home's waypoints, and asking what has been seen."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+from household_mcp_bridge.contract import Json
+from household_mcp_bridge.horizon.aims import NO_OBJECT
+from household_mcp_bridge.horizon.memory import Spot, id_of
+from household_mcp_bridge.horizon.phrases import CARRIED_M, described, is_a, room_of
+from household_mcp_bridge.horizon.robot import Failure, Robot
+from xiao_hei_core.language.lexicon import table
+from xiao_hei_core.language.nouns import room_marks, room_name
+from xiao_hei_core.language.query import SURFACES
+
+MAX_MATCHES = 20  # as many as one reply holds
+SURE_SCORE = 0.8  # with a match this good the search ends; a lesser one waits until all has been seen
+OTHER_ROOM_M, LIKELY_ROOM_M = 3.0, 8.0  # what a wall adds to the way, and the detour that a likely room is worth
+SIDEWAYS_DEG = (45, -90)  # camera turns that add up to a look to the left and one to the right
+_ALSO_IN = {"kitchen": ("sink", "counter", "dining table"), "bathroom": ("laundry basket",), "living room": ("shelf",)}
+
+
+@dataclass(frozen=True)
+class Found:
+    spot: Spot
+    score: float
+    confidence: float
+    support_id: str | None
+    portable: bool
+    out_of_place: bool
+    belongs: tuple[str, ...]
+
+
+class Search:
+    def __init__(self, robot: Robot) -> None:
+        self._robot = robot
+        self._map: Json = {}
+        self._looked_sideways: set[str] = set()
+
+    def read_map(self) -> Json:
+        self._map = self._robot.must("metric_map")
+        return self._map
+
+    def room(self, phrase: str) -> list[str] | None:
+        """The ids of the rooms that a phrase names; None if it names no room. Fails if the home has no such room."""
+        name = room_of(phrase)
+        wanted, rooms = name or room_name(phrase.removeprefix("the ")), self._map["rooms"]
+        found = [each["room_id"] for each in rooms if wanted in (room_name(each["name"]), room_name(each["room_id"]))]
+        if name and not found and self._map["waypoint_source"] == "base_map":
+            known = ", ".join(dict.fromkeys(each["name"] for each in rooms))
+            raise Failure(f"the map has no {name}; its rooms are: {known}", final=True)
+        return found or ([] if name else None)
+
+    def check_rooms(self, phrase: str) -> None:
+        """Fails if a phrase mentions a room that the map lacks."""
+        if phrase not in NO_OBJECT and self.room(phrase) is None:
+            self.rooms_within(phrase)
+
+    def rooms_within(self, phrase: str) -> list[str]:
+        """Where a description says that its object is; none for anywhere."""
+        said = (each for each in described(phrase).qualifiers if each.relation == "room" and not each.negated)
+        return [room for each in said for room in self.room(each.name or "") or ()]
+
+    def known(self, phrase: str) -> list[Found]:
+        """What fits a description, best first. Nothing does while an object that it relates to is unseen."""
+        anchors = [part.noun for part in described(phrase).walk()][1:]
+        if not all(self._matches(noun) for noun in anchors if noun not in SURFACES):
+            return []
+        found = (self.inspect(id_of(each), each["match_score"]) for each in self._matches(phrase))
+        return [each for each in found if each is not None]
+
+    def inspect(self, object_id: str, score: float = 1.0) -> Found | None:
+        reply = self._robot.call("inspect_visible_object", object_id=object_id)
+        if not reply["ok"]:
+            return None
+        policy = reply["destination_policy"]
+        small = policy is not None or max(reply["size"]) <= 1.2 * CARRIED_M
+        portable = small and "object_id" in reply and reply["target_actionability_status"] != "visible_only"
+        belongs = tuple(policy["acceptable_fixture_categories"]) if policy else ()
+        support, stray = reply["source_fixture_id"], reply["cleanup_recommended"]
+        return Found(Spot.of(reply), score, reply["confidence"], support, portable, stray, belongs)
+
+    def until(self, enough: Callable[[], object], rooms: Sequence[str] = (), noun: str = "") -> bool:
+        """Observe at waypoints not yet visited, if only in `rooms`, until `enough`. False if they ran out first."""
+        while not enough():
+            unvisited = self.read_map()["runtime_metric_map"]["unvisited_waypoint_ids"]
+            left = [each for each in self._waypoints(rooms) if each["waypoint_id"] in unvisited]
+            if not left:
+                return False
+            self._observe_at(self._nearest(left, _likely_room(noun)))
+        return True
+
+    def sideways_until(self, enough: Callable[[], object], rooms: Sequence[str] = ()) -> bool:
+        """A second round, looking left and right, for what lay just outside every picture."""
+        left = [each for each in self._waypoints(rooms) if each["waypoint_id"] not in self._looked_sideways]
+        while left and not enough():
+            left.remove(waypoint := self._nearest(left, None))
+            if self._robot.call("navigate_to_waypoint", waypoint_id=waypoint["waypoint_id"])["ok"]:
+                for turn in SIDEWAYS_DEG:
+                    if self._robot.call("adjust_camera", yaw_delta_deg=turn)["ok"]:
+                        self._robot.must("observe")
+            self._looked_sideways.add(waypoint["waypoint_id"])
+        return bool(enough())
+
+    def survey(self, rooms: Sequence[str] = ()) -> Iterator[Found]:
+        """The loose things that new pictures show, from every waypoint or those of `rooms`."""
+        done: set[str] = set()
+        self.read_map()
+        while left := [each for each in self._waypoints(rooms) if each["waypoint_id"] not in done]:
+            waypoint = self._nearest(left, None)
+            done.add(waypoint["waypoint_id"])
+            yield from filter(None, (self.inspect(id_of(each)) for each in self._observe_at(waypoint)))
+            if self._map["waypoint_source"] != "base_map":
+                self.read_map()
+
+    def _matches(self, phrase: str) -> list[Json]:
+        reply = self._robot.must("resolve_target_query", query=phrase, max_results=MAX_MATCHES)
+        return [each for each in reply["matches"] if each["category"] != "room"]
+
+    def _waypoints(self, rooms: Sequence[str]) -> list[Json]:
+        """Waypoints that come from exploring have no room."""
+        mapped = self._map["waypoint_source"] == "base_map"
+        return [
+            each for each in self._map["inspection_waypoints"] if not (rooms and mapped) or each["room_id"] in rooms
+        ]
+
+    def _nearest(self, waypoints: list[Json], likely: str | None) -> Json:
+        def effort(each: Json) -> float:
+            elsewhere, hopeful = each["room_id"] != self._robot.room, room_name(each["room_id"]) == likely
+            return (
+                math.dist((each["x"], each["y"]), self._robot.xy) + OTHER_ROOM_M * elsewhere - LIKELY_ROOM_M * hopeful
+            )
+
+        return min(waypoints, key=effort)
+
+    def _observe_at(self, waypoint: Json) -> list[Json]:
+        """The bridge gives a waypoint up after two failures, so the search goes on."""
+        if not self._robot.call("navigate_to_waypoint", waypoint_id=waypoint["waypoint_id"])["ok"]:
+            return []
+        return list(self._robot.must("observe")["visible_object_detections"])
+
+
+def _likely_room(noun: str) -> str | None:
+    rooms = (*_ALSO_IN, *table("nouns")["rooms"]) if noun else ()
+    return next((room for room in rooms if is_a(noun, *room_marks(room), *_ALSO_IN.get(room, ()))), None)
