@@ -125,7 +125,7 @@ class Executor:
         ]
         stale = [each for each in done if self._seen_at.get(each.subtask_id) != self._robot.changes]
         last, changes = self._last_done(), self._robot.changes
-        for subtask in sorted(reversed(stale), key=lambda each: each.check.verb in ("wait", "fetch")):
+        for subtask in sorted(stale[::-1], key=lambda each: each.check.verb in ("wait", "fetch")):
             if self._is_superseded(subtask):
                 continue
             if subtask.check.verb in ("wait", "fetch") and changes != self._robot.changes:

@@ -24,10 +24,22 @@ _ONE, _SEVERAL = (
     ("it", "that", "this", "that one", "this one"),
     ("them", "those", "these", "both", "them all", "all of them"),
 )
-_START = r"here|home|back|me|us|(?:the |your )?start(?:ing)?(?: point| position| place| spot)?|where (?:you|it) (?:started|began|were)(?: from)?"
-_TOWARDS = r"^(?:(?:back|over|up|on|straight|right|down) )*(?:(?:next|close|near) to|in front of|to|into|inside|in|towards?|near|by|beside|at|for) "
-_ONTO = r"(?<!next)(?<!close)(?<!closest)(?<!nearest)(?<!closer)(?<!adjacent) (?:(?:back|over|down|away|up) )*(in ?to|on ?to|to|inside(?: of)?|in|on top of|on|upon|at) "
-_WHOLE_HOME = r"(?:(?:the|my|our|this) )?(?:whole |entire )?(?:home|house|apartment|flat|place|mess)|every(?:thing|where| room)|all(?: the)? rooms|"
+_START = (
+    r"here|home|back|me|us|(?:the |your )?start(?:ing)?(?: point| position| place| spot)?"
+    r"|where (?:you|it) (?:started|began|were)(?: from)?"
+)
+_TOWARDS = (
+    r"^(?:(?:back|over|up|on|straight|right|down) )*"
+    r"(?:(?:next|close|near) to|in front of|to|into|inside|in|towards?|near|by|beside|at|for) "
+)
+_ONTO = (
+    r"(?<!next)(?<!close)(?<!closest)(?<!nearest)(?<!closer)(?<!adjacent) (?:(?:back|over|down|away|up) )*"
+    r"(in ?to|on ?to|to|inside(?: of)?|in|on top of|on|upon|at) "
+)
+_WHOLE_HOME = (
+    r"(?:(?:the|my|our|this) )?(?:whole |entire )?(?:home|house|apartment|flat|place|mess)"
+    r"|every(?:thing|where| room)|all(?: the)? rooms|"
+)
 
 
 def read_goal(goal: str) -> list[Aim]:
@@ -46,7 +58,7 @@ def _is_one_of_several_taken(aim: Aim, earlier: list[Aim], later: list[Aim]) -> 
 
 
 def _fetching(aim: Aim, later: list[Aim]) -> Aim:
-    """One hand holds one thing: what is fetched is set down at the start, unless it is the last or has further to go."""
+    """What is fetched is set down at the start, unless it is the last step's or has further to go."""
     if aim.verb != "fetch":
         return aim
     handled = next((each for each in later if each.verb in (*MOVING, "tidy")), None)

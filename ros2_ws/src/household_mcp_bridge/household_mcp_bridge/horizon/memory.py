@@ -1,4 +1,4 @@
-"""What the executor knows of the things in its plan. It goes by places, since ids end with the bridge that gave them."""
+"""What the executor knows of the things in its plan. It goes by places, since ids do not outlive a bridge."""
 
 import math
 from collections.abc import Iterable

@@ -27,7 +27,7 @@ Name = Annotated[str, StringConstraints(min_length=1, max_length=80)]
 class Policy(Record):
     """Where an outside policy serves MCP."""
 
-    host: str = Field("127.0.0.1", pattern=r"^[\w.:-]{1,253}$")
+    host: str = Field("127.0.0.1", max_length=253, pattern=r"^[A-Za-z0-9_.:-]+$")
     port: int = Field(ge=1, le=65535)
 
 

@@ -1,6 +1,7 @@
 """A goal's report: its attempts, failures and interventions on a timeline."""
 
 from datetime import datetime
+from itertools import pairwise
 from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -18,7 +19,7 @@ def write_report(path: Path, reply: Json, attempts: list[Json], events: list[Jso
     )
     resumes = {each["at"] for each in events if each["event"] == "resume"}
     seconds, total = dict.fromkeys(stamps[:1], 0.0), 0.0
-    for before, stamp in zip(stamps, stamps[1:], strict=False):
+    for before, stamp in pairwise(stamps):
         pause = (datetime.fromisoformat(stamp) - datetime.fromisoformat(before)).total_seconds()
         seconds[stamp] = total = total + (min(pause, LONGEST_PAUSE_S) if stamp in resumes else pause)
     story = [(each["finished_at"], each) for each in attempts] + [(each["at"], each) for each in events]

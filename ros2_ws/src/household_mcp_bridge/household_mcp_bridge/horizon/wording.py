@@ -28,7 +28,8 @@ _POLITE = (
 )
 _THEN = (
     r"(?:then|after that|after which|afterwards?|finally|lastly|next(?! to)|subsequently|at the end(?! of)|followed by"
-    r"|(?:when|once|after) (?:youre|you are|thats|that is|it is) (?:all )?(?:done|finished)|(?:when|once) (?:done|finished))"
+    r"|(?:when|once|after) (?:youre|you are|thats|that is|it is) (?:all )?(?:done|finished)"
+    r"|(?:when|once) (?:done|finished))"
 )
 _OPENING = (
     r"^(?:(?:robot|first(?:ly| of all)?|second(?:ly)?|third(?:ly)?|last|step \d+|start by|begin by|lets|so)\b ?)+"

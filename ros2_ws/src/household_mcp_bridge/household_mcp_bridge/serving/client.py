@@ -1,13 +1,14 @@
 """The SDK's client as plain blocking calls, for scripts."""
 
+import json
 import os
-from collections.abc import AsyncIterator, Callable, Iterator, Sequence
-from contextlib import ExitStack, asynccontextmanager, contextmanager
+from collections.abc import AsyncIterator, Callable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, asynccontextmanager, contextmanager, suppress
 from dataclasses import dataclass
 
 import httpx2
 from anyio.from_thread import start_blocking_portal
-from mcp import Client, StdioServerParameters
+from mcp import Client, StdioServerParameters, types
 from mcp.client.streamable_http import streamable_http_client
 
 from household_mcp_bridge.contract import Json
@@ -18,27 +19,56 @@ CALL_S = 1200.0  # `ask` may explore for ten minutes, and then drive
 @dataclass(frozen=True)
 class Connection:
     tools: tuple[str, ...]
-    call: Callable[[str, Json], Json]
+    call: Callable[..., Json]  # a tool, its arguments, and perhaps a deadline in seconds; may raise ConnectionError
+    parameters: Mapping[str, tuple[str, ...]]  # the names of each tool's arguments
 
 
 @contextmanager
-def connect(server: str | Sequence[str], token: str | None = None) -> Iterator[Connection]:
-    """To a bridge's URL, or to the command line that starts one on stdio."""
-    with start_blocking_portal() as portal, ExitStack() as stack:
+def connect(server: str | Sequence[str], token: str | None = None, deadline_s: float = CALL_S) -> Iterator[Connection]:
+    """To a server's URL, or to the command line that starts one on stdio."""
+    with start_blocking_portal() as portal:
+        stack = ExitStack()
+
+        def call(name: str, arguments: Json, within_s: float = deadline_s) -> Json:
+            try:
+                return _reply(portal.call(client.call_tool, name, arguments, within_s))
+            except Exception as error:
+                raise ConnectionError(f"the server gave no reply ({_cause(error)})") from None
+
         try:
-            client = stack.enter_context(portal.wrap_async_context_manager(_client(server, token)))
-            tools = tuple(tool.name for tool in portal.call(client.list_tools).tools)
-        except Exception as error:  # the SDK wraps whatever went wrong in groups of exceptions
-            while inner := getattr(error, "exceptions", None):
-                error = inner[0]
-            raise ConnectionError(f"no bridge answers ({error}); check its address or command, and the token") from None
-        yield Connection(
-            tools, lambda name, arguments: portal.call(client.call_tool, name, arguments).structured_content
-        )
+            try:
+                client = stack.enter_context(portal.wrap_async_context_manager(_client(server, token, deadline_s)))
+                listed = portal.call(client.list_tools).tools
+            except Exception as error:
+                advice = "check its address or command, and the token"
+                raise ConnectionError(f"no bridge answers ({_cause(error)}); {advice}") from None
+            parameters = {tool.name: tuple(tool.input_schema.get("properties", ())) for tool in listed}
+            yield Connection(tuple(parameters), call, parameters)
+        finally:
+            with suppress(Exception):  # the leave-taking fails if the server has gone, which a call has said by then
+                stack.close()
+
+
+def _reply(result: types.CallToolResult) -> Json:
+    """A bridge sends structured content; another server may send only text."""
+    text = " ".join(each.text for each in result.content if isinstance(each, types.TextContent))
+    reply = result.structured_content
+    if reply is None or (isinstance(reply, dict) and reply.keys() == {"result"}):
+        with suppress(ValueError):
+            reply = json.loads(text)
+    reply = reply if isinstance(reply, dict) else {"text": text}
+    return reply | {"ok": False} if result.is_error else reply
+
+
+def _cause(error: BaseException) -> str:
+    """The SDK wraps whatever went wrong in groups of exceptions."""
+    while inner := getattr(error, "exceptions", None):
+        error = inner[0]
+    return str(error) or type(error).__name__
 
 
 @asynccontextmanager
-async def _client(server: str | Sequence[str], token: str | None) -> AsyncIterator[Client]:
+async def _client(server: str | Sequence[str], token: str | None, deadline_s: float) -> AsyncIterator[Client]:
     async with httpx2.AsyncClient(
         headers={"Authorization": f"Bearer {token}"} if token else {}, timeout=CALL_S
     ) as http:
@@ -47,5 +77,5 @@ async def _client(server: str | Sequence[str], token: str | None) -> AsyncIterat
             if isinstance(server, str)
             else StdioServerParameters(command=server[0], args=list(server[1:]), env=dict(os.environ))
         )
-        async with Client(target, read_timeout_seconds=CALL_S) as client:
+        async with Client(target, read_timeout_seconds=deadline_s) as client:
             yield client

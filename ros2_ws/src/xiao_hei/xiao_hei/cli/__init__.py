@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 import typer
 
-from xiao_hei.cli import ask, bench, household, install, launch, replay
+from xiao_hei.cli import ask, bench, goals, household, install, launch, replay
 from xiao_hei.cli.soak import soak
 from xiao_hei_core.errors import InputError
 
@@ -24,7 +24,9 @@ app.command()(ask.ask)
 app.command()(launch.launch)
 app.command()(replay.replay)
 app.command()(household.mcp)
+app.command()(goals.do)
 bench.app.command()(household.cleanup)
+bench.app.command()(goals.goals)
 bench.app.command()(soak)
 app.add_typer(bench.app, name="bench")
 app.command()(install.fetch_assets)

@@ -1,0 +1,205 @@
+"""`xiao-hei do` and `xiao-hei bench goals`. See docs/long-goals.md."""
+
+from collections.abc import Callable
+from contextlib import AbstractContextManager, ExitStack
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from household_mcp_bridge.contract import DEFAULT_LANE, Goal
+from xiao_hei.cli.console import print_json, print_table, remark
+from xiao_hei.cli.options import Home, Json, Out, Robot, Seed, Seeds, run_folder, seed_range
+from xiao_hei_core.errors import InputError, unknown
+from xiao_hei_core.settings import Settings, load_settings
+
+if TYPE_CHECKING:
+    from household_mcp_bridge.horizon.plan import Plan
+    from household_mcp_bridge.horizon.record import RunFolder
+    from household_mcp_bridge.horizon.robot import Link
+    from xiao_hei_sim import World
+
+PLANNERS = ("grammar", "claude")
+_LANES = "camera-grounded-labels or world-public-labels."
+Disturb = Annotated[
+    bool, typer.Option("--disturb", help="A fifth of grasps slip, a fifth of placements miss, one thing is moved back.")
+]
+
+
+def do(
+    goal: Annotated[
+        str | None, typer.Argument(help="Such as 'put the cup in the sink, then wait by the sofa'.")
+    ] = None,
+    plan: Annotated[Path | None, typer.Option(help="A YAML file of subtasks, in place of planning.")] = None,
+    planner: Annotated[str | None, typer.Option(help="grammar; or claude, the default with scene_claude.")] = None,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Show the plan, and move nothing.")] = False,
+    run_dir: Annotated[Path | None, typer.Option(help="Unset, a new folder under runs/long-horizon/.")] = None,
+    resume: Annotated[bool, typer.Option("--resume", help="Go on with the run in --run-dir.")] = False,
+    step: Annotated[bool, typer.Option("--step", help="Hand out the next subtask, for an outside agent.")] = False,
+    server: Annotated[
+        str | None, typer.Option(metavar="URL", help="A running bridge, in place of the simulator.")
+    ] = None,
+    home: Home = "apartment",
+    seed: Seed = 0,
+    robot: Robot = "manipulator",
+    lane: Annotated[str | None, typer.Option(help=f"{_LANES} Unset, the first.")] = None,
+    disturb: Disturb = False,
+    as_json: Json = False,
+) -> None:
+    """Carry out a goal of many steps: plan, act, check the world and recover. It always prints one JSON object."""
+    from household_mcp_bridge.horizon import replies
+    from household_mcp_bridge.horizon.aims import Unclear
+    from household_mcp_bridge.horizon.executor import Executor
+    from household_mcp_bridge.horizon.record import default_folder, open_folder
+
+    settings = load_settings()
+    if resume and run_dir is None:
+        raise InputError("--resume needs the run's folder; add --run-dir DIR")
+    if server is not None and (disturb or lane):
+        raise InputError("--lane and --disturb are the simulator's; with --server, the bridge has its own")
+    _labelled(lane or DEFAULT_LANE)
+    run_dir = run_dir and run_dir.expanduser().absolute()
+    try:
+        wanted = _plan(goal, plan, planner, settings, _earlier(run_dir, resume or step or dry_run))
+    except Unclear as unclear:
+        print_json(replies.ask_human(unclear.question, str(unclear)))
+        raise typer.Exit(1) from None
+    if dry_run:
+        return print_json(replies.planned(wanted))
+    with open_folder(run_dir or default_folder(wanted.global_goal)) as folder, ExitStack() as stack:
+        remark(f"The run folder is {folder.path}")
+        is_new = _earlier(folder.path, resume or step) is None
+        server = _connection(folder, is_new, server, lane)
+        if server is None:
+            link = stack.enter_context(
+                _simulator(folder, wanted, lambda: _world(home, seed, robot, disturb, settings), settings)
+            )
+        else:
+            link = stack.enter_context(_bridge(server, settings))
+        if is_new:
+            folder.begin(wanted)
+        reply = Executor(wanted, link, folder).run(step, stand_in=server is None)
+    print_json(reply)
+    raise typer.Exit(int(reply["status"] == "ask_human"))
+
+
+def _earlier(run_dir: Path | None, may_go_on: bool) -> "Plan | None":
+    from household_mcp_bridge.horizon.record import RunFolder
+
+    earlier = None if run_dir is None else RunFolder(run_dir).plan
+    if earlier is not None and not may_go_on:
+        raise InputError(f"another run is using {run_dir}, or has used it; add --resume, or choose another --run-dir")
+    return earlier
+
+
+def _plan(
+    goal: str | None, file: Path | None, planner: str | None, settings: Settings, earlier: "Plan | None"
+) -> "Plan":
+    from household_mcp_bridge.horizon.plan import check_goal, plan_goal
+    from household_mcp_bridge.horizon.plan_file import read_plan
+
+    if planner not in (None, *PLANNERS):
+        raise unknown("planner", planner, PLANNERS)
+    if goal is not None:
+        check_goal(goal := goal.strip())
+    written = None if file is None else read_plan(file, goal)
+    if earlier is not None:
+        if (written.subtasks != earlier.subtasks) if written else goal not in (None, earlier.global_goal):
+            raise InputError(
+                f"that folder's run has another plan, for {earlier.global_goal[:80]!r}; choose another --run-dir"
+            )
+        return earlier
+    if written is not None:
+        return written
+    if goal is None:
+        raise InputError("there is no goal; give one, or --plan FILE, or --resume with the --run-dir of an earlier run")
+    if planner == "claude" or (planner is None and settings.responder == "scene_claude"):
+        from household_mcp_bridge.horizon.claude import plan_with_claude
+
+        return plan_with_claude(goal, settings)
+    return plan_goal(goal)
+
+
+def _connection(folder: "RunFolder", is_new: bool, server: str | None, lane: str | None) -> str | None:
+    """A run that goes on keeps its robot and its lane, though a bridge may have a new address."""
+    saved = {} if is_new else folder.progress.connection
+    if server is not None and not is_new and saved.get("server") is None:
+        raise InputError(f"the run in {folder.path} is in its own simulator; leave out --server")
+    folder.progress.connection = {"server": server or saved.get("server"), "lane": lane or saved.get("lane")}
+    return folder.progress.connection["server"]
+
+
+def _labelled(lane: str) -> str:
+    if Goal.of(lane=lane).lane == "camera-raw-fpv":
+        raise InputError(f"the executor cannot draw boxes; use the lane {_LANES[:-1]}")
+    return lane
+
+
+def _world(home: str, seed: int, robot: str, disturb: bool, settings: Settings) -> "World":
+    from xiao_hei_sim import open_world
+    from xiao_hei_sim.faults import DISTURBED
+
+    world = open_world(home, seed, robot, settings)
+    if disturb:
+        world.faults = DISTURBED
+    return world
+
+
+def _simulator(
+    folder: "RunFolder", plan: "Plan", new_world: Callable[[], "World"], settings: Settings
+) -> AbstractContextManager["Link"]:
+    from xiao_hei_eval.goals.running import WORLD_FILE, open_simulator
+    from xiao_hei_sim.state import load_world, save_world
+
+    if folder.plan is None:
+        save_world(world := new_world(), folder.path / WORLD_FILE)
+    else:
+        world = load_world(folder.path / WORLD_FILE, settings)
+    goal = Goal.of(plan.global_goal, None, folder.progress.connection["lane"] or DEFAULT_LANE)
+    return open_simulator(world, goal, settings, folder.path)
+
+
+def _bridge(url: str, settings: Settings) -> AbstractContextManager["Link"]:
+    from household_mcp_bridge.horizon.links import over_mcp
+
+    return over_mcp(url, settings.mcp_token and settings.mcp_token.get_secret_value().strip())
+
+
+def goals(
+    seeds: Seeds = "0-29",
+    home: Home = "apartment",
+    lane: Annotated[str, typer.Option(help=_LANES)] = "world-public-labels",
+    disturb: Disturb = False,
+    verify: Annotated[bool, typer.Option(help="Without, each subtask is tried once and believed.")] = True,
+    kills: Annotated[int, typer.Option(min=0, max=100, help="Run each goal again, killed so many times.")] = 0,
+    out: Out = None,
+    as_json: Json = False,
+) -> None:
+    """Carry out a seeded goal of three to six steps in each home, and grade it from the simulator's state."""
+    from perception_sidecar.client import open_detector
+    from xiao_hei_eval.benchmarks.goals import summary, try_goal, try_kills
+
+    settings, folder, rows, chosen = load_settings(), run_folder(out), [], seed_range(seeds)
+    if kills and not verify:
+        raise InputError("a run resumes by verifying; leave out --kills or --no-verify")
+    if any((folder / str(seed)).exists() for seed in chosen):
+        raise InputError(f"{folder} holds earlier runs; choose another --out")
+    with ExitStack() as stack:
+        real = _labelled(lane) != "world-public-labels" and settings.detector != "sim-labels"
+        detector = stack.enter_context(open_detector(settings)) if real else None
+        for seed in chosen:
+            world = _world(home, seed, "manipulator", disturb, settings)
+            row = try_goal(world, lane, verify, settings, folder / str(seed), detector)
+            rows.append(row := try_kills(world, home, lane, row, kills, folder / f"{seed}-killed") if kills else row)
+            if as_json:
+                print_json(row)
+            else:
+                print(
+                    f"{seed}: {row['status']}; unmet: {'; '.join(row['unmet']) or 'nothing'} ({row['goal']})",
+                    flush=True,
+                )
+    if as_json:
+        print_json(summary(rows))
+    else:
+        print_table(("figure", "value"), summary(rows).items())
+        print(f"Reports: {folder / '*' / 'report.html'}")
