@@ -55,6 +55,8 @@ class Chores:
         group = self._destinations.group_of(thing.label)
         if group is None or not self._inventory.is_portable(thing):
             return False
+        if self._in_one_of(thing, group.not_in):
+            return True
         under = (fixture.label_scores | {fixture.label: 1.0} for fixture in self._inventory.supports(thing))
         return not any(share >= MAY_BE and among(name, group.fixtures) for one in under for name, share in one.items())
 
@@ -80,9 +82,10 @@ class Chores:
         group = self._destinations.group_of(thing.label)
         if group is None or not among(fixture.label, group.fixtures) or fixture.box.bottom > ON_THE_WALL_M:
             return False
-        return not any(
-            room.room_id == fixture.room and among(room.name, group.not_in) for room in self._inventory.scene.rooms
-        )
+        return not self._in_one_of(fixture, group.not_in)
+
+    def _in_one_of(self, thing: SceneObject, rooms: tuple[str, ...]) -> bool:
+        return any(room.room_id == thing.room and among(room.name, rooms) for room in self._inventory.scene.rooms)
 
     def fitting(self, thing: SceneObject) -> list[SceneObject]:
         """The known fixtures that the policy allows, best first. Doubtful ones wait for the end of the sweep."""

@@ -2,7 +2,7 @@
 #   things      what the group holds; the group's own name counts too
 #   preferred   furniture that is tried first
 #   acceptable  other furniture on which such a thing is also in its place
-#   not_in      rooms whose furniture is never chosen
+#   not_in      rooms in which such a thing is never in its place
 format: xiao_hei.destinations
 version: 1
 groups:

@@ -75,6 +75,7 @@ orange: {long: [0.065, 0.1], short: [0.065, 0.1], tall: [0.06, 0.1], place: surf
 banana: {long: [0.15, 0.24], short: [0.04, 0.12], tall: [0.03, 0.07], place: surface}
 trash can: {long: [0.22, 0.48], short: [0.2, 0.42], tall: [0.25, 0.8], place: floor}
 laundry basket: {long: [0.35, 0.7], short: [0.3, 0.5], tall: [0.25, 0.75], place: floor, prompts: [laundry basket, basket]}
+toy bin: {long: [0.4, 0.9], short: [0.3, 0.55], tall: [0.28, 0.6], place: floor, prompts: [toy bin, toy box]}
 box: {long: [0.15, 0.7], short: [0.1, 0.5], tall: [0.08, 0.5], place: any, prompts: [cardboard box]}
 teddy bear: {long: [0.15, 0.45], short: [0.12, 0.38], tall: [0.18, 0.55], place: any}
 toy: {long: [0.1, 0.5], short: [0.06, 0.35], tall: [0.06, 0.4], place: any}

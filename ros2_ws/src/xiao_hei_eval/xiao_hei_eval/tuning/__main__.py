@@ -12,10 +12,10 @@ from perception_sidecar.owlvit.patches import cut
 from perception_sidecar.owlvit.text import TextEmbeddings
 from xiao_hei_core.settings import load_settings
 from xiao_hei_eval.tuning.head import Example, examples, fit
-from xiao_hei_eval.tuning.pictures import pictures
+from xiao_hei_eval.tuning.pictures import close_ups, pictures
 from xiao_hei_sim import open_world
 
-SEEDS, PICTURES_PER_HOME = range(1100, 1124), 36
+SEEDS, CLOSE_UP_SEEDS, PICTURES_PER_HOME = range(1100, 1124), range(1124, 1148), 36
 PATCH_BUDGETS = 264, 330, 432  # so that the head suits any setting
 
 
@@ -23,11 +23,16 @@ def main() -> None:
     settings = load_settings(detector="owlvit")
     prepare(settings)
     tower, kinds = onnx_tower(owlvit_folder(settings)), kind_embeddings(TextEmbeddings(owlvit_folder(settings)).of)
-    found, shown = list[Example](), Counter[str]()
-    for seed in track(SEEDS, "Picturing homes"):
-        world = open_world("house" if seed % 2 else "apartment", seed, "rgbd", settings)
+    found, shown, aimed_at = list[Example](), Counter[str](), Counter[str]()
+    for seed in track([*SEEDS, *CLOSE_UP_SEEDS], "Picturing homes"):
+        if seed in SEEDS:
+            world = open_world("house" if seed % 2 else "apartment", seed, "rgbd", settings)
+            taken = pictures(world, shown)
+        else:
+            world = open_world("apartment", seed, "manipulator", settings)
+            taken = close_ups(world, aimed_at)
         things = {piece.object_id: (piece.label, piece.model) for piece in world.home.pieces}
-        for (image, ids), budget in zip(islice(pictures(world, shown), PICTURES_PER_HOME), cycle(PATCH_BUDGETS)):
+        for (image, ids), budget in zip(islice(taken, PICTURES_PER_HOME), cycle(PATCH_BUDGETS)):
             found += examples(tower(cut(image, budget)[0]), ids, kinds, things)
     fit(found, kinds).save()
 

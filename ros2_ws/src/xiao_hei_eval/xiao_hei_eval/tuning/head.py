@@ -24,8 +24,8 @@ from xiao_hei_eval.tuning.pictures import ID_STRIDE_PX
 
 NAMED_IOU, NAMED_LOGIT, NAMED_BOXES = 0.55, -3.8, 2  # the boxes of an object that teach its name
 WHOLE_IOU = 0.4, 0.8  # between these, a box goes from no object to a whole one
-# Chosen by leaving out a quarter of the models in turn, and erring strong for the sake of real pictures.
-NAMING_RIDGE, BIAS_RIDGE, OBJECTNESS_RIDGE = 0.07, 0.003, 0.02
+# Chosen by leaving out a third of the models in turn: weaker ones name unseen models no better.
+NAMING_RIDGE, BIAS_RIDGE, OBJECTNESS_RIDGE = 0.02, 0.003, 0.006
 _GAIN = 10  # brings unit features to the scale of the other inputs
 
 
