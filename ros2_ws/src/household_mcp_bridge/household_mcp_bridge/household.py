@@ -73,7 +73,7 @@ class Household:
             payload = {"ok": True, "tool": name, "status": "ok"} | tool.run(state, parsed)
             logged = parsed.model_dump(exclude_unset=True)
         except Refusal as refusal:
-            payload, logged = _refused(name, refusal), {"given": repr(dict(arguments))[:300]}
+            payload, logged = refused(name, refusal), {"given": repr(dict(arguments))[:300]}
         self._readiness = readiness(state)
         reply = self._complete(payload)
         self.artifacts.record(reply, logged, changed=state.inventory.scene is not scene)
@@ -82,7 +82,7 @@ class Household:
 
     def refuse(self, name: str, refusal: Refusal) -> Response:
         """A reply that touches nothing of the run's, so any thread may ask for it."""
-        reply = self._complete(_refused(name, refusal))
+        reply = self._complete(refused(name, refusal))
         self.artifacts.trace_call(reply, {})
         return Response(reply)
 
@@ -154,7 +154,7 @@ def _parse(tool: Tool, arguments: Mapping[str, Any]) -> Nothing:
         raise Refusal(reason, f"{first_fault(error)}. {tool.name} takes {valid}.") from None
 
 
-def _refused(name: str, refusal: Refusal) -> Json:
+def refused(name: str, refusal: Refusal) -> Json:
     status = "blocked_capability" if refusal.reason == "blocked_capability" else "error"
     return {"ok": False, "tool": name[:80], "status": status} | refusal.payload
 

@@ -26,8 +26,9 @@ class Job:
 class Dispatcher:
     """It takes calls before the household exists, since a simulator or a detector may be slow to start."""
 
-    def __init__(self, goal: Goal) -> None:
+    def __init__(self, goal: Goal, resources: bool = True) -> None:
         self.goal, self.tools = goal, tools_for(goal)
+        self.resources = resources  # whether the map and the scene graph are offered beside the tools
         self.closed = threading.Event()
         self._household: Household | None = None
         self._queue: queue.SimpleQueue[Job] = queue.SimpleQueue()

@@ -4,7 +4,7 @@ import asyncio
 import base64
 import io
 from collections.abc import Callable
-from importlib.resources import files
+from functools import cache
 from typing import Any
 
 from mcp import MCPError, types
@@ -16,6 +16,7 @@ from household_mcp_bridge.contract import Goal, Json
 from household_mcp_bridge.household import Household, as_text
 from household_mcp_bridge.runtime_map import runtime_map
 from household_mcp_bridge.serving.dispatcher import Dispatcher, Job
+from household_mcp_bridge.skill import instructions
 from household_mcp_bridge.tools.table import Tool
 from xiao_hei_core.scene.graph import with_relations
 
@@ -76,8 +77,7 @@ def build_server(dispatcher: Dispatcher) -> Server[Any]:
     async def get_prompt(_: Context, params: types.GetPromptRequestParams) -> types.GetPromptResult:
         if params.name != SKILL:
             raise MCPError(types.INVALID_PARAMS, f"there is no such prompt; use {SKILL}")
-        skill = (files("household_mcp_bridge.skill") / "SKILL.md").read_text(encoding="utf-8").split("---\n", 2)[2]
-        text = types.TextContent(type="text", text=f"{skill}\n## This run\n\n{_briefing(dispatcher.goal)}")
+        text = types.TextContent(type="text", text=f"{instructions()}\n## This run\n\n{_briefing(dispatcher.goal)}")
         return types.GetPromptResult(messages=[types.PromptMessage(role="user", content=text)])
 
     async def list_resources(*_: object) -> types.ListResourcesResult:
@@ -112,8 +112,8 @@ def build_server(dispatcher: Dispatcher) -> Server[Any]:
         on_call_tool=call_tool,
         on_list_prompts=list_prompts,
         on_get_prompt=get_prompt,
-        on_list_resources=list_resources,
-        on_read_resource=read_resource,
+        on_list_resources=list_resources if dispatcher.resources else None,
+        on_read_resource=read_resource if dispatcher.resources else None,
     )
 
 
@@ -131,6 +131,7 @@ async def _outcome(job: Job, context: Context) -> Any:
         job.control.cancelled.set()
 
 
+@cache
 def _listed(tool: Tool) -> types.Tool:
     hints = types.ToolAnnotations(
         read_only_hint=tool.effect in ("reads", "looks"),

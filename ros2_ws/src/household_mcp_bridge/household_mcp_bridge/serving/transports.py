@@ -54,7 +54,9 @@ def over_stdio(dispatcher: Dispatcher) -> Iterator[None]:
 
 
 @contextmanager
-def over_http(dispatcher: Dispatcher, host: str, port: int, token: SecretStr | None = None) -> Iterator[str]:
+def over_http(
+    dispatcher: Dispatcher, host: str, port: int, token: SecretStr | None = None, *, announced: bool = True
+) -> Iterator[str]:
     """Gives the address. Port 0 is any free one."""
     check_serving(host, token)
     app = http_app(dispatcher, host, token)
@@ -67,7 +69,7 @@ def over_http(dispatcher: Dispatcher, host: str, port: int, token: SecretStr | N
     url = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}/mcp"
     with listener:
         thread = _beside(lambda: server.run([listener]), dispatcher)
-        logger.info("serving MCP at %s", url)
+        logger.log(logging.INFO if announced else logging.DEBUG, "serving MCP at %s", url)
         try:
             yield url
         finally:

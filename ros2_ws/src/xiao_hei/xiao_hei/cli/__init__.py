@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 import typer
 
-from xiao_hei.cli import ask, bench, goals, household, install, launch, replay
+from xiao_hei.cli import ask, bench, goals, household, install, launch, replay, tasks, trials
 from xiao_hei.cli.soak import soak
 from xiao_hei_core.errors import InputError
 
@@ -29,6 +29,9 @@ bench.app.command()(household.cleanup)
 bench.app.command()(goals.goals)
 bench.app.command()(soak)
 app.add_typer(bench.app, name="bench")
+app.add_typer(tasks.app, name="tasks")
+app.command()(trials.run)
+app.command(context_settings=trials.PASSING_ALL_ON)(trials.robo)
 app.command()(install.fetch_assets)
 app.command()(install.doctor)
 app.command()(install.sidecar)

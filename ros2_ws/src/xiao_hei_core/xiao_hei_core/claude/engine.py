@@ -81,7 +81,7 @@ class Engine:
         started, allowed = time.monotonic(), min(within_s, self._settings.nav_vlm_request_timeout_s)
         self._note_call(number, prompt)
         # The transport's timeouts are for each read, so a server that trickles would outlast them.
-        sending = in_background(lambda: self._send(prompt, started + allowed, dropped))
+        sending = in_background(lambda: self._send(self._asking(prompt), started + allowed, dropped))
         reply, failure = None, None
         try:
             if wait([sending], max(0.0, started + allowed - time.monotonic())).done:
@@ -97,6 +97,14 @@ class Engine:
         finally:
             self._note_reply(number, reply, failure, time.monotonic() - started)
 
+    def converse(self, system: str, tools: Sequence[dict[str, Any]], messages: Sequence[dict[str, Any]]) -> Reply:
+        """The next turn of a conversation, or `CallFailed`, within the request timeout."""
+        allowed, request = self._settings.nav_vlm_request_timeout_s, self._request(system, tools, messages)
+        sending = in_background(lambda: self._send(request, time.monotonic() + allowed, threading.Event()))
+        if not wait([sending], allowed).done or (reply := sending.result()) is None:
+            raise CallFailed(f"no reply within {allowed:.3g} s")
+        return reply
+
     def warmup(self) -> float:
         """Try the key, the model, an image and a strict tool. Returns the seconds that it took."""
         started = time.monotonic()
@@ -104,14 +112,18 @@ class Engine:
         self.call_tool(f"Reply by calling {ReportColor.name}.", ReportColor, "Which colour is it?", [square])
         return time.monotonic() - started
 
-    def _send(self, prompt: Prompt[Any], deadline: float, dropped: threading.Event) -> Reply | None:
-        """None if the deadline passed, or the call was dropped, before a reply came."""
+    def _asking(self, prompt: Prompt[Any]) -> dict[str, Any]:
         import anthropic
 
         schema = anthropic.transform_schema(prompt.tool)
         tool = {"name": prompt.tool.name, "description": schema.pop("description"), "strict": True}
-        request = self._request(prompt)
-        request["tools"] = [tool | {"input_schema": schema}]
+        messages = [{"role": "user", "content": prompt.content()}]
+        return self._request(prompt.system, [tool | {"input_schema": schema}], messages)
+
+    def _send(self, request: dict[str, Any], deadline: float, dropped: threading.Event) -> Reply | None:
+        """None if the deadline passed, or the call was dropped, before a reply came."""
+        import anthropic
+
         pauses = iter(RETRY_PAUSES_S)
         while (left := deadline - time.monotonic()) > 0 and not dropped.is_set():
             asked_s = 0.0
@@ -136,15 +148,16 @@ class Engine:
             dropped.wait(max(pause, asked_s))
         return None
 
-    def _request(self, prompt: Prompt[Any]) -> dict[str, Any]:
+    def _request(self, system: str, tools: Sequence[Any], messages: Sequence[Any]) -> dict[str, Any]:
         settings = self._settings
         request: dict[str, Any] = {
             "model": settings.nav_vlm_model,
             "max_tokens": MAX_TOKENS,
             # Tools come before the system prompt, so this one mark caches both.
-            "system": [{"type": "text", "text": prompt.system, "cache_control": {"type": "ephemeral"}}],
+            "system": [{"type": "text", "text": system, "cache_control": {"type": "ephemeral"}}],
             "tool_choice": {"type": "auto", "disable_parallel_tool_use": True},  # newer models reject a forced tool
-            "messages": [{"role": "user", "content": prompt.content()}],
+            "tools": list(tools),
+            "messages": list(messages),
         }
         if settings.nav_vlm_effort is not None:
             request["output_config"] = {"effort": settings.nav_vlm_effort}

@@ -75,7 +75,10 @@ class Prompt(Generic[SomeTool]):
 
 
 class _Block(BaseModel):
+    model_config = ConfigDict(extra="allow")  # thinking goes back to the API as it came
+
     type: str
+    id: str = ""
     text: str = ""
     name: str = ""
     input: Any = None

@@ -1,0 +1,116 @@
+"""A task's world behind the household tools: in this process, or in Gazebo with the ROS 2 stack."""
+
+import os
+import socket
+import sys
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import wait
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from household_mcp_bridge.contract import Goal
+from household_mcp_bridge.household import Response
+from household_mcp_bridge.motion import Control
+from xiao_hei_core.claude.threads import in_background
+from xiao_hei_core.errors import InputError
+from xiao_hei_core.sensing.detection import Detection
+from xiao_hei_core.sensing.frame import Frame
+from xiao_hei_core.settings import Settings
+from xiao_hei_eval.harnesses import robo
+from xiao_hei_eval.harnesses.processes import guarded, last_line
+from xiao_hei_eval.harnesses.referee import Tools
+from xiao_hei_eval.household import open_household
+from xiao_hei_eval.sweeps.settings import as_environment
+from xiao_hei_eval.tasks.model import Task
+from xiao_hei_sim import World
+from xiao_hei_sim.homes.home_file import HOME_VERSION
+from xiao_hei_sim.state import WorldState, read_state, save_world
+
+START_S = 600.0  # for a launch to serve MCP, which may take exporting the home and fetching the detector
+ENDING_S = 20.0  # and to write its run folder
+POLL_S = 0.2
+
+
+@dataclass(frozen=True)
+class Simulation:
+    tools: Tools
+    detector: str
+    state: Callable[[], WorldState]  # to be called once the block has ended
+
+
+class _Blind:
+    """The detector where the agent must find everything in the pictures, furniture too."""
+
+    name = "none"
+
+    def detect(self, frame: Frame, classes: Sequence[str]) -> list[Detection]:
+        return []
+
+
+@contextmanager
+def embedded(world: World, goal: Goal, settings: Settings, out: Path | None) -> Iterator[Simulation]:
+    blind = _Blind() if goal.lane == "camera-raw-fpv" else None
+    settings = settings.model_copy(update={"detector": "owlvit"}) if blind else settings  # sim-labels would replace it
+    with open_household(world, goal, settings, out, detector=blind) as household:
+        yield Simulation(household.call, household.state.rig.detector.name, lambda: WorldState.of(world))
+
+
+@contextmanager
+def launched(
+    simulator: str, task: Task, world: World, goal: Goal, settings: Settings, out: Path, scratch: Path
+) -> Iterator[Simulation]:
+    """`xiao-hei launch sim mode:=mcp`, handed the world as it is now, and read back when it has ended."""
+    home = {"format": "xiao_hei.home", "version": HOME_VERSION} | task.spec.layout.model_dump(mode="json")
+    (scratch / "home.yaml").write_text(yaml.safe_dump(home), encoding="utf-8")
+    save_world(world, scratch / "world.json")
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    detector = settings.detector if goal.lane == "camera-grounded-labels" else "sim-labels"
+    arguments = {
+        "simulator": simulator, "mode": "mcp", "home": scratch / "home.yaml", "world_file": scratch / "world.json",
+        "seed": world.seed, "robot": world.body.name, "lane": goal.lane, "preset": task.spec.preset or "",
+        "detector": detector, "out": out, "mcp_port": port, "namespace": f"trial_{port}",
+    }  # fmt: skip
+    program = [
+        sys.executable,
+        "-m",
+        "xiao_hei",
+        "launch",
+        "sim",
+        *(f"{key}:={each}" for key, each in arguments.items()),
+    ]
+    url, log = f"http://127.0.0.1:{port}/mcp", scratch / "launch.log"
+
+    def state() -> WorldState:
+        if not (out / "world.json").exists():
+            raise InputError(f"the simulator left no world to grade: {last_line(log)}")
+        return read_state(out / "world.json")
+
+    def tools(name: str, given: Mapping[str, Any], control: Control | None) -> Response:
+        try:
+            replying = in_background(lambda: robo.call(url, name, dict(given)))
+            while not wait([replying], POLL_S).done:
+                if control is not None and control.cancelled.is_set():
+                    robo.call(url, "stop", {})
+            return Response(*replying.result())
+        except robo.Unusable:
+            raise InputError(f"the simulator has stopped: {last_line(log)}") from None
+
+    with guarded(program, log, os.environ | as_environment(settings), grace_s=ENDING_S) as launch:
+        deadline = time.monotonic() + START_S
+        while not _serves(url):
+            if launch.poll() is not None or time.monotonic() > deadline:
+                raise InputError(f"the simulator did not start: {last_line(log)}")
+            time.sleep(POLL_S)
+        yield Simulation(tools, detector, state)
+
+
+def _serves(url: str) -> bool:
+    with suppress(robo.Unusable):
+        return bool(robo.call(url, "metric_map", {})[0]["ok"])
+    return False
