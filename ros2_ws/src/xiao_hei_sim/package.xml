@@ -2,7 +2,7 @@
 <package format="3">
   <name>xiao_hei_sim</name>
   <version>0.1.0</version>
-  <description>Furnished homes, the embedded simulator and its node.</description>
+  <description>Furnished homes, the embedded simulator, the link to Gazebo, and their node.</description>
   <maintainer email="xiao-hei@example.invalid">The Xiao Hei project</maintainer>
   <license>Apache-2.0</license>
 
@@ -14,6 +14,7 @@
   <exec_depend>geometry_msgs</exec_depend>
   <exec_depend>nav2_msgs</exec_depend>
   <exec_depend>nav_msgs</exec_depend>
+  <exec_depend>python3-jinja2</exec_depend>
   <exec_depend>python3-open3d-pip</exec_depend>
   <exec_depend>python3-trimesh-pip</exec_depend>
   <exec_depend>rclpy</exec_depend>

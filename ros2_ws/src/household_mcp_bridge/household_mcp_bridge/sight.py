@@ -64,7 +64,7 @@ class Sight:
         observation.shown = self._fuse(view, detections, recalled=only is not None)
         self._perception.grid.add_view(view)
         self._perception.key_frames.consider(view, detections)
-        self._perception.timing.add(detected - started, time.perf_counter() - detected)
+        self._perception.timing.add(detected - started, time.perf_counter() - detected, view.frame.stamp)
         self.recent = dict([*self.recent.items(), (observation.observation_id, observation)][-RECENT:])
         if waypoint_id is not None:
             self._at_waypoints.setdefault(waypoint_id, observation)

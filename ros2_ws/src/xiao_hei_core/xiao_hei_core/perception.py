@@ -101,7 +101,7 @@ class Perception:
         started = time.perf_counter()
         view = View.of(job.frame)
         self.mapper.add(view, detections)
-        self.timing.add(detect_s, time.perf_counter() - started)
+        self.timing.add(detect_s, time.perf_counter() - started, job.frame.stamp)
         self.grid.add_view(view)
         self.key_frames.consider(view, detections)
 

@@ -16,6 +16,7 @@ def save_record(world: World, out: Path) -> None:
     simulation = {
         "format": "xiao_hei.simulation",
         "version": SIMULATION_VERSION,
+        "simulator": world.simulator,
         "home": world.home.name,
         "seed": world.seed,
         "robot": world.body.name,

@@ -33,6 +33,8 @@ _ODOMETRY, _CAMERA, _LASER, _LIDAR, _TERRAIN, _FAULTS = range(6)
 
 
 class World:
+    simulator = "embedded"
+
     def __init__(
         self, home: Home, robot: str = "rgbd", seed: int = 0, *, threads: int = 1, earlier_path: Sequence[Pose2D] = ()
     ) -> None:

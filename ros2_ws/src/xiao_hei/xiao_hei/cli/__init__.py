@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 import typer
 
-from xiao_hei.cli import ask, bench, goals, household, install, launch, replay, tasks, trials
+from xiao_hei.cli import ask, bench, gazebo, goals, household, install, launch, replay, tasks, trials
 from xiao_hei.cli.soak import soak
 from xiao_hei_core.errors import InputError
 
@@ -28,6 +28,8 @@ app.command()(goals.do)
 bench.app.command()(household.cleanup)
 bench.app.command()(goals.goals)
 bench.app.command()(soak)
+bench.app.command()(gazebo.gazebo)
+app.command()(gazebo.export_gazebo)
 app.add_typer(bench.app, name="bench")
 app.add_typer(tasks.app, name="tasks")
 app.command()(trials.run)

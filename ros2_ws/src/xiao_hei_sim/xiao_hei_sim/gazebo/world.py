@@ -50,6 +50,8 @@ def in_gazebo(
 class GazeboWorld(World):
     """The arm's checks of reach, sight and room, and `sim-labels`, cast rays in `home`, which mirrors Gazebo's."""
 
+    simulator = "gazebo"
+
     def __init__(self, prepared: World, server: Server, export: Export, floor_camera: bool) -> None:
         vars(self).update(vars(prepared))
         self.server, self._things, self._rates = server, Things(server, export), export.rates
@@ -145,8 +147,11 @@ class GazeboWorld(World):
             self._mounts.append((_step_of(message), self.camera_mount))
 
     def _is_fresh(self, topic: str) -> bool:
-        period = 1 / self._rates[topic] / STEP_S if topic in self._rates else 1
-        return topic in self._newest and self._steps - _step_of(self._newest[topic]) < period - 1e-6
+        if topic not in self._newest:
+            return False
+        step, period = _step_of(self._newest[topic]), 1 / self._rates.get(topic, 1 / STEP_S) / STEP_S
+        turn = 0 if step == 1 and topic in self._rates else step  # the reading due at time 0 comes with the first step
+        return self._steps - turn < period - 1e-6
 
     def _reading(self, topic: str) -> Any:
         """The last message that is due by now."""

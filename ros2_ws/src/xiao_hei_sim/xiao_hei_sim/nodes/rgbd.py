@@ -33,7 +33,7 @@ class RgbdRig:
         self._server = None if options.nav2 else NavigationServer(node, self._robot)
         self._velocity = VelocityInput(node, self._robot.now) if options.nav2 else None
         self._arm = ArmServer(node, world) if world.body.has_arm else None
-        self._camera = Every(camera_hz)
+        self._camera, self._pictured_at = Every(camera_hz), world.time  # an earlier picture would have no transform
         self._color, self._depth = (node.create_publisher(Image, topic, 2) for topic in (COLOR_TOPIC, DEPTH_TOPIC))
         self._infos = [
             node.create_publisher(CameraInfo, f"{topic.rpartition('/')[0]}/camera_info", LATCHED)
@@ -64,8 +64,8 @@ class RgbdRig:
         for scan in self._robot.ranges():
             assert isinstance(scan, Scan)
             self._scan.publish(to_laser_scan(to_header(scan.stamp + ahead, LASER), scan))
-        if self._camera.due(world.time):
-            frame = self._robot.frame()
+        if self._camera.due(world.time) and (frame := self._robot.frame()).stamp > self._pictured_at:
+            self._pictured_at = frame.stamp
             header = to_header(frame.stamp + ahead, OPTICAL)
             assert frame.depth is not None and isinstance(frame.camera, Pinhole)
             info = to_camera_info(header, frame.camera)
