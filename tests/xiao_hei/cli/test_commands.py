@@ -77,7 +77,7 @@ def test_an_unreachable_sidecar_fails_the_doctor_and_refuses_a_question(run, den
     monkeypatch.setenv("XIAO_HEI_PERCEPTION_BASE_URL", "http://127.0.0.1:1")
     status, findings, _ = run("doctor", "--json")
     assert status == 1
-    assert [each["check"] for each in findings if each["state"] == "failed"] == ["detector"]
+    assert [each["check"] for each in findings if each["state"] == "failed"] == ["sidecar"]
     status, _, err = run("ask", "Find the sofa.", "--home", den)
     assert status == 2
     assert "127.0.0.1:1" in err.splitlines()[-1]

@@ -2,12 +2,15 @@
 
 import json
 import os
+import runpy
 import signal
 import sys
 import time
 from collections import Counter, defaultdict
 from contextlib import contextmanager, suppress
+from functools import partial
 from importlib import import_module
+from pathlib import Path
 
 import psutil
 import pytest
@@ -190,6 +193,12 @@ def labels_url(room, settings):
     """A sidecar that gives the room's true labels, for launches that have no simulator to serve them."""
     with serve_in_thread(SimLabels(open_world(str(room), 0, "rgbd", settings))) as url:
         yield url
+
+
+@pytest.fixture(scope="session")
+def puppet(room, settings):
+    """Starts a robot that stands in the room, and whose parts fail when a test says so."""
+    return partial(runpy.run_path(str(Path(__file__).with_name("puppet.py")))["open_puppet"], room, settings)
 
 
 @pytest.fixture(scope="session")

@@ -39,6 +39,11 @@ def sim(room):
         (["sim", "record:=true", "bag:=a_file"], "never overwrites"),
         (["robot", "color_topic:=my camera"], "color_topic:=my camera"),
         (["robot", "detector:=sim-labels"], "needs the simulator"),
+        (["robot", "params_file:=turtlebot"], "one of: turtlebot4, realsense, challenge"),
+        (["robot", "keep_out_zones:=[[0, 0], [1, 1]]"], "zone 1 is not 3 to"),
+        (["robot", "nav2:=true", "profile:=challenge"], "needs a base that takes cmd_vel"),
+        (["robot", "nav2:=true", "nav2_map:=absent.yaml"], "cannot read the map"),
+        (["robot", "nav2:=true", "nav2_params:=absent.yaml"], "absent.yaml is not a file"),
         (["replay"], "needs a bag"),
         (["replay", "bag:=absent"], "no bag at"),
         (["replay", "bag:=a_file"], "a_file is not an MCAP or SQLite file"),
@@ -93,7 +98,28 @@ def test_a_faulty_params_file_is_named(saved, said, capsys):
     assert said in capsys.readouterr().err
 
 
-def test_the_shipped_params_file_is_valid(labels_url):
-    shipped = Path(xiao_hei.__file__).with_name("config") / "params.yaml"
-    nodes = parameters(plan("robot", {"params_file": str(shipped), "perception_base_url": labels_url}))
-    assert nodes["xiao_hei"]["color_topic"] == "camera/camera/color/image_raw"
+@pytest.mark.parametrize(
+    ("robot", "name", "value"),
+    [
+        ("turtlebot4", "depth_topic", "oakd/stereo/image_raw"),
+        ("realsense.yaml", "color_topic", "camera/camera/color/image_raw"),
+        ("challenge", "profile", "challenge"),
+    ],
+)
+def test_a_shipped_params_file_is_found_by_name_and_suits_any_namespace(robot, name, value, labels_url):
+    launch = plan("robot", {"params_file": robot, "namespace": "bot", "perception_base_url": labels_url})
+    assert (launch.namespace, parameters(launch)["xiao_hei"][name]) == ("/bot", value)
+
+
+def test_the_zones_in_a_shipped_file_work_once_uncommented(labels_url):
+    shipped = (Path(xiao_hei.__file__).with_name("config") / "turtlebot4.yaml").read_text()
+    Path("mine.yaml").write_text(shipped.replace("# keep_out", "keep_out").replace("#   - ", "  - "))
+    nodes = parameters(plan("robot", {"params_file": "mine.yaml", "perception_base_url": labels_url}))
+    assert nodes["xiao_hei"]["keep_out_zones"] == "[[[1.0, 2.0], [2.5, 2.0], [2.5, 3.0], [1.0, 3.0]]]"
+
+
+def test_rviz_shows_the_robots_own_camera(labels_url, monkeypatch):
+    monkeypatch.setattr("shutil.which", lambda name: name)
+    rviz = plan("robot", {"params_file": "turtlebot4", "rviz": "true", "perception_base_url": labels_url}).nodes[-1]
+    assert f"Value: {rviz.remappings[2][0]}," in Path(rviz.arguments[1]).read_text()
+    assert rviz.remappings[2][1] == "oakd/rgb/preview/image_raw"

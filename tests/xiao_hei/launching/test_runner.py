@@ -6,7 +6,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from xiao_hei.launching import NodeSpec, Plan, runner
+from xiao_hei.launching import NodeSpec, Plan, restarts, runner
 
 DEAF = """
 import os, pathlib, signal, time
@@ -47,6 +47,13 @@ def test_a_node_that_will_not_end_is_killed_and_named(run, monkeypatch, capsys):
     assert run(deaf=DEAF, brief=AFTER_THE_DEAF) == 1
     assert not psutil.pid_exists(int(Path("pid").read_text()))
     assert capsys.readouterr().err == "the node deaf ended with status -9\n"
+
+
+@pytest.mark.parametrize(("status", "starts", "outcome"), [(1, 1 + restarts.MOST, 1), (2, 1, 2), (0, 1, 0)])
+def test_only_a_crash_is_restarted_and_not_for_ever(run, monkeypatch, status, starts, outcome):
+    monkeypatch.setattr(NodeSpec, "restarts", True)
+    assert run(app=f"open('starts', 'a').write('.'); raise SystemExit({status})") == outcome
+    assert len(Path("starts").read_text()) == starts
 
 
 def test_text_reaches_a_node_as_it_was_typed(run):

@@ -35,6 +35,20 @@ def test_stop_holds_the_base_until_resume(stack):
     stack.await_motion()
 
 
+def test_the_base_halts_when_the_app_hangs_and_goes_on_when_it_is_back(stack):
+    app = stack.member("xiao_hei_app.nodes.app")
+    for _ in range(10):  # a goal may happen to end by itself
+        stack.await_motion()
+        app.suspend()
+        stack.await_motion(False)
+        halted = "the base halts" in stack.log
+        app.resume()
+        if halted:
+            break
+    assert halted
+    stack.await_motion()
+
+
 def test_a_question_that_cannot_be_read_is_refused_and_the_node_goes_on(stack):
     assert stack.answer("   ", lambda answer: "error" in answer)["error"]
     assert stack.health("exploring").level == DiagnosticStatus.OK

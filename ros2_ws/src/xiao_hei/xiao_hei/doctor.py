@@ -3,7 +3,7 @@
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from importlib.util import find_spec
 from typing import Literal, NamedTuple
 
@@ -11,6 +11,9 @@ import numpy as np
 
 from perception_sidecar.assets import owlvit_folder
 from perception_sidecar.client import open_detector
+from xiao_hei.launching.arguments import LaunchOptions
+from xiao_hei.launching.plans import given_settings, given_values
+from xiao_hei_app.options import AppOptions, read_options
 from xiao_hei_core import claude
 from xiao_hei_core.errors import DetectorUnavailable, InputError
 from xiao_hei_core.scene.vocabulary import Vocabulary
@@ -33,11 +36,32 @@ class _Absent(Exception):
     pass
 
 
-def examine(settings: Settings) -> Iterator[Finding]:
+def examine(arguments: Mapping[str, str], listen_s: float) -> Iterator[Finding]:
+    """The install, and then the robot that `launch robot` would meet with these arguments."""
+    values = given_values("robot", arguments)
+    launch, app, settings = (
+        read_options(LaunchOptions, values),
+        read_options(AppOptions, values),
+        given_settings(values),
+    )
+    has_ros = False
+    for finding in _install(settings):
+        has_ros |= finding[:2] == ("ROS 2", "ok")
+        yield finding
+    if has_ros:
+        from xiao_hei.robot_doctor import examine_robot
+
+        yield from examine_robot(launch, app, settings, listen_s, expected=bool(arguments))
+    else:
+        yield Finding("robot", "failed" if arguments else "absent", "it takes ROS 2 to hear one")
+
+
+def _install(settings: Settings) -> Iterator[Finding]:
     checks: dict[str, Callable[[Settings], str]] = {
         "simulator": _simulator,
         "furniture": _furniture,
         "detector": _detector,
+        "sidecar": _sidecar,
         "ROS 2": _ros,
         "Claude": _claude,
     }
@@ -73,14 +97,22 @@ def _furniture(settings: Settings) -> str:
 def _detector(settings: Settings) -> str:
     if settings.detector == "sim-labels":
         raise _Absent("XIAO_HEI_DETECTOR=sim-labels reads the simulator's true labels")
-    if settings.detector == "owlvit" and not settings.perception_base_url and not owlvit_folder(settings).exists():
+    if settings.perception_base_url:
+        return "the named sidecar's"
+    if settings.detector == "owlvit" and not owlvit_folder(settings).exists():
         raise _Absent(FETCH)
+    return f"{settings.detector}, on this machine"
+
+
+def _sidecar(settings: Settings) -> str:
+    _detector(settings)
     frame = Frame(0.0, np.zeros((480, 640, 3), np.uint8), Pinhole.from_fov(640, 480, 1.2), np.eye(4))
     with open_detector(settings) as detector:
         for _ in range(2):  # the first call loads the words
             started = time.perf_counter()
             detector.detect(frame, Vocabulary().prompts)
-        return f"{detector.name} takes {1000 * (time.perf_counter() - started):.0f} ms a frame"
+        took_ms, where = 1000 * (time.perf_counter() - started), settings.perception_base_url or "a sidecar of our own"
+        return f"{detector.name} takes {took_ms:.0f} ms a frame in {where}"
 
 
 def _ros(_: Settings) -> str:

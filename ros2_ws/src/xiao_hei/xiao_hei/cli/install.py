@@ -24,12 +24,20 @@ def fetch_assets(as_json: Json = False) -> None:
         print(f"The furniture and the detector are ready in {settings.cache_dir}")
 
 
-def doctor(as_json: Json = False) -> None:
-    """Check the install, and say how to mend what is wrong."""
+def doctor(
+    arguments: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[NAME:=VALUE]...", help="Those of `launch robot`. With any, a robot must be there."),
+    ] = None,
+    seconds: Annotated[int, typer.Option(min=2, max=600, help="How long to listen to the robot.")] = 4,
+    as_json: Json = False,
+) -> None:
+    """Check the install and any robot that is running, and say how to mend what is wrong."""
     from xiao_hei.doctor import examine
+    from xiao_hei.launching.arguments import split_arguments
 
     failed = False
-    for finding in examine(load_settings()):
+    for finding in examine(split_arguments(arguments or []), seconds):
         failed |= finding.state == "failed"
         if as_json:
             print_json(finding._asdict())

@@ -14,16 +14,20 @@ from xiao_hei_core.errors import InputError
 from xiao_hei_core.scene.files import read_limited
 
 MAX_PARAMS_BYTES = 1 << 18
-# Arguments that are reserved for features to come, each with the one value that can be honoured.
-_ONLY = {"nav2": False}
+CONFIG = Path(__file__).parent.parent / "config"
+SHIPPED = ("turtlebot4", "realsense", "challenge")
 
 
 class LaunchOptions(Options):
     mode: Literal["agent", "mcp"] = Field("agent", description="Who commands the base: our agent, or an MCP client.")
-    nav2: bool = Field(False, description="Start Nav2 too. Not available yet.")
+    nav2: bool = Field(False, description="Start Nav2's own bring-up too, with the shipped parameters.")
+    nav2_map: Path | None = Field(None, description="For nav2:=true: a saved map to localise in; unset, SLAM.")
+    nav2_params: Path | None = Field(None, description="For nav2:=true: your own parameters, in place of ours.")
+    nav2_max_speed: float = Field(0.4, gt=0, le=0.5, description="For nav2:=true: metres a second.")
+    nav2_stamped_cmd_vel: bool = Field(False, description="For nav2:=true: the base takes TwistStamped, not Twist.")
     rviz: bool = Field(False, description="Start RViz too, with the map, the objects and the answer.")
     namespace: RosName = Field("", description="For the nodes and their topics.")
-    params_file: Path | None = Field(None, description="A ROS parameters file; arguments take precedence over it.")
+    params_file: Path | None = Field(None, description=f"A ROS parameters file, or one of {', '.join(SHIPPED)}.")
     use_sim_time: bool | None = Field(None, description="Follow /clock; unset, true for the rgbd simulator and bags.")
     log_level: Literal["debug", "info", "warn", "error", "fatal"] = Field("info", description="The least to be logged.")
 
@@ -47,14 +51,12 @@ def check_names(names: Iterable[str], valid: Iterable[str], what: str) -> None:
             raise InputError(f"unknown {what} {name!r}; use {', '.join(get_close_matches(name, valid, n=1) or valid)}")
 
 
-def check_available(options: LaunchOptions) -> None:
-    for name, only in _ONLY.items():
-        if (value := getattr(options, name)) != only:
-            raise InputError(f"{name}:={str(value).lower()} is not available yet; use {name}:={str(only).lower()}")
-
-
 def read_params_file(path: Path, nodes: Iterable[str], namespace: str, valid: Mapping[str, Any]) -> dict[str, Any]:
     """What the file gives to these nodes. A wildcard section may serve others too, so it may hold any name."""
+    if str(path).removesuffix(".yaml") in SHIPPED and not path.is_file():
+        path = CONFIG / path.with_suffix(".yaml")
+    elif not path.exists():
+        raise InputError(f"params_file:={path} does not exist; give a file, or one of: {', '.join(SHIPPED)}")
     try:
         sections = _sections(yaml.safe_load(read_limited(path, MAX_PARAMS_BYTES)), "")
     except (yaml.YAMLError, RecursionError) as error:

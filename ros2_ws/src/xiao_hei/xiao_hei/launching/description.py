@@ -2,7 +2,15 @@
 
 from typing import Any
 
-from launch.actions import DeclareLaunchArgument, OpaqueFunction, Shutdown
+from launch.actions import (
+    DeclareLaunchArgument,
+    GroupAction,
+    IncludeLaunchDescription,
+    OpaqueFunction,
+    SetEnvironmentVariable,
+    Shutdown,
+)
+from launch.launch_description_sources import PythonLaunchDescriptionSource
 from launch_ros.actions import Node
 from launch_ros.parameter_descriptions import ParameterValue
 
@@ -18,7 +26,7 @@ def describe(name: str) -> Any:
     def nodes(context: Any) -> list[Any]:
         given = context.launch_configurations
         launch = plan(name, {argument: given[argument] for argument in arguments if given[argument]})
-        return [_node(node, launch, Restarts()) for node in launch.nodes]
+        return [*(_node(node, launch, Restarts()) for node in launch.nodes), *_nav2(launch)]
 
     # Every default is empty, so that the parameters file and the environment keep their say.
     declared = [
@@ -50,6 +58,15 @@ def _node(node: NodeSpec, launch: Plan, restarts: Restarts) -> Any:
         sigkill_timeout="0.5",
         on_exit=on_exit,
     )
+
+
+def _nav2(launch: Plan) -> list[Any]:
+    if launch.nav2 is None:
+        return []
+    source = PythonLaunchDescriptionSource(str(launch.nav2.file))
+    include = IncludeLaunchDescription(source, launch_arguments=launch.nav2.arguments.items())
+    variables = [SetEnvironmentVariable(name, value) for name, value in launch.public_environment().items()]
+    return [GroupAction([*variables, include])]
 
 
 def _as_given(value: Any) -> Any:

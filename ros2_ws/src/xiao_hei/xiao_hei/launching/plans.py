@@ -14,7 +14,8 @@ from pydantic.fields import FieldInfo
 
 from household_mcp_bridge.options import BridgeOptions
 from perception_sidecar import assets
-from xiao_hei.launching.arguments import LaunchOptions, check_available, check_names, read_params_file
+from xiao_hei.launching.arguments import CONFIG, LaunchOptions, check_names, read_params_file
+from xiao_hei.launching.nav2 import Include, bringup, find_bringup
 from xiao_hei.launching.simulators import check_simulation
 from xiao_hei_app.bags.reading import bag_topics
 from xiao_hei_app.bags.recording import check_recordable
@@ -44,9 +45,9 @@ PROGRAMS = {
     BRIDGE: ("household_mcp_bridge", "bridge_node", "household_mcp_bridge.nodes.bridge"),
     PLAYER: ("xiao_hei_app", "bag_player", "xiao_hei_app.nodes.player"),
 }
-RVIZ_CONFIG = Path(__file__).parent.parent / "config" / "xiao_hei.rviz"
+RVIZ_CONFIG = CONFIG / "xiao_hei.rviz"
 _SECRETS = ("perception_token", "mcp_token", "anthropic_api_key")  # not parameters, which the whole network can read
-_PATHS = {"out", "world_file", "bag", "destinations", "base_map", "rooms"}
+_PATHS = {"out", "world_file", "bag", "destinations", "base_map", "rooms", "nav2_map", "nav2_params"}
 _ROBOT_OF = {"nav2": "rgbd", "challenge": "panorama"}
 
 
@@ -75,6 +76,11 @@ class Plan:
     log_level: str
     out: Path
     environment: Mapping[str, str] = field(repr=False)  # added to the launcher's; it may hold a token
+    nav2: Include | None = None
+
+    def public_environment(self) -> dict[str, str]:
+        """For other projects' programs, which have no use for our tokens."""
+        return {name: value for name, value in self.environment.items() if not name.startswith(PREFIX)}
 
     def log_argument(self, node: NodeSpec) -> str:
         """The level for the node's own logger: set for all, `debug` would be lost among the middleware's lines."""
@@ -89,8 +95,8 @@ def launch_arguments(name: str) -> dict[str, FieldInfo]:
     return {argument: info for model in models for argument, info in model.model_fields.items()}
 
 
-def plan(name: str, arguments: Mapping[str, str]) -> Plan:
-    """Check the arguments, fetch the assets that are missing, and list the nodes. An empty argument is unset."""
+def given_values(name: str, arguments: Mapping[str, str]) -> dict[str, Any]:
+    """The arguments, over what their parameters file says. An empty argument is unset."""
     valid = launch_arguments(name)
     check_names(arguments, valid, f"argument of launch {name}:")
     if arguments.get("question") == "":
@@ -102,12 +108,22 @@ def plan(name: str, arguments: Mapping[str, str]) -> Plan:
         values = read_params_file(launch.params_file.expanduser(), PROGRAMS, launch.namespace, every) | values
     for key in _PATHS & set(values):  # a shell leaves the ~ in out:=~/run alone
         values[key] = str(Path(str(values[key])).expanduser().absolute())
-    values.setdefault("out", str(new_run_folder()))
-    check_available(launch := read_options(LaunchOptions, values))
-    values = _for_mode(name, launch.mode, arguments, values)
-    settings = load_settings(
+    return values
+
+
+def given_settings(values: Mapping[str, Any]) -> Settings:
+    return load_settings(
         **{key: value for key, value in values.items() if key in Settings.model_fields and value != ""}
     )
+
+
+def plan(name: str, arguments: Mapping[str, str]) -> Plan:
+    """Check the arguments, fetch the assets that are missing, and list the nodes."""
+    values = given_values(name, arguments)
+    values.setdefault("out", str(new_run_folder()))
+    launch = read_options(LaunchOptions, values)
+    values = _for_mode(name, launch.mode, arguments, values)
+    settings = given_settings(values)
     _check_app(name, read_options(AppOptions, values), settings)
 
     values |= {"sim": _for_simulator, "replay": _for_bag, "robot": lambda *_: {}}[name](values, settings)
@@ -116,6 +132,7 @@ def plan(name: str, arguments: Mapping[str, str]) -> Plan:
     if bridge is not None:
         bridge.check(app, settings)
     check_ros(app.profile, app.drive)
+    nav2_file = find_bringup(name, launch, app)
     assets.prepare(settings)
     follows_clock = name == "replay" or (name == "sim" and app.profile == "nav2")
     shared = {key: value for key, value in as_parameters(settings).items() if key in values and key not in _SECRETS}
@@ -136,7 +153,8 @@ def plan(name: str, arguments: Mapping[str, str]) -> Plan:
         specs.append(_rviz(app, shared["use_sim_time"]))
     Path(values["out"], RUNNING).unlink(missing_ok=True)  # or a new run would take up one that was killed there
     namespace = "/" + values.get("namespace", "").strip("/")
-    return Plan(tuple(specs), namespace, launch.log_level, Path(values["out"]), _environment(name, settings))
+    nav2 = bringup(nav2_file, launch, app, settings, name == "sim", shared["use_sim_time"]) if nav2_file else None
+    return Plan(tuple(specs), namespace, launch.log_level, Path(values["out"]), _environment(name, settings), nav2)
 
 
 def _for_mode(name: str, mode: str, arguments: Mapping[str, str], values: dict[str, Any]) -> dict[str, Any]:
@@ -205,7 +223,9 @@ def _rviz(app: AppOptions, use_sim_time: bool) -> NodeSpec:
         raise InputError("rviz:=true needs rviz2, which the ROS 2 wheels lack; source a ROS 2 that has it")
     arguments = ("-d", str(RVIZ_CONFIG), "-f", app.map_frame or "map")
     in_namespace = (("/tf", "tf"), ("/tf_static", "tf_static"))  # as Nav2 has them
-    return NodeSpec("rviz2", "rviz2", "rviz2", None, {"use_sim_time": use_sim_time}, arguments, in_namespace)
+    named = ((COLOR_TOPIC, app.color_topic), (SCAN_TOPIC, app.scan_topic))
+    remappings = (*in_namespace, *((shown, ours) for shown, ours in named if ours and "/compressed" not in ours))
+    return NodeSpec("rviz2", "rviz2", "rviz2", None, {"use_sim_time": use_sim_time}, arguments, remappings)
 
 
 def check_ros(profile: str = "nav2", drive: bool = True) -> None:

@@ -3,22 +3,26 @@
 import ctypes
 import json
 import os
+import shutil
 import signal
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import yaml
 
 from xiao_hei.launching.arguments import split_arguments
+from xiao_hei.launching.nav2 import Include
 from xiao_hei.launching.plans import NodeSpec, Plan, plan
 from xiao_hei.launching.restarts import Restarts
 from xiao_hei.wording import answer_with_reason
+from xiao_hei_core.errors import InputError
 
+NAV2 = "nav2"
 POLL_S = 0.1
 STOP_S = 9.0  # for the nodes to write the run folder; the launch has ended within 10 s
 _SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
@@ -32,17 +36,21 @@ def run(name: str, arguments: list[str], *, json_output: bool = False) -> int:
     Returns the exit status. Bad arguments raise `InputError` before anything starts.
     """
     launch = plan(name, split_arguments(arguments))
+    if launch.nav2 is not None and shutil.which("ros2") is None:
+        raise InputError("nav2:=true needs the ros2 command; source the ROS 2 that has Nav2")
     began = time.time()
     with _noting_signals() as signals, tempfile.TemporaryDirectory(prefix="xiao_hei_launch_") as scratch:
         children: dict[str, subprocess.Popen[bytes]] = {}
         try:
             for node in launch.nodes:
                 children[node.name] = _start(node, launch, Path(scratch))
+            if launch.nav2 is not None:
+                children[NAV2] = _start_nav2(launch.nav2, launch)
             restarts = Restarts()
             while not signals and _keep_running(children, launch, restarts, Path(scratch)):
                 time.sleep(POLL_S)
         finally:
-            _stop(list(children.values()))
+            _stop(children)
     _show(launch.out, began, json_output)
     # One that is asked to stop while Python is still loading it dies of the signal, having nothing to lose.
     failed = {
@@ -65,7 +73,7 @@ def _keep_running(
                 return False
             print(f"the node {node.name} crashed with status {status}; starting it again", file=sys.stderr, flush=True)
             children[node.name] = _start(node, launch, scratch)
-    return True
+    return NAV2 not in children or children[NAV2].poll() is None
 
 
 def _start(node: NodeSpec, launch: Plan, scratch: Path) -> subprocess.Popen[bytes]:
@@ -75,14 +83,25 @@ def _start(node: NodeSpec, launch: Plan, scratch: Path) -> subprocess.Popen[byte
     remappings = (("__node", node.name), ("__ns", launch.namespace), *node.remappings)
     remaps = [word for old, new in remappings for word in ("-r", f"{old}:={new}")]
     options = ["--params-file", str(file), "--log-level", launch.log_argument(node)]
+    return _spawn([*program, *node.arguments, "--ros-args", *remaps, *options], launch.environment, signal.SIGTERM)
+
+
+def _start_nav2(include: Include, launch: Plan) -> subprocess.Popen[bytes]:
+    arguments = [f"{name}:={value}" for name, value in include.arguments.items() if value]  # it refuses an empty one
+    # Otherwise it would count on a terminal to pass a SIGINT to its nodes.
+    command = ["ros2", "launch", "--noninteractive", str(include.file), *arguments]
+    return _spawn(command, launch.public_environment(), signal.SIGINT)
+
+
+def _spawn(command: list[str], environment: Mapping[str, str], ends_on: int) -> subprocess.Popen[bytes]:
     prctl = getattr(ctypes.CDLL(None), "prctl", lambda *_: 0)
     return subprocess.Popen(
-        [*program, *node.arguments, "--ros-args", *remaps, *options],
-        env={"RCUTILS_CONSOLE_OUTPUT_FORMAT": "[{name}] {severity}: {message}", **os.environ, **launch.environment},
+        command,
+        env={"RCUTILS_CONSOLE_OUTPUT_FORMAT": "[{name}] {severity}: {message}", **os.environ, **environment},
         stdin=subprocess.DEVNULL,
         stdout=_STDERR,  # stdout is for the result
         start_new_session=True,  # a terminal's Ctrl-C comes here alone, and is passed on once
-        preexec_fn=lambda: prctl(_PR_SET_PDEATHSIG, signal.SIGTERM),  # and a launcher that is killed leaves no node
+        preexec_fn=lambda: prctl(_PR_SET_PDEATHSIG, ends_on),  # and a launcher that is killed leaves no node
     )
 
 
@@ -96,13 +115,15 @@ def _parameters_yaml(node: NodeSpec) -> str:
     return yaml.dump({"/**": {"ros__parameters": dict(node.parameters)}}, Dumper=Dumper)
 
 
-def _stop(children: list[subprocess.Popen[bytes]]) -> None:
-    for child in children:
-        child.terminate()
+def _stop(children: Mapping[str, subprocess.Popen[bytes]]) -> None:
+    for name, child in children.items():
+        child.send_signal(signal.SIGINT if name == NAV2 else signal.SIGTERM)  # on SIGTERM, launch orphans its nodes
     deadline = time.monotonic() + STOP_S
-    for child in children:
+    for name, child in children.items():
         with suppress(subprocess.TimeoutExpired):
             child.wait(max(deadline - time.monotonic(), 0))
+        if name == NAV2 and child.poll() is None:
+            os.killpg(child.pid, signal.SIGKILL)
         child.kill()
         child.wait(STOP_S)
 

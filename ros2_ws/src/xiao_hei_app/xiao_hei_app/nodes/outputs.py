@@ -5,7 +5,7 @@ import json
 import zlib
 
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
-from geometry_msgs.msg import Vector3
+from geometry_msgs.msg import Point, Vector3
 from nav_msgs.msg import MapMetaData
 from nav_msgs.msg import OccupancyGrid as GridMessage
 from rclpy.duration import Duration
@@ -18,10 +18,12 @@ from xiao_hei_core.language.answer import Answer
 from xiao_hei_core.navigation.grid import OccupancyGrid
 from xiao_hei_core.scene.box import Box
 from xiao_hei_core.scene.model import Scene, SceneObject
+from xiao_hei_core.zones import Outline
 
 DELIVERY_S = 1.0  # for subscribers to confirm the answer before the node exits
 SELECTED_COLOR = ColorRGBA(r=0.1, g=0.4, b=1.0, a=0.6)
-TEXT_HEIGHT_M = 0.12
+KEEP_OUT_COLOR = ColorRGBA(r=0.9, g=0.55, b=0.05, a=1.0)
+TEXT_HEIGHT_M, FENCE_M = 0.12, 0.04
 THINNEST_M = 0.001  # RViz refuses a marker with no extent
 
 
@@ -51,6 +53,7 @@ class Outputs:
         self._scene.publish(String(data=scene.model_dump_json()))
         if self._objects.get_subscription_count():  # markers are slow to make, and only a viewer wants them
             markers = [marker for thing in scene.objects for marker in _markers(header, thing)]
+            markers += [_fence(header, *each) for each in enumerate(grid.keep_out.outlines if grid.keep_out else ())]
             self._objects.publish(MarkerArray(markers=[Marker(header=header, action=Marker.DELETEALL), *markers]))
         cells = grid.cells()
         if cells.size:
@@ -78,6 +81,12 @@ def _cube(header: Header, name: str, number: int, box: Box, color: ColorRGBA) ->
     length, width, height = (max(float(side), THINNEST_M) for side in box.size)
     pose, scale = to_pose(x, y, box.yaw, z), Vector3(x=length, y=width, z=height)
     return Marker(header=header, ns=name, id=number, type=Marker.CUBE, pose=pose, scale=scale, color=color)
+
+
+def _fence(header: Header, number: int, outline: Outline) -> Marker:
+    points = [Point(x=float(x), y=float(y), z=FENCE_M) for x, y in (*outline, outline[0])]
+    drawn = {"type": Marker.LINE_STRIP, "points": points, "scale": Vector3(x=FENCE_M), "color": KEEP_OUT_COLOR}
+    return Marker(header=header, ns="keep_out_zones", id=number, **drawn)
 
 
 def _markers(header: Header, thing: SceneObject) -> tuple[Marker, Marker]:

@@ -59,7 +59,7 @@ class RosRobot:
     def __init__(self, process: Process, options: AppOptions, settings: Settings) -> None:
         self.senses = Senses(process.node, options, settings)
         self.veto: Callable[[], str | None] = lambda: None  # a fault that is neither the sensors' nor the base's
-        self._process, self._lock, self._base = process, process.lock, _base(process, options, self.senses)
+        self._process, self._lock, self._base = process, process.lock, open_base(process, options, self.senses)
         self._withheld: str | None = None  # why the latest goal was not sent
 
     def now(self) -> float:
@@ -107,7 +107,7 @@ class RosRobot:
         self._process.spin(time.monotonic() + HALT_S, self._base.at_rest)
 
 
-def _base(process: Process, options: AppOptions, senses: Senses) -> Base:
+def open_base(process: Process, options: AppOptions, senses: Senses) -> Base:
     if not options.drive:
         return _Passenger()
     if options.profile == "challenge":

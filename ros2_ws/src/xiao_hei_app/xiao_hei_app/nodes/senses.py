@@ -3,6 +3,7 @@
 import logging
 import time
 from collections import deque
+from collections.abc import Callable
 from dataclasses import replace
 
 from rclpy.node import Node
@@ -24,6 +25,7 @@ from xiao_hei_app.sensors.choosing import (
     choose_topics,
     is_static,
 )
+from xiao_hei_app.sensors.headers import Message
 from xiao_hei_app.sensors.panorama import PanoramaAssembler, PanoramaTopics
 from xiao_hei_app.sensors.rgbd import RgbdAssembler
 from xiao_hei_core.errors import InputError
@@ -43,11 +45,12 @@ logger = logging.getLogger(__name__)
 class Senses:
     def __init__(self, node: Node, options: AppOptions, settings: Settings) -> None:
         self.recorder: Recorder | None = None
+        self.tap: Callable[[str, str, Message], None] = lambda *_: None  # is shown each message, with topic and type
         self._node, self._options, self._settings = node, options, settings
         self._store = get_typestore(Stores.ROS2_JAZZY)
-        self._inputs = Inputs(node, self._receive)
-        self._freshness = Freshness(node, self._inputs, options.stale_after_s)
-        self._assembler: Assembler | None = None
+        self.inputs = Inputs(node, self._receive)
+        self._freshness = Freshness(node, self.inputs, options.stale_after_s)
+        self.assembler: Assembler | None = None
         self._survey = Survey({})
         self._backlog: dict[str, deque[bytes]] = {}  # what came before the topics were chosen
         self._first_image_at: float | None = None
@@ -58,20 +61,20 @@ class Senses:
 
     @property
     def fault(self) -> str | None:
-        return self._find_fault(self._assembler) if self._assembler else self._lack
+        return self._find_fault(self.assembler) if self.assembler else self._lack
 
     @property
     def map_frame(self) -> str:
-        return self._assembler.map_frame if self._assembler else self._options.map_frame or "map"
+        return self.assembler.map_frame if self.assembler else self._options.map_frame or "map"
 
     @property
     def frames(self) -> int:
-        return self._assembler.images.built if self._assembler else 0
+        return self.assembler.images.built if self.assembler else 0
 
     def refresh(self) -> None:
         """Look for the topics, and follow their publishers as they come and go. Call it now and then."""
-        if self._assembler is not None:
-            self._inputs.listen(self._inputs.types)
+        if self.assembler is not None:
+            self.inputs.listen(self.inputs.types)
         elif self._options.profile == "challenge":
             topics = PanoramaTopics.under(self._node.get_namespace())
             if self._options.color_topic:
@@ -82,7 +85,7 @@ class Senses:
 
     def pose(self) -> Pose2D | None:
         try:
-            return self._assembler.base_pose(self._options.base_frame) if self._assembler else None
+            return self.assembler.base_pose(self._options.base_frame) if self.assembler else None
         except MissingTransform:
             return None
 
@@ -103,18 +106,19 @@ class Senses:
         return None
 
     def _receive(self, topic: str, kind: str, data: bytes) -> None:
-        if self._assembler is None:
-            self._survey.note(topic, self._store.deserialize_cdr(data, kind))
+        self.tap(topic, kind, message := self._store.deserialize_cdr(data, kind))
+        if self.assembler is None:
+            self._survey.note(topic, message)
             self._backlog.setdefault(topic, deque(maxlen=MAX_STATIC_MESSAGES if kind == TF else 1)).append(data)
             if kind in (IMAGE, COMPRESSED) and self._first_image_at is None:
                 self._first_image_at = time.monotonic()
-        elif topic in self._assembler.handlers:
-            self._assemble(self._assembler, topic, kind, data)
+        elif topic in self.assembler.handlers:
+            self._assemble(self.assembler, topic, kind, data, message)
 
-    def _assemble(self, assembler: Assembler, topic: str, kind: str, data: bytes) -> None:
+    def _assemble(self, assembler: Assembler, topic: str, kind: str, data: bytes, message: Message) -> None:
         if self.recorder:
             self.recorder.write(topic, kind, time.time_ns(), data)
-        assembler.handlers[topic](message := self._store.deserialize_cdr(data, kind))
+        assembler.handlers[topic](message)
         self._freshness.note(topic, kind, message)
         for reading in assembler.take():
             if isinstance(reading, Frame):
@@ -123,12 +127,12 @@ class Senses:
                 self._ranges.append(reading)
 
     def _adopt(self, assembler: Assembler, types: dict[str, str]) -> None:
-        self._assembler = assembler
-        self._inputs.listen({topic: types[topic] for topic in assembler.handlers})
+        self.assembler = assembler
+        self.inputs.listen({topic: types[topic] for topic in assembler.handlers})
         logger.info("reading %s in the frame %s", ", ".join(sorted(assembler.handlers)), assembler.map_frame)
         for topic in sorted(assembler.handlers, key=lambda topic: (types[topic] != TF, not is_static(topic))):
             for data in self._backlog.get(topic, ()):
-                self._assemble(assembler, topic, types[topic], data)
+                self._assemble(assembler, topic, types[topic], data, self._store.deserialize_cdr(data, types[topic]))
         self._backlog, self._survey = {}, Survey({})
 
     def _discover(self) -> None:
@@ -137,13 +141,13 @@ class Senses:
             resolve(name) if name else None for name in (options.color_topic, options.depth_topic, options.scan_topic)
         ]
         self._survey.types |= self._candidates(named)
-        self._inputs.listen(dict(self._survey.types))
+        self.inputs.listen(dict(self._survey.types))
         for topic, kind in zip(named, (IMAGE, IMAGE, SCAN), strict=True):
             if topic and topic not in self._survey.first:
-                self._lack = self._inputs.silence(topic, self._survey.types.get(topic, kind))
+                self._lack = self.inputs.silence(topic, self._survey.types.get(topic, kind))
                 return
         if not self._survey.of_type(IMAGE, COMPRESSED):
-            others = ", ".join(sorted(self._inputs.published()))
+            others = ", ".join(sorted(self.inputs.published()))
             self._lack = f"no camera: nothing publishes an image under {self._node.get_namespace()}; there are {others}"
             return
         try:
@@ -164,7 +168,7 @@ class Senses:
         kinds = (INFO, SCAN, TF) if all(named[:2]) else (INFO, SCAN, TF, IMAGE, COMPRESSED)
         found = {
             topic: kind
-            for topic, kind in self._inputs.published().items()
+            for topic, kind in self.inputs.published().items()
             if (kind in kinds and topic.startswith(homes)) or (topic in named and kind in (IMAGE, COMPRESSED, SCAN))
         }
         # A static broadcaster may start at any time, so these are heard whether or not they exist yet.
