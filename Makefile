@@ -19,6 +19,7 @@ lint: setup
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	docker/lint.sh
 
 # Downloads come first, since the tests have no network. A sourced ROS 2 brings pytest plugins that are not ours.
 PYTEST := PYTEST_DISABLE_PLUGIN_AUTOLOAD=1 scripts/loopback-only $(BIN)/pytest
@@ -37,6 +38,14 @@ test-ros:
 
 test-rest:
 	$(PYTEST) -q $(addprefix --ignore=,$(ROS_TESTS))
+
+.PHONY: setup-gazebo test-gazebo
+
+setup-gazebo: setup
+	@$(BIN)/python scripts/setup_gazebo.py
+
+test-gazebo: setup-gazebo assets
+	$(PYTEST) tests/xiao_hei_sim/gazebo/real_world.py tests/xiao_hei/launching/real_gazebo.py $(ARGS)
 
 .PHONY: setup-dino dino-sidecar test-dino
 DINO := .venv-dino
