@@ -34,14 +34,28 @@ def source_files(package):
 
 
 @pytest.fixture(scope="module")
-def prefixes(tmp_path_factory):
-    """Where the ament index has each package, after `colcon build` and `source install/setup.sh`."""
+def entrypoint(tmp_path_factory):
+    """Of a copy that `colcon build` has built, as in the Docker image."""
     workspace = tmp_path_factory.mktemp("workspace")
-    for folder in ("ros2_ws/src", "launch"):
+    for folder in ("ros2_ws/src", "launch", "docker"):
         copytree(ROOT / folder, workspace / folder, symlinks=True, ignore=ignore_patterns("__pycache__"))
-    run(sys.executable, "-m", "colcon", "build", cwd=workspace / "ros2_ws")
-    sourced = '. install/setup.sh && exec "$0" -c "$1"'
-    return json.loads(run("sh", "-c", sourced, sys.executable, LOOK_UP, cwd=workspace / "ros2_ws"))
+    (workspace / ".venv").symlink_to(sys.prefix)
+    run(workspace / "docker/build-workspace.sh")
+    return workspace / "docker/entrypoint.sh"
+
+
+@pytest.fixture(scope="module")
+def prefixes(entrypoint):
+    """Where the ament index has each package, after `source install/setup.sh`."""
+    return json.loads(run(entrypoint, "python", "-c", LOOK_UP))
+
+
+def test_the_images_entrypoint_runs_the_command_line_and_ros2_with_the_projects_python(entrypoint, monkeypatch):
+    assert "launch" in run(entrypoint, "xiao-hei", "--help")
+    Path("ros2").write_text("#!/bin/false\nimport sys, pydantic; print(sys.argv[1:])")
+    Path("ros2").chmod(0o755)
+    monkeypatch.setenv("PATH", str(Path.cwd()), prepend=os.pathsep)
+    assert run(entrypoint, "ros2", "launch", "a b") == "['launch', 'a b']\n"
 
 
 @pytest.mark.parametrize("package", PACKAGES)

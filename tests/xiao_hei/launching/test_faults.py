@@ -1,4 +1,4 @@
-"""Each fault, injected into `launch robot` in both modes, in the order of these tests. With -s, the delays are shown."""
+"""Each fault, injected into `launch robot` in both modes, in the order of these tests. -s shows the delays."""
 
 import json
 import re
