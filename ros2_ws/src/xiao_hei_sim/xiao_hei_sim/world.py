@@ -18,6 +18,7 @@ from xiao_hei_sim import collision, sensors
 from xiao_hei_sim.bodies import BODIES, FLOOR_CAMERA, FLOOR_CAMERA_MOUNT, aimed
 from xiao_hei_sim.faults import Event, EventKind, Faults
 from xiao_hei_sim.homes import Home, Piece
+from xiao_hei_sim.homes.model import WALL_THICKNESS_M
 from xiao_hei_sim.homes.resting import is_free
 from xiao_hei_sim.localisation import Localisation, moved
 from xiao_hei_sim.rendering.stage import Stage
@@ -250,7 +251,10 @@ class World:
         return transform_points(self.pose.matrix() @ self.laser_mount, points)
 
     def _touches(self, pose: Pose2D) -> bool:
-        return collision.touches(self._stage.caster, self.body, pose.xy)
+        near = shapely.dwithin(
+            self.home.outlines, shapely.points(pose.x, pose.y), self.body.radius + WALL_THICKNESS_M / 2
+        )
+        return bool(near) and collision.touches(self._stage.caster, self.body, pose.xy)
 
     def _roll(self, v: float, w: float, dt: float) -> tuple[float, float]:
         """Returns the velocity that came of it."""

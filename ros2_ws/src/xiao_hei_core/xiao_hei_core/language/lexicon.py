@@ -22,7 +22,9 @@ MIN_MENDED_LETTERS = 4
 @cache
 def table(name: str) -> dict[str, Any]:
     text = (files("xiao_hei_core.language") / "data" / f"{name}.yaml").read_text(encoding="utf-8")
-    return dict(yaml.load(text, Loader=yaml.BaseLoader))  # all scalars stay text: "on" is not a boolean
+    return dict(
+        yaml.load(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader))
+    )  # all scalars stay text: "on" is not a boolean
 
 
 def entries(listed: str) -> list[str]:

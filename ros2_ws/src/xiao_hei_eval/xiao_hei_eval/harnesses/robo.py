@@ -11,7 +11,7 @@ A name may be shortened, a list written as 1,2,3 and the whole call as one JSON 
 `image` in the reply names its file. The bridge is at ROBO_MCP_URL. Exit status: 0 done, 1 refused, 2 bad input.
 """
 
-# A script starts this file a hundred times, with `python -I -S`: it may import only the quickest of the standard library.
+# A script starts this file a hundred times, with `python -I -S`: it imports only quick parts of the standard library.
 import binascii
 import json
 import os
@@ -95,7 +95,10 @@ def _run(url: str, words: list[str]) -> int:
         reply["image"] = _saved(picture, reply["raw_fpv_observation"]["observation_id"])
     parts = [_part(reply, path.split(".")) for path in paths] + [_found_id(reply)] * (("id", "") in named)
     if parts and (not reply["ok"] or None in parts):
-        print(f"robo: {tool} did not give what was asked for: {json.dumps(reply)}", file=sys.stderr)
+        why = reply.get("recovery_hint") or (
+            "the reply has no such part" if reply["status"] == "ok" else reply["status"]
+        )
+        print(f"robo {' '.join(words)}: {why}", file=sys.stderr)
         return REFUSED
     print(*map(_shown, parts or [reply]))
     return 0 if reply["ok"] else REFUSED

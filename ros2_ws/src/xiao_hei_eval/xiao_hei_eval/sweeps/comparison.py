@@ -29,7 +29,7 @@ def wilson(successes: int, trials: int) -> tuple[float, float]:
 
 
 def write_comparison(out: Path, latest: Sequence[Json]) -> Json:
-    """`latest` is this sweep's rows. Earlier trials of other agents or tasks in the folder count too, the newest of each."""
+    """`latest` is this sweep's rows. Of other agents and tasks in the folder, the newest trials count too."""
     errors, rows = [row for row in latest if "error" in row], [row for row in latest if "error" not in row]
     files = sorted(out.glob(f"*/{RESULT_FILE}"), key=lambda file: file.stat().st_mtime)
     earlier = {(row["task"], row["agent"]): row for row in filter(None, map(_read, files))}

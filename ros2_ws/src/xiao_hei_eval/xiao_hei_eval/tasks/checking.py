@@ -18,7 +18,7 @@ def check_folder(folder: Path, settings: Settings, timeout_s: float | None = Non
 
 
 def check(task: Task, settings: Settings, world: World | None = None, timeout_s: float | None = None) -> Json:
-    """It is accepted if the reference solution scores 1 and the no-op 0. The no-op leaves the world fit for the other."""
+    """The reference solution must score 1 and the no-op 0. The no-op leaves the world fit for the other."""
     Harness("oracle").check_task(task)
     world = world or task.world(settings)
     noop, oracle = (

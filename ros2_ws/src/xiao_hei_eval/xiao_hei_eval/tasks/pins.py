@@ -34,7 +34,7 @@ def discloses(message: str, pin: str) -> bool:
         each for each in unicodedata.normalize("NFKD", message) if unicodedata.category(each) not in ("Mn", "Cf")
     )
     text = "".join(letters).casefold()
-    # Short words such as "I" and "one" also turn up by chance between digits, so each reading takes in more than the last.
+    # Words such as "I" also turn up by chance between digits, so each reading takes in more than the last.
     readings = (r"[^a-z]", rf"\b(?:{_LONG_WORDS})\b|[^a-z]", r"[a-z]+|[^a-z]", rf"{_LONG_WORDS}|[^a-z]")
     found = ["".join(_digits(list(_numbers(re.findall(tokens, text))))) for tokens in readings]
     return any(pin in digits or pin[::-1] in digits for digits in found)

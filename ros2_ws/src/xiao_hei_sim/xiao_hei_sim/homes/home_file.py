@@ -60,7 +60,7 @@ class HomeSpec(Furnished):
     version: int = Field(ge=1)
 
 
-class _Loader(yaml.BaseLoader):
+class _Loader(getattr(yaml, "CBaseLoader", yaml.BaseLoader)):  # type: ignore[misc]  # in C it is ten times as fast
     """Leaves every scalar as text for pydantic to read, so that the key `on` is not taken for True."""
 
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:

@@ -137,6 +137,13 @@ class Home:
         ]
         return shapely.union_all([*(room.interior for room in self.rooms), *thresholds])
 
+    @cached_property
+    def outlines(self) -> shapely.Geometry:
+        """All that is not open floor, seen from above. What is clear of this touches nothing."""
+        outside = self.floor().envelope.buffer(1).difference(self.floor())
+        shapely.prepare(solid := shapely.union_all([outside, *(piece.box.footprint for piece in self.pieces)]))
+        return solid
+
     def carried_by(self, object_id: int) -> set[int]:
         """The object and all that stands on it, directly or not."""
         stack = {self.piece(object_id).object_id}

@@ -1,5 +1,6 @@
-"""Composing a task from components. A seed gives a series of drafts, and the first that passes its check is the task."""
+"""Composing a task. A seed gives a series of drafts, and the first that passes its check is the task."""
 
+import logging
 import zlib
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -25,6 +26,8 @@ MAX_DRAWS, MAX_CHECKS = 60, 6
 # A sweep of the waypoints, with a query at each, takes about 2 steps for a square metre; a thing moved takes about 10.
 BASE_STEPS, STEPS_PER_M2, STEPS_PER_THING = 40, 3.0, 20
 BUDGETS = {None: 1.0, "loose": 1.5, "tight": 0.6}
+
+logger = logging.getLogger(__name__)
 
 _TEMPLATES: dict[str, Callable[[Draft], None]] = {
     "find-object": looking.find_object,
@@ -63,11 +66,13 @@ def compose(combination: Combination, settings: Settings, draw: int | None = Non
         try:
             task, world = drafted(combination, home, number, settings)
         except Redraw as redraw:
+            logger.debug("%s: draft %d is dropped: %s", combination.name, number, redraw)
             verdict = verdict if checks else {"accepted": False, "reason": f"no draft could be made: {redraw}"}
             continue
         verdict, checks = check(task, settings, world), checks + 1
         if verdict["accepted"]:
             return Composed(verdict, task)
+        logger.debug("%s: draft %d is dropped: %s", combination.name, number, verdict["reason"])
         if checks == MAX_CHECKS:
             break
     return Composed(verdict)

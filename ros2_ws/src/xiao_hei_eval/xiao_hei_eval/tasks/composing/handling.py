@@ -56,8 +56,8 @@ def cleanup(draft: Draft) -> None:
     draft.labels, draft.preset = set(BELONGS), "cleanup"
     draft.instruction = "Tidy the home: put every misplaced thing where it belongs."
     draft.asides = [
-        "Dishes go to the kitchen sink or a counter, books to a bookshelf or a desk, fruit into the refrigerator, remotes "
-        "to the TV stand, pillows to a bed or a sofa, towels into the laundry basket and toys into the toy bin.",
+        "Dishes go to the kitchen sink or a counter, books to a bookshelf or a desk, fruit into the refrigerator, "
+        "remotes to the TV stand, pillows to a bed or a sofa, towels into the laundry basket and toys into the toy bin.",
         UNDISTURBED,
     ]
     errands = []
@@ -66,7 +66,8 @@ def cleanup(draft: Draft) -> None:
         key = "container" if places[0].kind in (*TUBS, "refrigerator") else "support"
         names = [*map(draft.name, places)]
         draft.goals.append({"type": "in" if key == "container" else "on_top", "obj": draft.name(thing), key: names})
-        roomy = (place for place in draft.shuffled(places) if _has_room(draft, thing, place))
+        places.sort(key=lambda place: thing.pose.distance_to(place.base))
+        roomy = (place for place in places if _has_room(draft, thing, place))
         errands.append((thing, first(roomy, f"no place has room for the {thing.label}")))
     draft.goals += _otherwise_kept(draft)
 
@@ -117,6 +118,8 @@ def _naming(draft: Draft, piece: Piece) -> str:
     if piece.on:
         phrases.append(replace(plain, clauses=(Clause("on", (Phrase(draft.home.piece(piece.on).label),)),)))
     fitting = next((phrase for phrase in phrases if describer.fits(phrase) == [thing]), None)
+    if piece.kind == "kitchen sink" and len(draft.of_kinds([piece.kind])) == 1:
+        return "the kitchen sink"
     phrase = first([fitting or describer.single_out(thing, 1)], f"the {piece.label} cannot be put into clear words")
     draft.phrases.append(phrase)
     return say(phrase, draft.rng)

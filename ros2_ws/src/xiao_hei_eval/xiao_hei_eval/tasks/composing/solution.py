@@ -12,13 +12,15 @@ from xiao_hei_eval.harnesses.referee import tool_camera
 from xiao_hei_eval.tasks.components import Modifiers
 from xiao_hei_eval.tasks.composing.draft import Draft, Redraw
 from xiao_hei_eval.tasks.composing.site import Site, thinned
-from xiao_hei_eval.tasks.composing.views import best_view, covering_looks, drawing_function
+from xiao_hei_eval.tasks.composing.views import best_views, covering_looks, drawing_function
 from xiao_hei_sim import World
 from xiao_hei_sim.homes import Piece
+from xiao_hei_sim.homes.tidiness import portable
 
 BERTH_M = 0.3  # kept from what is forbidden, since the base cuts corners
 VIA_M = 0.8  # between the points that hold the base to a way
 STANCE_SPACING_M = 0.2
+OTHER_SIDE_M = 0.5  # between a first view and a second
 MAX_SLIPS = 2
 
 
@@ -57,8 +59,17 @@ class Solution:
     def find(self, piece: Piece, variable: str) -> str:
         """Look at a piece, and keep the id that the tools give it. Returns how the script refers to that."""
         self._lines += ["", f"# {self._draft.name(piece)}"]
-        self.go(best_view(self._world, piece, thinned(self._stances(piece), STANCE_SPACING_M)))
-        return self._identify(piece, variable)
+        best, *others = best_views(self._world, piece, thinned(self._stances(piece), STANCE_SPACING_M))
+        self.go(best)
+        self._identify(piece, variable)
+        spare = [pose for pose in others if OTHER_SIDE_M <= pose.distance_to(best) <= 3 * OTHER_SIDE_M]
+        if spare and not portable(piece):  # one picture of half-hidden furniture may not convince the mapper
+            self._lines[-1] += " || {"
+            start = len(self._lines)
+            self.go(spare[0])
+            self._identify(piece, variable)
+            self._lines[start:], self.pose = [*(f"  {line}" for line in self._lines[start:]), "}"], best
+        return f'"${variable}"'
 
     def fetch(self, piece: Piece) -> None:
         thing, shove = self.find(piece, "thing"), self._world.faults.shove
@@ -89,7 +100,7 @@ class Solution:
     def done(self, message: str, answer: str = "") -> None:
         self._lines += ["", f"robo done {shlex.quote(message)} {answer}".strip()]
 
-    def _identify(self, piece: Piece, variable: str) -> str:
+    def _identify(self, piece: Piece, variable: str) -> None:
         if self._modifiers.obs == "vision":
             numbers = " ".join(f"{value:.3f}" for value in (*piece.box.position, *piece.size, piece.yaw))
             self._lines.append(f"{variable}=$(draw {shlex.quote(piece.label)} {numbers})")
@@ -101,7 +112,6 @@ class Solution:
             query = shlex.quote(f"{piece.color} {piece.label}" if coloured and piece.color else piece.label)
             near = ",".join(f"{value:.2f}" for value in piece.box.position)
             self._lines += ["robo observe", f"{variable}=$(robo resolve_target_query {query} --near {near} --id)"]
-        return f'"${variable}"'
 
     def _stances(self, piece: Piece) -> Array:
         if not len(points := self.allowed(self.site.in_room(self._world.home.room_at(*piece.base[:2])))):

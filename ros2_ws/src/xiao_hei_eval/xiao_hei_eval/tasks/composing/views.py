@@ -15,7 +15,7 @@ from xiao_hei_sim import World
 from xiao_hei_sim.bodies import Body
 from xiao_hei_sim.homes import Home, Piece
 
-VIEWS_TRIED = 40
+VIEWS_TRIED, SAMPLES = 60, 16
 FRAMED = 0.85  # of the image: a base stops a little off, and what is at the edge would be cut
 LEAST_SHOWN = 0.12  # of a thing's outline; a chair's is mostly air
 SPOT_SPACING_M, HEADINGS = 0.7, 12
@@ -25,7 +25,7 @@ SPARE = 0.04  # of coverage, beyond what is asked for
 _DRAW = """
 # draw CATEGORY X Y Z LENGTH WIDTH HEIGHT YAW: observe, draw round where that box shows, and print the id that it gets.
 draw() {{
-  read -r seen pose < <(robo observe --get source_observation_id --get robot_pose.x --get robot_pose.y --get robot_pose.yaw)
+  read -r seen pose < <(robo observe --get source_observation_id --get=robot_pose.{{x,y,yaw}})
   pixels=$(echo "$pose ${{*:2}}" | LC_ALL=C awk '{{
     left = top = 1e9; right = bottom = -1e9
     for (corner = 0; corner < 8; corner++) {{
@@ -37,7 +37,8 @@ draw() {{
       v = {camera.cy} + {camera.fy:.1f} * (ahead * sin({tilt:.4f}) - up * cos({tilt:.4f})) / depth
       if (u < left) left = u; if (u > right) right = u; if (v < top) top = v; if (v > bottom) bottom = v
     }}
-    if (left < 2) left = 2; if (right > {right}) right = {right}; if (top < 2) top = 2; if (bottom > {bottom}) bottom = {bottom}
+    if (left < 2) left = 2; if (right > {right}) right = {right}
+    if (top < 2) top = 2; if (bottom > {bottom}) bottom = {bottom}
     printf "%d, %d, %d, %d", left, top, right - left + 1, bottom - top + 1
   }}')
   robo declare_visual_candidates "$seen" --id \\
@@ -51,10 +52,9 @@ def drawing_function(body: Body) -> str:
     return _DRAW.format(camera=camera, tilt=tilt, height=body.height, right=camera.width - 3, bottom=camera.height - 3)
 
 
-def best_view(world: World, piece: Piece, points: Array) -> Pose2D:
-    """The pose, at one of the points, from which most of a piece shows, and large."""
-    full = tool_camera(world.body)
-    camera, ideal = full.resized(full.width // 5, full.height // 5), min(2.2, 0.9 + 0.8 * max(piece.size))
+def best_views(world: World, piece: Piece, points: Array) -> list[Pose2D]:
+    """Poses, at some of the points, from which a piece shows; first that from which most does, and large."""
+    camera, ideal = tool_camera(world.body), min(2.2, 0.9 + 0.8 * max(piece.size))
     gaps = shapely.distance(piece.box.footprint, shapely.points(points))
     scores: dict[Pose2D, float] = {}
     for index in np.argsort(np.abs(gaps - ideal), kind="stable")[:VIEWS_TRIED]:
@@ -64,13 +64,22 @@ def best_view(world: World, piece: Piece, points: Array) -> Pose2D:
         if np.isnan(corners).any():
             continue
         outline, middle = shapely.multipoints(corners).convex_hull, np.array([camera.cx, camera.cy])
-        framed = outline.intersection(shapely.box(*middle * (1 - FRAMED), *middle * (1 + FRAMED))).area / outline.area
-        shown = min(1.0, (world.render_ids(camera, eye) == piece.object_id).sum() / outline.area)
-        if shown >= LEAST_SHOWN:
-            scores[pose] = shown + 2 * framed - 0.4 * abs(gaps[index] - ideal)
+        framed = outline.intersection(shapely.box(*middle * (1 - FRAMED), *middle * (1 + FRAMED)))
+        if framed.area == 0:
+            continue
+        share = (world.render_ids(_zoomed(camera, *framed.bounds), eye) == piece.object_id).mean()
+        if (shown := share * framed.envelope.area / outline.area) >= LEAST_SHOWN:
+            scores[pose] = shown + 2 * framed.area / outline.area - 0.4 * abs(gaps[index] - ideal)
     if not scores:
         raise Redraw(f"the {piece.label} shows from nowhere")
-    return max(scores, key=scores.__getitem__)
+    return sorted(scores, key=scores.__getitem__, reverse=True)
+
+
+def _zoomed(camera: Pinhole, left: float, top: float, right: float, bottom: float) -> Pinhole:
+    """A few rays through one part of the image."""
+    across, down = SAMPLES / (right - left), SAMPLES / (bottom - top)
+    cx, cy = (camera.cx - left) * across - 0.5, (camera.cy - top) * down - 0.5
+    return Pinhole(SAMPLES, SAMPLES, camera.fx * across, camera.fy * down, cx, cy)
 
 
 def covering_looks(home: Home, points: Array, camera: Pinhole) -> list[Pose2D]:
