@@ -139,7 +139,10 @@ class Inventory:
         """Adds to `listed` what may be mess, since that gets a look from near, and stand-ins for unseen fixtures."""
         policy, named = self._destinations, {}
         for track, thing in zip(tracks, objects, strict=True):
-            named[thing.object_id] = thing if thing.object_id in self.vouched else as_loose(track, thing, policy)
+            number = thing.object_id
+            named[number] = (
+                thing if number in self.vouched else as_loose(track, thing, policy, number in self.confirmed)
+            )
         listed |= {
             number
             for number, thing in named.items()

@@ -22,13 +22,14 @@ TABLE_M = 0.5
 SOUGHT_ODDS = 0.4  # log odds for what the policy lists
 CATCH_ALLS = {"box": -1.0, "toy": -0.3}  # what the detector calls any plain or bright shape
 SIZE_NOISE = 0.4  # added to the logarithm of a kind's range of sizes
+WORTH_A_LOOK = 0.15  # with this share of the evidence for one group, a thing is taken for mess until seen from near
 TUB = Kind("tub", long=(0.38, 0.75), short=(0.3, 0.55), tall=(0.3, 0.75), place="floor")
 HOLLOW_M, HOLLOW_SCORE = 0.15, 0.08  # a middle this far under the rim counts as much as a faint detection
 OTHER_NAME = 0.7  # what being surely something else takes from a fit
 LEAST_FIT = 0.02  # of a stand-in: its detector score, less what its size and its other name take away
 
 
-def as_loose(track: Track, thing: SceneObject, destinations: Destinations) -> SceneObject:
+def as_loose(track: Track, thing: SceneObject, destinations: Destinations, seen_from_near: bool) -> SceneObject:
     """A small object, named without regard to where it lies."""
     seen = track.belief.seen
     if max(seen.size) > LOOSE_M or thing.label in destinations.fixtures or len(track.scores) < 2:
@@ -45,7 +46,7 @@ def as_loose(track: Track, thing: SceneObject, destinations: Destinations) -> Sc
         odds[thing.label] = label_odds(track.scores, seen).get(thing.label, -math.inf)
         odds[thing.label] += _prior(thing.label, seen, destinations)
     names = shares(odds)
-    label = next(iter(names))
+    label = _likeliest(names, destinations, 1.0 if seen_from_near else WORTH_A_LOOK)
     if destinations.group_of(label) is None and destinations.group_of(thing.label) is None:
         return thing
     box = thing.box if label == thing.label else seen
@@ -65,7 +66,8 @@ def stand_ins(
         score = track.scores[label] / track.weight + HOLLOW_SCORE * (is_tub and _hollow(seen, grid))
         other = thing.confidence * thing.label_scores[thing.label] * (thing.label not in (label, *CATCH_ALLS))
         size = misfit(seen, TUB if is_tub or label not in household() else kind_of(label))
-        return score * math.exp(-size) * (1 - OTHER_NAME * other) * min(1.0, track.hits / 3)
+        runner_up = thing.confidence * thing.label_scores.get(label, 0.0)
+        return max(runner_up, score * math.exp(-size) * (1 - OTHER_NAME * other)) * min(1.0, track.hits / 3)
 
     fits = [(fit(label, track, thing), label, track, thing) for label in labels for track, thing in candidates]
     chosen: dict[str, SceneObject] = {}
@@ -83,11 +85,27 @@ def stand_ins(
     return list(chosen.values())
 
 
+def _likeliest(names: dict[str, float], destinations: Destinations, enough: float) -> str:
+    """Names that go to one place, as a toy's and a teddy bear's do, count together. A group with `enough` wins."""
+    groups = {label: destinations.group_of(label) for label in names}
+
+    def pooled(label: str) -> tuple[bool, float]:
+        if groups[label] is None:
+            return False, names[label]
+        share = sum(names[other] for other in names if groups[other] is groups[label])
+        return share >= enough, share
+
+    return max(names, key=pooled)
+
+
 def _prior(label: str, seen: Box, destinations: Destinations) -> float:
-    """Log odds. To fit an apple's sizes says more than to fit a toy's, which may be anything."""
+    """Log odds. To be of an apple's usual size says more than to be of a toy's, or to be a very large book."""
     form = best_form(seen, kind_of(label))
-    breadth = sum(math.log(math.log(high / low) + SIZE_NOISE) for low, high in (form.long, form.short, form.tall))
-    return SOUGHT_ODDS * (destinations.group_of(label) is not None) + CATCH_ALLS.get(label, 0) - breadth
+    low, high = np.log([form.long, form.short, form.tall]).T
+    spread = (high - low + SIZE_NOISE) / 4
+    off = (np.log(np.maximum(seen.size, 1e-3)).clip(low, high) - (low + high) / 2) / spread
+    usual = -float(np.sum(np.log(spread) + off**2 / 2))
+    return SOUGHT_ODDS * (destinations.group_of(label) is not None) + CATCH_ALLS.get(label, 0) + usual
 
 
 def _hollow(box: Box, grid: OccupancyGrid) -> bool:

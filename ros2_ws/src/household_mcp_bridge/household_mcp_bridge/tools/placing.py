@@ -68,7 +68,7 @@ def _put(state: State, wanted: given.Fixture, action: ArmAction) -> Json:
         raise Refusal("semantic_order", f"The {fixture.label} takes {step.tool} now.", step)
     result = _set_down(state, thing) if fixture is FLOOR else reach(state, action, fixture, FIXTURE_GAP_M)
     if result.failure is not None:
-        _rule_out(state, fixture)
+        _rule_out(state, fixture, misnamed=result.failure == "no_space")
         if result.failure in (*STAND_ELSEWHERE, "nothing_there"):
             chores.unusable.add(fixture.object_id)
         hint = f"It could not be put there ({result.failure}). Choose another of destination_options."
@@ -92,7 +92,7 @@ def _work_door(state: State, wanted: given.Fixture, action: ArmAction) -> Json:
         step = chores.step_at(fixture) if chores.held else None
         raise Refusal("already_handled", f"It is {'open' if action == 'open' else 'closed'} already.", step)
     if failure := reach(state, action, fixture, FIXTURE_GAP_M).failure:
-        _rule_out(state, fixture)
+        _rule_out(state, fixture, misnamed=failure == "no_door")
         raise Refusal(
             "manipulation_failed",
             f"The door did not {action} ({failure}).",
@@ -115,9 +115,7 @@ def _borne_out(state: State, fixture: SceneObject) -> SceneObject:
     if seen is not None and seen.label != fixture.label and seen.label_scores.get(fixture.label, 0) >= STILL_LIKELY:
         seen = fixture
     if seen is None or (seen.label != fixture.label and not (chores.held and chores.allows(chores.held, seen))):
-        state.inventory.refuted.add(number)
-        state.inventory.refresh()
-        _rule_out(state, fixture)
+        _rule_out(state, fixture, misnamed=True)
         raise Refusal(
             "stale_reference",
             f"Seen from near, it is no {fixture.label}. Choose another.",
@@ -170,8 +168,12 @@ def _set_down(state: State, thing: SceneObject) -> ArmResult:
     return result
 
 
-def _rule_out(state: State, fixture: SceneObject) -> None:
+def _rule_out(state: State, fixture: SceneObject, misnamed: bool = False) -> None:
+    """A `misnamed` stand-in makes way for the next likeliest."""
     chores = state.chores
+    if misnamed:
+        state.inventory.refuted.add(fixture.object_id)
+        state.inventory.refresh()
     if chores.held is None:
         chores.opened.pop(fixture.object_id, None)  # a door that will not shut must not block the run for ever
     else:
