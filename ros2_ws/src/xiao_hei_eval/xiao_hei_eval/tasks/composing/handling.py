@@ -21,7 +21,7 @@ CONTAINERS = {  # and the two kinds that each is asked to take
 DELIVERED = ("cup", "book", "bowl")
 DELIVERED_TO = ("dining table", "coffee table", "desk", "nightstand", "dresser", "bed", "sofa")
 ERRAND_M = 2.5  # the least distance that a thing is fetched over
-MESS_SIZE = 4  # the reward is all or nothing, and each thing more makes it rarer and the check slower
+MESS_SIZE = 3  # the reward is all or nothing, and each thing more makes it rarer and the check slower
 UNDISTURBED = "Move nothing else, leave doors shut, and call `done` with an empty hand."
 
 
@@ -56,8 +56,9 @@ def cleanup(draft: Draft) -> None:
     draft.labels, draft.preset = set(BELONGS), "cleanup"
     draft.instruction = "Tidy the home: put every misplaced thing where it belongs."
     draft.asides = [
-        "Dishes go to the kitchen sink or a counter, books to a bookshelf or a desk, fruit into the refrigerator, "
-        "remotes to the TV stand, pillows to a bed or a sofa, towels into the laundry basket and toys into the toy bin.",
+        "Dishes go to the kitchen sink or a counter, books to a bookshelf or a desk, fruit into the "
+        "refrigerator, remotes to the TV stand, pillows to a bed or a sofa, towels into the laundry basket and "
+        "toys into the toy bin.",
         UNDISTURBED,
     ]
     errands = []
