@@ -1,37 +1,45 @@
 """`xiao-hei bench`. See docs/benchmarks.md."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from xiao_hei.cli.console import episode_status, print_json, print_table, progress, remark
-from xiao_hei.cli.options import Home, Json, Out, Robot, Seeds, run_folder, seed_range
-from xiao_hei_core.settings import load_settings
+from xiao_hei.cli.options import Fresh, Home, Jobs, Json, Out, Robot, Scheduler, Seeds, run_folder, seed_range
+from xiao_hei_core.settings import Settings, load_settings
 
 if TYPE_CHECKING:
     from xiao_hei_eval.mapping import Comparison
+    from xiao_hei_sim import World
 
 app = typer.Typer(help="Measure the stack in simulated homes.", rich_markup_mode=None)
 
 
 @app.command()
 def mapping(
-    seeds: Seeds = "0-2", home: Home = "apartment", robot: Robot = "rgbd", out: Out = None, as_json: Json = False
+    seeds: Seeds = "0-2",
+    home: Home = "apartment",
+    robot: Robot = "rgbd",
+    jobs: Jobs = 1,
+    scheduler: Scheduler = None,
+    fresh: Fresh = False,
+    out: Out = None,
+    as_json: Json = False,
 ) -> None:
     """Explore each home, and score the scene against the truth."""
-    from xiao_hei_eval.benchmarks.mapping import map_home
-    from xiao_hei_eval.mapping import summary
-    from xiao_hei_sim import open_world
+    from pydantic import TypeAdapter
 
-    settings, folder, comparisons = load_settings(), run_folder(out), []
-    for seed in seed_range(seeds):
-        world = open_world(home, seed, robot, settings)
-        with progress(f"{home} {seed}") as show:
-            comparison, walk = map_home(world, settings, folder / str(seed), lambda now: show(episode_status(now)))
-        comparisons.append(comparison)
+    from xiao_hei_eval.mapping import Comparison, summary
+    from xiao_hei_eval.sweeps.homes import Homes
+
+    homes, folder, comparisons = Homes(home, seed_range(seeds), robot, jobs, scheduler, fresh), run_folder(out), []
+    for seed, (compared, walk) in zip(
+        homes.seeds, homes.measured(_mapped, load_settings(), folder, progress), strict=True
+    ):
+        comparisons.append(comparison := TypeAdapter(Comparison).validate_python(compared))
         if as_json:
             print_json({"seed": seed} | walk | comparison.to_json())
         else:
@@ -43,6 +51,14 @@ def mapping(
         print_json(summary(comparisons))
     else:
         print_mapping(comparisons, folder / "*" / "mapping.png")
+
+
+def _mapped(world: "World", settings: Settings, out: Path, show: Callable[[str], None]) -> Any:
+    from pydantic_core import to_jsonable_python
+
+    from xiao_hei_eval.benchmarks.mapping import map_home
+
+    return to_jsonable_python(map_home(world, settings, out, lambda now: show(episode_status(now))))
 
 
 def print_mapping(comparisons: Sequence["Comparison"], picture: Path) -> None:
@@ -67,31 +83,38 @@ def questions(
     robot: Robot = "rgbd",
     cold: Annotated[bool, typer.Option("--cold", help="Start afresh for each question, as in the challenge.")] = False,
     per_type: Annotated[int, typer.Option(min=1, max=100, help="Questions of each type in a home.")] = 10,
+    jobs: Jobs = 1,
+    scheduler: Scheduler = None,
+    fresh: Fresh = False,
     out: Out = None,
     as_json: Json = False,
 ) -> None:
     """Ask references, counts and routes in each home, and grade the answers."""
-    from xiao_hei_eval.benchmarks.questions import Trial, rates, try_questions
-    from xiao_hei_sim import open_world
+    from xiao_hei_eval.benchmarks.questions import Trial, rates
+    from xiao_hei_eval.sweeps.homes import Homes
 
     settings, folder, trials = load_settings(), run_folder(out), list[Trial]()
-    for seed in seed_range(seeds):
-        world = open_world(home, seed, robot, settings)
-        with progress(f"{home} {seed}") as show:
-            for trial in try_questions(
-                world, settings, folder / str(seed), per_type, cold, lambda now: show(episode_status(now))
-            ):
-                trials.append(trial)
-                if as_json:
-                    print_json(trial.model_dump(mode="json", exclude={"path"}))
-                else:
-                    print(f"{seed} {'right' if trial.correct else f'WRONG ({trial.lost_by})'}: {trial.question.text}")
+    homes = Homes(home, seed_range(seeds), robot, jobs, scheduler, fresh)
+    for rows in homes.measured(_questioned, settings, folder, progress, per_type=per_type, cold=cold):
+        for trial in map(Trial.model_validate, rows):
+            trials.append(trial)
+            if as_json:
+                print_json(trial.model_dump(mode="json", exclude={"path"}))
+            else:
+                print(f"{trial.seed} {'right' if trial.correct else f'WRONG ({trial.lost_by})'}: {trial.question.text}")
     remark(f"Detector: {settings.detector}. Questions, answers and paths: {folder / '*' / 'trials.jsonl'}")
     if as_json:
         print_json(rates(trials))
     else:
         print_table(("type", "right"), rates(trials).items())
         print_table(("lost by", "questions"), Counter(trial.lost_by for trial in trials if trial.lost_by).items())
+
+
+def _questioned(world: "World", settings: Settings, out: Path, show: Callable[[str], None], **options: Any) -> Any:
+    from xiao_hei_eval.benchmarks.questions import try_questions
+
+    trials = try_questions(world, settings, out, watch=lambda now: show(episode_status(now)), **options)
+    return [trial.model_dump(mode="json") for trial in trials]
 
 
 @app.command()

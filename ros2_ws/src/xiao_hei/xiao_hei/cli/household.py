@@ -7,7 +7,7 @@ import typer
 
 from household_mcp_bridge.contract import DEFAULT_LANE, Goal
 from xiao_hei.cli.console import print_json, print_table, progress, remark
-from xiao_hei.cli.options import Home, Json, Out, Robot, Seed, Seeds, run_folder, seed_range
+from xiao_hei.cli.options import Fresh, Home, Jobs, Json, Out, Robot, Scheduler, Seed, Seeds, run_folder, seed_range
 from xiao_hei_core.errors import InputError, unknown
 from xiao_hei_core.settings import load_settings
 
@@ -54,12 +54,15 @@ def cleanup(
     home: Home = "apartment",
     lane: Lane = DEFAULT_LANE,
     client: Annotated[str, typer.Option(help="skill follows the skill; next-actions only the replies.")] = "skill",
+    jobs: Jobs = 1,
+    scheduler: Scheduler = None,
+    fresh: Fresh = False,
     out: Out = None,
     as_json: Json = False,
 ) -> None:
     """Have a scripted client tidy each home through the household tools, and grade the home."""
     from xiao_hei_eval.benchmarks.cleanup import CLIENTS, clean_home, summary
-    from xiao_hei_sim import open_world
+    from xiao_hei_eval.sweeps.homes import Homes
 
     settings, goal, folder, rows = load_settings(), Goal.of(None, "cleanup", lane), run_folder(out), []
     if client not in CLIENTS:
@@ -68,15 +71,14 @@ def cleanup(
         raise InputError(
             "a scripted client cannot draw boxes; use the lane camera-grounded-labels or world-public-labels"
         )
-    for seed in seed_range(seeds):
-        world = open_world(home, seed, "manipulator", settings)
-        with progress(f"{home} {seed}") as show:
-            rows.append(row := clean_home(world, goal, client, settings, folder / str(seed), show))
+    homes = Homes(home, seed_range(seeds), "manipulator", jobs, scheduler, fresh)
+    for row in homes.measured(clean_home, settings, folder, progress, goal=goal, client=client):
+        rows.append(row)
         if as_json:
             print_json(row)
         else:
             left = ", ".join(thing["label"] for thing in row["mess"] if not thing["restored"]) or "nothing"
-            print(f"{seed}: {row['status']}; left {left}; {row['disturbance_count']} disturbances", flush=True)
+            print(f"{row['seed']}: {row['status']}; left {left}; {row['disturbance_count']} disturbances", flush=True)
     if as_json:
         print_json(summary(rows))
     else:

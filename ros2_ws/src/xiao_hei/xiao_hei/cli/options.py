@@ -17,6 +17,7 @@ Seeds = Annotated[str, typer.Option(metavar="A-B", help="The seeds of the homes,
 Robot = Annotated[str, typer.Option(help="rgbd, panorama or manipulator.")]
 Out = Annotated[Path | None, typer.Option(help="The folder for the results; unset, a new one under runs/.")]
 Jobs = Annotated[int, typer.Option(min=1, max=256, help="How many processes work side by side.")]
+Fresh = Annotated[bool, typer.Option("--fresh", help="Run again what --out already holds.")]
 Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="A Dask scheduler, whose workers do the work.")]
 
 

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from xiao_hei.cli.console import print_json, remark
-from xiao_hei.cli.options import Jobs, Json, Out, Scheduler, run_folder
+from xiao_hei.cli.options import Fresh, Jobs, Json, Out, Scheduler, run_folder
 from xiao_hei_core.errors import InputError
 from xiao_hei_core.settings import load_settings
 
@@ -24,7 +24,7 @@ def run(
     timeout: Annotated[float | None, typer.Option(min=0.1, max=86400, help="Seconds, in place of the task's.")] = None,
     jobs: Jobs = 1,
     scheduler: Scheduler = None,
-    fresh: Annotated[bool, typer.Option("--fresh", help="Run again what --out already holds.")] = False,
+    fresh: Fresh = False,
     out: Out = None,
     as_json: Json = False,
 ) -> int:

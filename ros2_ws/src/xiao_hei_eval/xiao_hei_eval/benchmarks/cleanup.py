@@ -15,7 +15,7 @@ CLIENTS = {"skill": follow_skill, "next-actions": follow_next_actions}
 
 
 def clean_home(
-    world: World, goal: Goal, client: str, settings: Settings, out: Path, show: Callable[[str], None]
+    world: World, settings: Settings, out: Path, show: Callable[[str], None], goal: Goal, client: str
 ) -> Json:
     sizes: list[int] = []
     with open_household(world, goal, settings, out) as household:

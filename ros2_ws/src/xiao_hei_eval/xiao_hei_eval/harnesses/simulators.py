@@ -11,8 +11,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import yaml
-
 from household_mcp_bridge.contract import Goal
 from household_mcp_bridge.household import Response
 from household_mcp_bridge.motion import Control
@@ -28,7 +26,6 @@ from xiao_hei_eval.household import open_household
 from xiao_hei_eval.sweeps.settings import as_environment
 from xiao_hei_eval.tasks.model import Task
 from xiao_hei_sim import World
-from xiao_hei_sim.homes.home_file import HOME_VERSION
 from xiao_hei_sim.state import WorldState, read_state, save_world
 
 START_S = 600.0  # for a launch to serve MCP, which may take exporting the home and fetching the detector
@@ -65,15 +62,13 @@ def launched(
     simulator: str, task: Task, world: World, goal: Goal, settings: Settings, out: Path, scratch: Path
 ) -> Iterator[Simulation]:
     """`xiao-hei launch sim mode:=mcp`, handed the world as it is now, and read back when it has ended."""
-    home = {"format": "xiao_hei.home", "version": HOME_VERSION} | task.spec.layout.model_dump(mode="json")
-    (scratch / "home.yaml").write_text(yaml.safe_dump(home), encoding="utf-8")
     save_world(world, scratch / "world.json")
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     detector = settings.detector if goal.lane == "camera-grounded-labels" else "sim-labels"
     arguments = {
-        "simulator": simulator, "mode": "mcp", "home": scratch / "home.yaml", "world_file": scratch / "world.json",
-        "seed": world.seed, "robot": world.body.name, "lane": goal.lane, "preset": task.spec.preset or "",
+        "simulator": simulator, "mode": "mcp", "world_file": scratch / "world.json",
+        "robot": world.body.name, "lane": goal.lane, "preset": task.spec.preset or "",
         "detector": detector, "out": out, "mcp_port": port, "namespace": f"trial_{port}",
     }  # fmt: skip
     program = [
