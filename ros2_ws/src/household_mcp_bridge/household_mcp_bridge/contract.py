@@ -8,6 +8,7 @@ from xiao_hei_core.errors import InputError, unknown
 Json = dict[str, Any]
 Lane = Literal["world-public-labels", "camera-grounded-labels", "camera-raw-fpv"]
 Preset = Literal["cleanup", "map-build"]
+Profile = Literal["long-horizon"]
 Intent = Literal["open-ended", Preset]
 Reason = Literal[
     "semantic_order", "stale_reference", "already_handled", "blocked_capability", "destination_policy_mismatch",
@@ -30,18 +31,25 @@ class Goal:
     text: str
     intent: Intent
     lane: Lane
+    profile: Profile | None = None  # tools that are served besides the household's
 
     @classmethod
-    def of(cls, text: str | None = None, preset: str | None = None, lane: str = DEFAULT_LANE) -> "Goal":
+    def of(
+        cls, text: str | None = None, preset: str | None = None, lane: str = DEFAULT_LANE, profile: str | None = None
+    ) -> "Goal":
         """From a user's words, which are checked."""
         if lane not in get_args(Lane):
             raise unknown("lane", lane, get_args(Lane))
         if preset is not None and preset not in get_args(Preset):
             raise unknown("preset", preset, get_args(Preset))
+        if profile is not None and profile not in get_args(Profile):
+            raise unknown("profile", profile, get_args(Profile))
+        if profile is not None and lane == "camera-raw-fpv":
+            raise InputError(f"the profile {profile} cannot draw boxes; use a lane with labels")
         if text is not None and len(text) > MAX_TEXT:
             raise InputError(f"the goal has {len(text)} characters; keep it to {MAX_TEXT}")
         intent = cast(Intent, preset or "open-ended")
-        return cls(text or _GOALS[intent], intent, cast(Lane, lane))
+        return cls(text or _GOALS[intent], intent, cast(Lane, lane), cast(Profile | None, profile))
 
     def to_json(self) -> Json:
         return {"goal": self.text, "task_intent": self.intent, "evidence_lane": self.lane}

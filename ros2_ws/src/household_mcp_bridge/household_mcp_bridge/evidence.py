@@ -1,31 +1,54 @@
 """What one picture says about one box of space, whatever the scene graph remembers of it."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
 from xiao_hei_core.geometry import Array, Pose2D, rotation_2d
-from xiao_hei_core.scene.box import Box
-from xiao_hei_core.scene.lift import Sighting
+from xiao_hei_core.scene.box import Box, Vector
+from xiao_hei_core.scene.lift import lift
+from xiao_hei_core.scene.mapper import Mapper
+from xiao_hei_core.scene.model import SceneObject
+from xiao_hei_core.scene.records import described
+from xiao_hei_core.sensing.detection import Detection
 from xiao_hei_core.sensing.views import View
 
 SLACK_M = 0.025  # localisation, and a box that the mapper drew a little small
 WITHIN_SHARE = 0.6  # of a sighting's points; a neighbour that touches the box puts a fifth in it
-LEAST_POINTS = 4
+OUTLINED_SHARE = 0.85  # of a detection's box in the image
+LEAST_POINTS, FLAT_M = 4, 0.04
 FILLED_POINTS = 200  # of a 320 x 240 depth image: furniture in the box, and not just stray returns
 DOOR_BAND_M = (0.5, 1.3)  # the heights at which a door is judged
 RECESS_M = 0.2  # further than this behind the front, a surface is no door
 FRONT_GAP_M = 0.6
 
 
-def fills(sighting: Sighting, box: Box) -> bool:
-    """Whether a sighting is of the thing in a box. The thing may have been turned, so the box counts as a drum."""
-    points = sighting.points
-    aside, up = np.linalg.norm(points[:, :2] - box.position[:2], axis=1), points[:, 2] - box.position[2]
-    within = (aside <= math.hypot(*box.size[:2]) / 2 + SLACK_M) & (np.abs(up) <= box.size[2] / 2 + SLACK_M)
-    central = within & (aside <= min(box.size[:2]) / 2 + SLACK_M)
-    # What it should have been stacked on lies within the slack too, but stays under its middle.
-    return bool(within.mean() >= WITHIN_SHARE and min(central.sum(), (within & (up >= 0)).sum()) >= LEAST_POINTS)
+def shows(view: View, detections: Sequence[Detection], box: Box) -> bool:
+    """Whether some detection, by whatever name, is of a thing in a box. It may have been turned: the box is a drum."""
+    return any(_outlines(view, each, box) for each in detections) or any(
+        _fills(each.points, box) for each in lift(view, detections)
+    )
+
+
+def fallen_to(view: View, detection: Detection, size: Vector) -> Vector | None:
+    """Where a thing of this size is, if the detection is of one on the floor. The mapper overlooks flat ones."""
+    middle, whole = _points_in(view, detection, 0.3), _points_in(view, detection, 1.0)
+    if len(middle) < LEAST_POINTS or (centre := np.median(middle, axis=0))[2] > size[2] + SLACK_M:
+        return None
+    near = np.linalg.norm(whole[:, :2] - centre[:2], axis=1) <= max(size[:2])
+    own = whole[near & (whole[:, 2] >= size[2] / 2) & (whole[:, 2] <= size[2] + SLACK_M)]
+    if len(own) < LEAST_POINTS or near.mean() < WITHIN_SHARE:
+        return None
+    x, y = (centre[:2] if size[2] < FLAT_M else np.percentile(own[:, :2], (3, 97), axis=0).mean(axis=0)).tolist()
+    return round(x, 3), round(y, 3), round(size[2] / 2, 3)
+
+
+def afresh(view: View, detections: Sequence[Detection]) -> list[SceneObject]:
+    """The objects as this picture alone gives them."""
+    mapper = Mapper()
+    mapper.add(view, detections)
+    return [described(track) for track in mapper.believed(0.0)]
 
 
 def in_plain_view(view: View, box: Box) -> bool:
@@ -61,3 +84,41 @@ def shows_inside(view: View, box: Box) -> bool:
 
 def _measured(view: View) -> Array:
     return np.asarray(view.points[np.isfinite(view.depth)])
+
+
+def _drum(points: Array, box: Box) -> tuple[Array, Array, Array]:
+    """Which points are in it; how far each is from its axis; and how far above its middle."""
+    aside, up = np.linalg.norm(points[..., :2] - box.position[:2], axis=-1), points[..., 2] - box.position[2]
+    return (aside <= math.hypot(*box.size[:2]) / 2 + SLACK_M) & (np.abs(up) <= box.size[2] / 2 + SLACK_M), aside, up
+
+
+def _fills(points: Array, box: Box) -> bool:
+    within, aside, up = _drum(points, box)
+    central = within & (aside <= min(box.size[:2]) / 2 + SLACK_M)
+    # What it should have been stacked on lies within the slack too, but stays under its middle.
+    return bool(within.mean() >= WITHIN_SHARE and min(central.sum(), (within & (up >= 0)).sum()) >= LEAST_POINTS)
+
+
+def _outlines(view: View, detection: Detection, box: Box) -> bool:
+    """For a thing that is flat on the floor, or mostly behind a rim, of which the mapper makes nothing."""
+    within, aside, up = _drum(_points_in(view, detection, 1.0), box)
+    core = min(box.size[:2]) / 2 + SLACK_M / 2 * (box.size[2] < FLAT_M)
+    if (within & (aside <= core) & (up >= 0)).sum() < LEAST_POINTS:
+        return False
+    pixels = np.argwhere(_drum(view.points, box)[0])[:, ::-1]
+    drawn = np.reshape(_in_view(view, detection), (2, 2))
+    shared = np.minimum(drawn[1], pixels.max(axis=0) + 2) - np.maximum(drawn[0], pixels.min(axis=0) - 1)
+    return bool(shared.clip(0).prod() >= OUTLINED_SHARE * (drawn[1] - drawn[0]).prod())
+
+
+def _in_view(view: View, detection: Detection) -> Array:
+    return np.asarray(detection.box) * view.camera.width / view.frame.camera.width
+
+
+def _points_in(view: View, detection: Detection, share: float) -> Array:
+    """Those in the middle `share` of a detection's box, across and down."""
+    low, high = np.reshape(_in_view(view, detection), (2, 2))
+    inset = (high - low) * (1 - share) / 2
+    (left, top), (right, bottom) = np.floor(low + inset).clip(0).astype(int), np.ceil(high - inset).astype(int)
+    points = view.points[top:bottom, left:right].reshape(-1, 3)
+    return np.asarray(points[np.isfinite(points[:, 2])])

@@ -56,14 +56,17 @@ class Household:
         self._grader, self._lock, self._responses = grader, threading.Lock(), 0
         self._readiness = readiness(self.state)
 
-    def call(self, name: str, arguments: Mapping[str, Any], control: Control | None = None) -> Response:
+    def call(
+        self, name: str, arguments: Mapping[str, Any], control: Control | None = None, tool: Tool | None = None
+    ) -> Response:
+        """`tool` is a profile's, where the name is not one of the household's own."""
         if self.result is not None:
             ended = Refusal("run_done", "The run is over. Start the server again for another.")
             return Response(self.result) if name == "done" else self.refuse(name, ended)
         state, scene = self.state, self.state.inventory.scene
         state.motion.control = control or Control()
         try:
-            tool = self._tool(name)
+            tool = tool or self._tool(name)
             parsed = _parse(tool, arguments)
             state.sync_hand()
             if tool.run is None:

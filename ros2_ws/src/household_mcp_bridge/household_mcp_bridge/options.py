@@ -5,7 +5,7 @@ from pathlib import Path
 from pydantic import Field
 
 from household_mcp_bridge.base_map import load_rooms
-from household_mcp_bridge.contract import DEFAULT_LANE, Goal, Lane, Preset
+from household_mcp_bridge.contract import DEFAULT_LANE, Goal, Lane, Preset, Profile
 from household_mcp_bridge.destinations import load_destinations
 from xiao_hei_app.options import AppOptions, Options, RosName
 from xiao_hei_core.errors import InputError
@@ -17,6 +17,7 @@ class BridgeOptions(Options):
     preset: Preset | None = Field(None, description="For mode:=mcp: cleanup or map-build; unset, open-ended.")
     goal: str | None = Field(None, description="For mode:=mcp: the operator's goal, which the agent is told.")
     lane: Lane = Field(DEFAULT_LANE, description="For mode:=mcp: who names what the camera shows.")
+    mcp_profile: Profile | None = Field(None, description="For mode:=mcp: long-horizon adds its skills' tools.")
     mcp_host: str = Field("127.0.0.1", description="Where MCP is served; any but loopback needs XIAO_HEI_MCP_TOKEN.")
     mcp_port: int = Field(8765, ge=0, le=65535, description="The MCP server's port; 0 is any free one.")
     destinations: Path | None = Field(None, description="For mode:=mcp: a YAML file of where things belong.")
@@ -39,4 +40,4 @@ class BridgeOptions(Options):
         load_rooms(self.rooms)
         if self.base_map is not None:
             load_map(self.base_map.expanduser())
-        return Goal.of(self.goal, self.preset, self.lane)
+        return Goal.of(self.goal, self.preset, self.lane, self.mcp_profile)

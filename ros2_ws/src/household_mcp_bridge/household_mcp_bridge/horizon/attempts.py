@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from household_mcp_bridge.contract import Json
 from household_mcp_bridge.horizon.errands import Errands
-from household_mcp_bridge.horizon.handling import Unusable
+from household_mcp_bridge.horizon.looking import Unusable
 from household_mcp_bridge.horizon.monitor import ToolRollout, Watched, monitor, recover
 from household_mcp_bridge.horizon.plan import Subtask
 from household_mcp_bridge.horizon.policy import PolicyRollout
@@ -53,6 +53,11 @@ class Worker:
         if memory.start is None:
             memory.start, memory.start_room = robot.xy, robot.room
         return detector
+
+    def retries(self, subtask: Subtask) -> int:
+        """A subtask with several things has its retries for each."""
+        things = max(1, len(self.errands.memory.owned_by(subtask.subtask_id)))
+        return (subtask.max_retries or 0) * things if self._verify else 0
 
     def attempt(self, subtask: Subtask) -> Attempt:
         with self._rollout(subtask) as rollout:

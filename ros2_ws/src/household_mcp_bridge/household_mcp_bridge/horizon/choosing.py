@@ -8,11 +8,10 @@ from household_mcp_bridge.horizon.aims import AWAY, FLOOR, MOVING, START, Aim
 from household_mcp_bridge.horizon.memory import Item, Memory, Spot
 from household_mcp_bridge.horizon.phrases import described, is_a, quantity
 from household_mcp_bridge.horizon.robot import Failure, Robot
-from household_mcp_bridge.horizon.search import SURE_SCORE, Found, Search
+from household_mcp_bridge.horizon.search import SURE_CONFIDENCE, SURE_SCORE, Found, Search
 from xiao_hei_core.language.nouns import room_name
 
 ON_THE_WALL_M = 1.1  # a cupboard that starts higher is no surface
-SURE_CONFIDENCE = 0.5
 SURFACES = ("table", "desk", "counter", "dresser", "nightstand", "bed", "sofa")  # for "take it to the bedroom"
 
 
@@ -25,7 +24,7 @@ class Chooser:
     def place(self, phrase: str) -> Spot:
         """Anything that stays where it is."""
         if phrase not in self._memory.places:
-            self._memory.places[phrase] = self._one(phrase, self._standing, _is_usual).spot
+            self._memory.places[phrase] = self._one(phrase, self._fitting, lambda _: True).spot.model_copy()
         return self._memory.places[phrase]
 
     def things(self, phrase: str) -> list[Item]:
@@ -55,7 +54,8 @@ class Chooser:
         """Where a thing belongs: the first choice if that is found for sure, else whatever fits."""
         for kind, sure in [*((kind, True) for kind in item.belongs[:1]), *((kind, False) for kind in item.belongs)]:
             if self._search.until(fitting := partial(self._usual, f"the {kind}", sure), noun=kind):
-                return min(fitting(), key=lambda each: math.dist(each.position, item.now.position))
+                nearest = min(fitting(), key=lambda each: math.dist(each.position, item.now.position))
+                return self._memory.places.setdefault(f"{nearest.category} {nearest.id}", nearest.model_copy())
         raise Failure(f"no place is known where a {item.now.category} belongs", final=True)
 
     def surface_in(self, rooms: Sequence[str]) -> Spot | None:
@@ -106,6 +106,11 @@ class Chooser:
         found = (each for each in self._search.known(phrase) if not self._memory.is_ruled_out(each.spot))
         return [each for each in found if each.spot.box.bottom <= ON_THE_WALL_M or each.spot.id.startswith("object")]
 
+    def _fitting(self, phrase: str) -> list[Found]:
+        """A washbasin is "the sink" only if the words, or the step before, lead to the bathroom."""
+        rooms = [*self._search.rooms_within(phrase), *self.focus]
+        return [each for each in self._standing(phrase) if _is_usual(each) or each.spot.room_id in rooms]
+
     def _usual(self, phrase: str, sure: bool) -> list[Spot]:
         found = (each for each in self._standing(phrase) if each.spot.id.startswith("fixture"))
         return [each.spot for each in found if _is_usual(each) and (_is_sure(each) or not sure)]
@@ -145,5 +150,4 @@ def _is_sure(found: Found) -> bool:
 
 
 def _is_usual(found: Found) -> bool:
-    """ "The sink" is the kitchen's, if it has one."""
-    return not (is_a(found.spot.category, "sink", "cabinet") and room_name(found.spot.room_id or "") == "bathroom")
+    return not (is_a(found.spot.category, "sink") and room_name(found.spot.room_id or "") == "bathroom")

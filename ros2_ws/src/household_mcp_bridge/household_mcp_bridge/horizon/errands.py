@@ -4,9 +4,9 @@ from collections.abc import Callable, Mapping
 
 from household_mcp_bridge.horizon.aims import AWAY, FLOOR, HOME, START, THIS_ROOM, Aim
 from household_mcp_bridge.horizon.choosing import Chooser
-from household_mcp_bridge.horizon.handling import Hands, Unusable
+from household_mcp_bridge.horizon.handling import Hands
 from household_mcp_bridge.horizon.limits import has_door
-from household_mcp_bridge.horizon.looking import ROUGH_BOX_M, Eyes
+from household_mcp_bridge.horizon.looking import ROUGH_BOX_M, Eyes, Unusable
 from household_mcp_bridge.horizon.memory import Item, Memory, Spot
 from household_mcp_bridge.horizon.phrases import described, is_a, kinds_meant, may_be_carried, room_of
 from household_mcp_bridge.horizon.robot import Failure, Robot
@@ -14,7 +14,8 @@ from household_mcp_bridge.horizon.search import Found, Search
 from xiao_hei_core.language.nouns import same_kind
 from xiao_hei_core.scene.vocabulary import kind_of
 
-PLACED_SLACK_M = 0.4  # the arm finds the real furniture, which may reach this far beyond what was mapped of it
+# The arm finds the real furniture, which may reach this far beyond what was mapped of it. Not so a unit in a row.
+PLACED_SLACK_M, UNIT_M = 0.4, 0.9
 BY_THE_START_M = 1.0
 
 
@@ -82,7 +83,7 @@ class Errands:
         if aim.place in (FLOOR, START):
             near = aim.place == FLOOR or item.now.gap_to(self.memory.start or ()) <= BY_THE_START_M
             return near and (item.now.on_the_floor or aim.place == START)
-        slack = PLACED_SLACK_M if item.now.exact else ROUGH_BOX_M
+        slack = PLACED_SLACK_M if item.now.exact and item.on and max(item.on.size[:2]) > UNIT_M else ROUGH_BOX_M / 2
         if aim.verb == "tidy" or aim.place == AWAY:
             on = item.on
             return (

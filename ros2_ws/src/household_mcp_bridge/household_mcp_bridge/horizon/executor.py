@@ -125,7 +125,7 @@ class Executor:
         ]
         stale = [each for each in done if self._seen_at.get(each.subtask_id) != self._robot.changes]
         last, changes = self._last_done(), self._robot.changes
-        for subtask in sorted(stale[::-1], key=lambda each: each.check.verb in ("wait", "fetch")):
+        for subtask in sorted(stale, key=lambda each: each.check.verb not in ("wait", "fetch"))[::-1]:
             if self._is_superseded(subtask):
                 continue
             if subtask.check.verb in ("wait", "fetch") and changes != self._robot.changes:
@@ -212,8 +212,7 @@ class Executor:
         logger.info("%s failed: %s", name, attempt.failure)
         progress.misses[name] = progress.misses.get(name, 0) + counts
         self._folder.save()
-        retries = (subtask.max_retries or 0) * max(1, len(progress.memory.owned_by(name))) if self._verify else 0
-        if attempt.failure.final or progress.misses[name] > retries:
+        if attempt.failure.final or progress.misses[name] > self._worker.retries(subtask):
             tries = f"failed {progress.misses[name]} times, last because" if progress.misses[name] > 1 else "failed:"
             question = f"The robot could not {subtask.prompt}. Can you help and resume, or change the plan?"
             raise Unclear(f"{name} {tries} {attempt.failure}", question)

@@ -81,7 +81,7 @@ class Reading:
             if not clause.verb and not (said.verb and _is_phrase(clause.rest)):
                 question = f"What do you mean by {clause.rest[:80]!r}? The robot can {VERBS_KNOWN}."
                 raise Unclear(f"{clause.rest[:80]!r} is no instruction that the robot knows", question)
-            said = clause if clause.verb else said._replace(rest=clause.rest)
+            said = clause if clause.verb else said._replace(rest=clause.rest, goes_on=True)
             for aim in self._aims(said, _listed_after(waiting[at + 1 :])):
                 self._add(aim)
         return self.aims[before:]
@@ -151,6 +151,10 @@ class Reading:
                 if (aims := self.putting(text)) is not None:
                     last = aims[-1]
                     return aims if text is rest else self._put(rest, last.place, last.preposition)
+        if (
+            clause.goes_on and self.aims and (last := self.aims[-1]).verb == "put"
+        ):  # "the cup in the sink, the bowl too"
+            return self._put(rest, last.place, last.preposition)
         things = self.things(re.sub(r" (?:up|out|back)$|^(?:out|back) ", "", rest), _is_loose)
         if said in ("drop", "leave", "set"):
             return [Aim("put", thing, FLOOR, "on") for thing in things]

@@ -4,20 +4,12 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from household_mcp_bridge.contract import Json
-from household_mcp_bridge.horizon.looking import Eyes
+from household_mcp_bridge.horizon.looking import Eyes, Unusable
 from household_mcp_bridge.horizon.memory import Item, Memory, Spot
 from household_mcp_bridge.horizon.robot import Failure, Robot, refusal, succeeded
 from household_mcp_bridge.horizon.search import Search
 
 _SLIPS = ("failed", "stopped")
-
-
-class Unusable(Failure):
-    """This object will not do, but another of the same description may."""
-
-    def __init__(self, reason: str, spot: Spot) -> None:
-        super().__init__(reason)
-        self.spot = spot
 
 
 class Hands:
@@ -150,13 +142,11 @@ class Hands:
                 if reply["error_reason"] == "stale_reference"
                 else Failure(refusal(reply))
             )
-        if (known := self._search.inspect(fixture.id)) is not None and not fixture.has_door:
-            fixture.position, fixture.size, fixture.yaw = known.spot.position, known.spot.size, known.spot.yaw
         return reply
 
     def _is_known(self, spot: Spot) -> bool:
         known = self._search.inspect(spot.id)
-        return known is None or known.spot.is_same(spot)
+        return spot.measured and (known is None or known.spot.is_same(spot))
 
     def _at_hand(self, tool: str, approach: str, **target: str) -> Json:
         """Call a tool of the arm, driving up first if the bridge asks for that."""

@@ -7,15 +7,24 @@ from typing import NamedTuple
 from household_mcp_bridge.horizon.memory import Item, Memory, Spot
 from household_mcp_bridge.horizon.robot import Failure, Robot
 from household_mcp_bridge.horizon.search import Search
+from xiao_hei_core.scene.box import Vector
 
-FALLEN_M = 1.3  # from the base that let go of it
+SAME_BOX_IOU = 0.6
 ROUGH_BOX_M = 0.1  # how far beside a fixture's mapped box a thing may be, and still be on it
+
+
+class Unusable(Failure):
+    """This object will not do, but another of the same description may."""
+
+    def __init__(self, reason: str, spot: Spot) -> None:
+        super().__init__(reason)
+        self.spot = spot
 
 
 class Look(NamedTuple):
     status: str  # seen, absent or hidden
     is_open: bool
-    around: list[Spot]
+    fallen_to: Vector | None
 
 
 class Eyes:
@@ -28,38 +37,38 @@ class Eyes:
         reply = self._robot.must("verify_object", **expected, search_floor=search_floor)
         status, around = reply["status"], [Spot.of(each) for each in reply["visible_object_detections"]]
         if status == "seen":
-            spot.id = reply["object_id"]
-        elif not spot.exact and not spot.has_door and (rough := next(filter(spot.is_same, around), None)):
+            spot.id, spot.measured = reply["object_id"], True
+            if "position" in reply:
+                spot.position, spot.size, spot.yaw = tuple(reply["position"]), tuple(reply["size"]), reply["yaw"]
+        elif not spot.exact and spot.id.startswith("object") and (rough := next(filter(spot.is_same, around), None)):
             status, spot.id, spot.position, spot.size = "seen", rough.id, rough.position, rough.size
         if status == "seen" and (reply.get("open") or not spot.has_door):
             spot.viewpoint = self._robot.xy
-        return Look(status, bool(reply.get("open")), around)
+        return Look(status, bool(reply.get("open")), reply.get("fallen_to"))
 
     def fresh_id(self, spot: Spot) -> str:
-        """The bridge may have been started again, or have merged two of its objects."""
-        known = self._search.inspect(spot.id)
-        if known is not None and known.spot.category == spot.category and known.spot.box.iou(spot.box):
-            spot.position, spot.size, spot.yaw = known.spot.position, known.spot.size, known.spot.yaw
-        elif self.look(spot).status != "seen":
-            raise Failure(f"the {spot.category} is no longer where it was seen")
+        """The bridge may have been started again, or have merged two of its objects. A first visit measures it."""
+        known = self._search.inspect(spot.id) if spot.measured else None
+        if known is None or known.spot.category != spot.category or known.spot.box.iou(spot.box) < SAME_BOX_IOU:
+            spot.viewpoint = None
+            if self.look(spot).status != "seen":
+                raise Unusable(f"from near there is no {spot.category} where one was seen", spot)
         return spot.id
 
     def finds(self, item: Item) -> bool:
         """Whether a thing is where it was left. If it has fallen to the floor nearby, that is noted."""
         look = self.look(item.now, search_floor=item.now.exact)
         item.lost = look.status != "seen"
-        if item.lost and item.now.exact:
-            lying = (each for each in look.around if each.on_the_floor and each.gap_to(self._robot.xy) <= FALLEN_M)
-            self._take_for(item, (each for each in lying if not (item.on and item.on.carries(each, 0))), None)
+        self._take_for(item, self._fallen(item, look, item.on), None)
         return look.status == "seen"
 
     def track_down(self, item: Item) -> None:
         """The likeliest places first: under the hand, where it came from, where it was to go, and then everywhere."""
         meant = self._memory.meant_for if self._memory.hand == self._memory.items.index(item) else None
-        if meant is not None and meant.viewpoint is not None:
-            underfoot = item.now.model_copy(update={"position": meant.position, "viewpoint": meant.viewpoint})
-            lying = self.look(underfoot.model_copy(update={"exact": True}), search_floor=True).around
-            if self._take_for(item, (each for each in lying if each.on_the_floor and not meant.carries(each, 0)), None):
+        if meant is not None:
+            overhead = (*meant.position[:2], meant.box.top + max(item.now.size))
+            nowhere = item.now.model_copy(update={"position": overhead, "viewpoint": meant.viewpoint, "exact": True})
+            if self._take_for(item, self._fallen(item, self.look(nowhere, search_floor=True), meant), None):
                 return
         origin = item.origin.model_copy()
         if self.look(origin).status == "seen" and self._take_for(item, [origin], item.origin_on):
@@ -79,6 +88,13 @@ class Eyes:
             self.look(fixture.model_copy(update={"viewpoint": self._robot.xy}))
         known = [each.spot for each in self._search.known(phrase) if fixture.carries(each.spot, ROUGH_BOX_M)]
         return [each for each in known if self.look(each).status == "seen"]
+
+    def _fallen(self, item: Item, look: Look, meant: Spot | None) -> list[Spot]:
+        if look.fallen_to is None:
+            return []
+        changes = {"position": tuple(look.fallen_to), "viewpoint": self._robot.xy, "exact": False}
+        spot = item.now.model_copy(update=changes)
+        return [] if meant is not None and meant.carries(spot, 0) else [spot]
 
     def _take_for(self, item: Item, spots: Iterable[Spot], on: Spot | None) -> bool:
         """The first of its kind that is not known to be another."""

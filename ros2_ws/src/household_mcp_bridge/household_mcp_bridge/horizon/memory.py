@@ -27,6 +27,7 @@ class Spot(BaseModel):
     color: str | None = None
     room_id: str | None = None
     viewpoint: tuple[float, float] | None = None  # from where it was seen, or its door was worked
+    measured: bool = False  # a look from near has borne its box out
     exact: bool = False  # the arm gave the position, so nothing merely near it will do
 
     @classmethod
@@ -51,6 +52,11 @@ class Spot(BaseModel):
     def is_same(self, other: "Spot") -> bool:
         reach = max(SAME_THING_M, min(self.size[:2]) / 2, min(other.size[:2]) / 2)
         return self.category == other.category and math.dist(self.position, other.position) <= reach
+
+    def covers(self, other: "Spot") -> bool:
+        """Whether the arm stacked this on the other."""
+        above = 0 < self.position[2] - other.position[2] <= self.size[2] + other.size[2]
+        return self.exact and above and math.dist(self.position[:2], other.position[:2]) < min(self.size[:2]) / 2
 
     def carries(self, thing: "Spot", slack_m: float) -> bool:
         """`slack_m` allows for this box being rough. On the floor, only what is right inside a tub counts."""

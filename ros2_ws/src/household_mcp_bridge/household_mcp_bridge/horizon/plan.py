@@ -122,6 +122,8 @@ def plan_aims(goal: str, aims: Sequence[Aim]) -> Plan:
         raise InputError(f"the goal has more than {MAX_SUBTASKS} steps; give it in parts")
     subtasks: list[Subtask] = []
     for aim, name in zip(aims, names(aims), strict=True):
+        limits.check_safety(aim)
+        limits.check_ability(aim)
         after = tuple(each.subtask_id for each in subtasks[-1:])
         subtasks.append(completed(Subtask(subtask_id=name, prompt=_prompt(aim), preconditions=after), aim, aim))
     return vetted(Plan(global_goal=goal, subtasks=tuple(subtasks)))

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from household_mcp_bridge.contract import Json
 from household_mcp_bridge.horizon.aims import NO_OBJECT
@@ -15,6 +15,7 @@ from xiao_hei_core.language.query import SURFACES
 
 MAX_MATCHES = 20  # as many as one reply holds
 SURE_SCORE = 0.8  # with a match this good the search ends; a lesser one waits until all has been seen
+SURE_CONFIDENCE = 0.5
 OTHER_ROOM_M, LIKELY_ROOM_M = 3.0, 8.0  # what a wall adds to the way, and the detour that a likely room is worth
 SIDEWAYS_DEG = (45, -90)  # camera turns that add up to a look to the left and one to the right
 _ALSO_IN = {"kitchen": ("sink", "counter", "dining table"), "bathroom": ("laundry basket",), "living room": ("shelf",)}
@@ -35,6 +36,7 @@ class Search:
     def __init__(self, robot: Robot) -> None:
         self._robot = robot
         self._map: Json = {}
+        self._glimpses: dict[str, Found] = {}  # furniture as first seen: the mapper may merge a sink into a counter
         self._looked_sideways: set[str] = set()
 
     def read_map(self) -> Json:
@@ -67,7 +69,17 @@ class Search:
         if not all(self._matches(noun) for noun in anchors if noun not in SURFACES):
             return []
         found = (self.inspect(id_of(each), each["match_score"]) for each in self._matches(phrase))
-        return [each for each in found if each is not None]
+        return [*(listed := [each for each in found if each is not None]), *self._merged_away(phrase, listed)]
+
+    def _merged_away(self, phrase: str, listed: list[Found]) -> list[Found]:
+        description, rooms = described(phrase), self.rooms_within(phrase)
+        return [
+            replace(each, confidence=min(each.confidence, SURE_CONFIDENCE))
+            for each in self._glimpses.values()
+            if all(said.relation == "room" for said in description.qualifiers)
+            and is_a(each.spot.category, description.noun)
+            if (not rooms or each.spot.room_id in rooms) and not any(one.spot.box.iou(each.spot.box) for one in listed)
+        ]
 
     def inspect(self, object_id: str, score: float = 1.0) -> Found | None:
         reply = self._robot.call("inspect_visible_object", object_id=object_id)
@@ -137,7 +149,11 @@ class Search:
         """The bridge gives a waypoint up after two failures, so the search goes on."""
         if not self._robot.call("navigate_to_waypoint", waypoint_id=waypoint["waypoint_id"])["ok"]:
             return []
-        return list(self._robot.must("observe")["visible_object_detections"])
+        reply = self._robot.must("observe")
+        for each in reply["visible_fixture_detections"]:
+            if id_of(each) not in self._glimpses and (found := self.inspect(id_of(each))) is not None:
+                self._glimpses[id_of(each)] = found
+        return list(reply["visible_object_detections"])
 
 
 def _likely_room(noun: str) -> str | None:

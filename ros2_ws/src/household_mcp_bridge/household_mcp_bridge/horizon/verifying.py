@@ -115,12 +115,17 @@ class Verifier:
                 return f"{name} is still in the hand"
             if item.lost:
                 self._eyes.track_down(item)
-            if not self._hands.sees(item):
+            if not self._is_under_another(item) and not self._hands.sees(item):
                 return f"a look did not show {name} where it was put" + ("" if item.lost else "; it lies on the floor")
             if not self._errands.is_placed(item, check):
                 return f"{name} is not {check.preposition or 'in'} {AWAY if check.verb == 'tidy' else check.place}"
             self._hands.shut_doors(True)
         return None
+
+    def _is_under_another(self, item: Item) -> bool:
+        """A plate under a plate cannot be seen; but the upper one would lie lower without it."""
+        upper = (each for each in self._memory.items if not each.lost and each.now.covers(item.now))
+        return any(self._is_under_another(each) or self._hands.sees(each) for each in upper)
 
     def _mess(self, subtask_id: str, check: Aim) -> str | None:
         for found in self._errands.mess(check.place):

@@ -50,6 +50,7 @@ class Clause(NamedTuple):
     verb: str  # a key of VERBS; empty where the clause goes on with the verb before it
     said: str  # the verb as it was typed
     rest: str
+    goes_on: bool = False  # whether the verb is that of the clause before
 
 
 def plain(text: str) -> str:

@@ -5,10 +5,12 @@ import threading
 from collections.abc import Callable, Mapping
 from concurrent.futures import Future
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 from household_mcp_bridge.contract import Goal, Refusal, Step
-from household_mcp_bridge.household import Household
+from household_mcp_bridge.horizon.profile import PROFILE_TOOLS, Profile
+from household_mcp_bridge.household import Household, Response
 from household_mcp_bridge.motion import Control
 from household_mcp_bridge.tools.table import tools_for
 
@@ -28,6 +30,8 @@ class Dispatcher:
 
     def __init__(self, goal: Goal, resources: bool = True) -> None:
         self.goal, self.tools = goal, tools_for(goal)
+        self.profile = Profile() if goal.profile else None
+        self.tools |= PROFILE_TOOLS if goal.profile else {}
         self.resources = resources  # whether the map and the scene graph are offered beside the tools
         self.closed = threading.Event()
         self._household: Household | None = None
@@ -40,7 +44,7 @@ class Dispatcher:
         if name == "stop":
             self.cancel()
         occupies = name in self.tools and self.tools[name].effect in ("looks", "moves", "handles") and name != "stop"
-        job = Job(lambda household, control: household.call(name, arguments, control), name if occupies else None)
+        job = Job(partial(self._call, name, arguments), name if occupies else None)
         with self._lock:
             running = next((each for each in self._open if each.occupies and not each.control.cancelled.is_set()), None)
             if running is not None:
@@ -82,6 +86,10 @@ class Dispatcher:
             with self._lock:
                 self._open.remove(job)
         job.outcome.set_result(result)
+
+    def _call(self, name: str, arguments: Mapping[str, Any], household: Household, control: Control) -> Response:
+        tool = self.profile.bound(name, household, control) if self.profile and name in PROFILE_TOOLS else None
+        return household.call(name, arguments, control, tool)
 
     def _enqueue(self, job: Job) -> Job:
         job.control.progress = "starting" if self._household is None else "working"

@@ -13,6 +13,7 @@ from mcp.server.lowlevel import Server
 
 from household_mcp_bridge.artifacts import draw_map
 from household_mcp_bridge.contract import Goal, Json
+from household_mcp_bridge.horizon.profile import SKILLS, skill_text
 from household_mcp_bridge.household import Household, as_text
 from household_mcp_bridge.runtime_map import runtime_map
 from household_mcp_bridge.serving.dispatcher import Dispatcher, Job
@@ -72,12 +73,14 @@ def build_server(dispatcher: Dispatcher) -> Server[Any]:
 
     async def list_prompts(*_: object) -> types.ListPromptsResult:
         about = "How to search, map and tidy a home with these tools, and this run's goal."
-        return types.ListPromptsResult(prompts=[types.Prompt(name=SKILL, description=about)])
+        skills = {SKILL: about} | (SKILLS if dispatcher.profile else {})
+        return types.ListPromptsResult(prompts=[types.Prompt(name=each, description=skills[each]) for each in skills])
 
     async def get_prompt(_: Context, params: types.GetPromptRequestParams) -> types.GetPromptResult:
-        if params.name != SKILL:
+        if params.name != SKILL and not (dispatcher.profile and params.name in SKILLS):
             raise MCPError(types.INVALID_PARAMS, f"there is no such prompt; use {SKILL}")
-        text = types.TextContent(type="text", text=f"{instructions()}\n## This run\n\n{_briefing(dispatcher.goal)}")
+        skill = instructions() if params.name == SKILL else skill_text(params.name)
+        text = types.TextContent(type="text", text=f"{skill}\n## This run\n\n{_briefing(dispatcher.goal)}")
         return types.GetPromptResult(messages=[types.PromptMessage(role="user", content=text)])
 
     async def list_resources(*_: object) -> types.ListResourcesResult:

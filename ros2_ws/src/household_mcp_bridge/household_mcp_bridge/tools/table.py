@@ -13,7 +13,7 @@ from household_mcp_bridge.tools import asking, looking, moving, picking, placing
 @dataclass(frozen=True)
 class Tool:
     name: str
-    effect: Literal["reads", "looks", "moves", "handles", "ends"]
+    effect: Literal["reads", "looks", "moves", "handles", "writes", "ends"]
     arguments: type[given.Nothing]
     run: Callable[[State, Any], Json] | None  # `done` is the run's own business
     description: str

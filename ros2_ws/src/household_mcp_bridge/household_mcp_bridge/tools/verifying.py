@@ -1,25 +1,32 @@
 """`verify_object`: whether a thing is where it is said to be, by new pictures alone."""
 
 import math
+from itertools import chain
 
+import numpy as np
 import shapely
 
 from household_mcp_bridge import evidence
 from household_mcp_bridge.contract import Json
 from household_mcp_bridge.destinations import among
-from household_mcp_bridge.inventory import FLOOR_M, Source
+from household_mcp_bridge.inventory import Source
 from household_mcp_bridge.sight import Observation
 from household_mcp_bridge.state import State
 from household_mcp_bridge.tools import arguments as given
+from household_mcp_bridge.tools.placing import STILL_LIKELY
 from household_mcp_bridge.tools.reaching import THING_GAP_M
 from xiao_hei_core.geometry import Pose2D, wrap_angle
-from xiao_hei_core.scene.lift import lift
+from xiao_hei_core.scene.box import Vector
 from xiao_hei_core.scene.model import SceneObject
+from xiao_hei_core.sensing.detection import Detection
 from xiao_hei_core.sensing.views import View
 
-STANCE_GAPS_M = (THING_GAP_M, 0.35, 0.35, 0.35)  # only from very near does the camera see over the rim of a tub
+STANCE_GAPS_M = (0.3, 0.5, 0.5)  # only from very near does the camera see over the rim of a tub
+FIXED_CAMERA_GAPS_M = (1.2, 1.8)
+MEASURINGS, MEASURING_GAP_M, CENTRED_M = 3, 1.0, 0.25
+UNIT_M, AGREEING_IOU = 1.1, 0.7  # what is longer is no unit of a row, and one picture shows only a part of it
 PLAIN_VIEWS = 2  # that miss a thing, before it counts as absent
-NEAR_M, FURNITURE_NEAR_M = 1.1, 1.6  # from a footprint: no need to drive before the first look
+NEAR_M = 1.1  # from a footprint: no need to drive before the first look
 IN_REACH_M, THERE_M = 0.95, 0.15
 MAX_PAN = math.radians(75)
 FLOOR_PANS, FLOOR_LOOK_M, FALLEN_M = (0.0, 1.1, -1.1), 0.55, 1.2
@@ -39,7 +46,7 @@ def verify_object(state: State, wanted: given.Expected) -> Json:
     elif state.inventory.is_portable(thing):
         reply = _loose(state, thing, wanted.search_floor, shown)
     else:
-        reply = _standing(state, thing, shown)
+        reply = _standing(state, thing, wanted.viewpoint is not None, shown)
     around = [each for each in state.inventory.scene.objects if each.object_id in shown]
     around.sort(key=lambda each: (each.label != thing.label, math.dist(each.position, thing.position)))
     entries = [
@@ -53,37 +60,47 @@ def verify_object(state: State, wanted: given.Expected) -> Json:
 
 def _loose(state: State, thing: SceneObject, search_floor: bool, shown: set[int]) -> Json:
     """What is remembered there is set aside first, or a neighbour's detection could be taken for it."""
-    remembered, tried, plain_views = _known_at(state, thing), [state.motion.pose()], 0
+    remembered, tried, plain_views = _known_at(state, thing), list[Pose2D](), 0
     if remembered is not None:
         state.perception.mapper.forget(remembered.object_id)
-    for gap in (0.0, *STANCE_GAPS_M) if _gap(state, thing) <= NEAR_M else STANCE_GAPS_M:
+    others = [each for each in state.inventory.scene.objects if state.inventory.is_portable(each)] + [thing]
+    gaps = STANCE_GAPS_M if state.motion.can("aim") else FIXED_CAMERA_GAPS_M
+    for gap in (0.0, *gaps) if _gap(state, thing) <= NEAR_M else (THING_GAP_M, *gaps):
         if gap and state.approach(thing, gap, tried):
             continue
         observation = _look(state, thing, shown)
         view = View.of(observation.frame)
-        if any(evidence.fills(sighting, thing.box) for sighting in lift(view, observation.detections)):
+        if evidence.shows(view, observation.detections, thing.box):
             return {"status": "seen", "object_id": _vouch(state, thing, remembered, observation)}
-        plain_views += evidence.in_plain_view(view, thing.box)
-        if plain_views >= PLAIN_VIEWS or (search_floor and _has_fallen(state, thing, shown)):
-            return {"status": "absent"}
-        search_floor = False
+        if search_floor and (place := _on_the_floor(state, thing, observation, others)):
+            return {"status": "absent", "fallen_to": place}
+        search_floor, plain_views = False, plain_views + evidence.in_plain_view(view, thing.box)
+        if plain_views >= PLAIN_VIEWS:
+            break
     return {"status": "absent" if plain_views else "hidden"}
 
 
-def _has_fallen(state: State, thing: SceneObject, shown: set[int]) -> bool:
-    """Look before the base moves, since it cannot sense a flat thing in its way."""
-    pose = state.motion.pose()
-    for pan in FLOOR_PANS if state.motion.can("aim") else ():
-        ahead = (pose.x + FLOOR_LOOK_M * math.cos(pose.yaw + pan), pose.y + FLOOR_LOOK_M * math.sin(pose.yaw + pan), 0)
-        shown |= (found := state.look_at(ahead).shown)
-        state.inventory.confirmed |= found
-        state.inventory.refresh()
-        lying = (
-            each for each in state.inventory.scene.objects if each.object_id in found and each.label == thing.label
-        )
-        if any(each.box.bottom <= FLOOR_M and pose.distance_to(each.position) <= FALLEN_M for each in lying):
-            return True
-    return False
+def _on_the_floor(state: State, thing: SceneObject, first: Observation, others: list[SceneObject]) -> Vector | None:
+    """Look before the base moves, since it cannot sense a flat thing in its way. `others` lay there already."""
+    pose, misnamed = state.motion.pose(), None
+    turns = (pose.yaw + pan for pan in FLOOR_PANS if state.motion.can("aim"))
+    ahead = ((pose.x + FLOOR_LOOK_M * math.cos(turn), pose.y + FLOOR_LOOK_M * math.sin(turn), 0) for turn in turns)
+    for observation in chain([first], map(state.look_at, ahead)):
+        view = View.of(observation.frame)
+        for detection in sorted(observation.detections, key=lambda each: -each.strength):
+            place = evidence.fallen_to(view, detection, thing.size)
+            if place is None or pose.distance_to(place) > FALLEN_M or _is_at_an_edge(observation, detection):
+                continue
+            if all(math.dist(place, each.position) > max(SAME_PLACE_M, *np.divide(each.size, 2)) for each in others):
+                if thing.label in detection.scores:
+                    return place
+                misnamed = misnamed or (None if state.inventory.names_fixture(detection.label) else place)
+    return misnamed
+
+
+def _is_at_an_edge(observation: Observation, detection: Detection) -> bool:
+    left, top, right, bottom = detection.box
+    return min(left, top, observation.frame.camera.width - right, observation.frame.camera.height - bottom) < 1
 
 
 def _vouch(state: State, thing: SceneObject, remembered: SceneObject | None, observation: Observation) -> str:
@@ -95,29 +112,69 @@ def _vouch(state: State, thing: SceneObject, remembered: SceneObject | None, obs
     details = (
         {"object_id": like.object_id, "color_rgb": like.color_rgb} if like else {"object_id": mapper.tracks.next_id}
     )
-    mapper.remember(thing := thing.model_copy(update=details))
-    state.inventory.vouched.add(thing.object_id)
-    state.inventory.note([thing.object_id], Source(None, state.motion.pose()))
-    state.inventory.refresh()
+    thing = _file(state, thing.model_copy(update=details))
     at_its_support = chores.at is not None and chores.at.box.footprint.contains(shapely.Point(thing.position[:2]))
     if state.motion.pose().distance_to(thing.position) <= IN_REACH_M and not at_its_support:
         chores.at = thing
     return f"object_{thing.object_id}"
 
 
-def _standing(state: State, thing: SceneObject, shown: set[int]) -> Json:
-    if _gap(state, thing) > FURNITURE_NEAR_M:
-        state.approach(thing, NEAR_M, [])
-    view = View.of(_look(state, thing, shown).frame)
-    known = _overlapping(state, thing)
-    if known is not None and (known.object_id in shown or evidence.is_taken(view, thing.box)):
-        return {"status": "seen", "object_id": state.inventory.public_id(known)}
-    return {"status": "absent" if evidence.in_plain_view(view, thing.box) else "hidden"}
+def _standing(state: State, thing: SceneObject, from_here: bool, shown: set[int]) -> Json:
+    """With no viewpoint it is measured anew from in front, since views from aside run a unit into its neighbours."""
+    if from_here:
+        view, known = View.of(_look(state, thing, shown).frame), _overlapping(state, thing)
+        if evidence.is_taken(view, thing.box) and (known := known or _overlapping(state, thing)):
+            return {"status": "seen", "object_id": state.inventory.public_id(known)}
+    measured = _measured(state, thing, shown)
+    if measured is None:
+        return {"status": "absent"}
+    box = measured.model_dump(include={"position", "size", "yaw"})
+    return {"status": "seen", "object_id": state.inventory.public_id(measured)} | box
+
+
+def _measured(state: State, thing: SceneObject, shown: set[int]) -> SceneObject | None:
+    known, best, tried = _overlapping(state, thing), None, list[Pose2D]()
+    for _ in range(MEASURINGS):
+        state.approach(best or thing, MEASURING_GAP_M, [] if best else tried)
+        observation = _look(state, best or thing, shown)
+        found = evidence.afresh(View.of(observation.frame), observation.detections)
+        alike = [each for each in found if _may_be(each, thing)]
+        if not alike:
+            continue
+        fresh = min(alike, key=lambda each: math.dist(each.position, thing.position))
+        if known is not None and (known.box.iou(fresh.box) >= AGREEING_IOU or max(fresh.size[:2]) > UNIT_M):
+            best = _overlapping(state, thing) or known
+            break
+        shift, best = math.dist(fresh.position[:2], (best or thing).position[:2]), fresh
+        best = best.model_copy(update={"object_id": thing.object_id, "label": thing.label, "label_scores": {}})
+        if shift <= CENTRED_M:
+            break
+    if best is None:
+        return None
+    if best.object_id == thing.object_id or best.object_id not in state.inventory.scene.by_id:
+        number = known.object_id if known else state.perception.mapper.tracks.next_id
+        best = _file(state, best.model_copy(update={"object_id": number, "confidence": 1.0}))
+    state.chores.checked.add(best.object_id)
+    return best
+
+
+def _may_be(found: SceneObject, thing: SceneObject) -> bool:
+    named = found.label_scores.get(thing.label, 0) >= STILL_LIKELY
+    return named and found.box.footprint.distance(thing.box.footprint) <= CENTRED_M
+
+
+def _file(state: State, thing: SceneObject) -> SceneObject:
+    state.perception.mapper.remember(thing)
+    state.inventory.vouched.add(thing.object_id)
+    state.inventory.note([thing.object_id], Source(None, state.motion.pose()))
+    state.inventory.refresh()
+    return thing
 
 
 def _door(state: State, thing: SceneObject, viewpoint: list[float] | None, shown: set[int]) -> Json:
     """From the side an open refrigerator looks shut. So with no viewpoint, each side that is free gets a look."""
-    grid, room = state.grid(), state.inventory.room_at(thing.position)
+    measured = _measured(state, thing, shown) if viewpoint is None or not _overlapping(state, thing) else None
+    thing, grid, room = measured or thing, state.grid(), state.inventory.room_at(thing.position)
     sides = [
         front
         for front in sorted(evidence.fronts(thing.box), key=lambda front: front.distance_to(state.motion.pose().xy))
@@ -138,7 +195,8 @@ def _door(state: State, thing: SceneObject, viewpoint: list[float] | None, shown
     state.chores.opened.pop(known.object_id, None)
     if is_open:
         state.chores.opened[known.object_id] = thing.model_copy(update={"object_id": known.object_id})
-    return {"status": "seen", "object_id": state.inventory.public_id(known), "open": is_open}
+    box = thing.model_dump(include={"position", "size", "yaw"})
+    return {"status": "seen", "object_id": state.inventory.public_id(known), "open": is_open} | box
 
 
 def _look(state: State, thing: SceneObject, shown: set[int]) -> Observation:

@@ -21,6 +21,7 @@ def mcp(
     preset: Annotated[str | None, typer.Option(help="cleanup or map-build; unset, the run is open-ended.")] = None,
     goal: Annotated[str | None, typer.Option(help="The operator's goal, which the agent is told.")] = None,
     lane: Lane = DEFAULT_LANE,
+    profile: Annotated[str | None, typer.Option(help="long-horizon adds the tools of its two skills.")] = None,
     http: Annotated[int | None, typer.Option(min=0, max=65535, help="Serve on this port instead of stdio.")] = None,
     host: Annotated[str, typer.Option(help="With --http; any but loopback needs XIAO_HEI_MCP_TOKEN.")] = "127.0.0.1",
     destinations: Annotated[Path | None, typer.Option(help="A YAML file of where things belong.")] = None,
@@ -36,7 +37,7 @@ def mcp(
     from xiao_hei_eval.household import open_household
     from xiao_hei_sim import open_world
 
-    settings, dispatcher = load_settings(start_from=start_from), Dispatcher(Goal.of(goal, preset, lane))
+    settings, dispatcher = load_settings(start_from=start_from), Dispatcher(Goal.of(goal, preset, lane, profile))
     policy, folder = load_destinations(destinations), run_folder(out)
     # The server comes first: a client gives up on a slow handshake, and a first run has downloads to make.
     with over_stdio(dispatcher) if http is None else over_http(dispatcher, host, http, settings.mcp_token) as url:

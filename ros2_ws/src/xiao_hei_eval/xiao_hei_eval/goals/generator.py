@@ -14,7 +14,8 @@ STEPS = (3, 6)
 MOST_THINGS = 3  # that one step moves
 _CALLED = {
     "kitchen sink": ("sink",), "kitchen cabinet": ("counter",), "bookshelf": ("bookshelf", "shelf"),
-    "refrigerator": ("refrigerator", "fridge"), "laundry basket": ("laundry basket", "hamper"), "sofa": ("sofa", "couch"),
+    "refrigerator": ("refrigerator", "fridge"), "laundry basket": ("laundry basket", "hamper"),
+    "sofa": ("sofa", "couch"),
 }  # fmt: skip
 _INSIDE = ("kitchen sink", "refrigerator", "laundry basket", "toy bin")
 _OTHER_PLACES = ("dining table", "coffee table", "bed", "sofa")
@@ -41,7 +42,8 @@ def generate_goal(home: Home, seed: int) -> LongGoal:
     rng = np.random.default_rng([seed, 8])
     maker, count = _Maker(home, rng), int(rng.integers(STEPS[0], STEPS[1] + 1))
     middle: list[Callable[[], list[Step]]] = [
-        maker.put, maker.put, maker.put, maker.put_all, maker.find_and_put, maker.tidy, maker.go, maker.find, maker.door,
+        maker.put, maker.put, maker.put, maker.put_all, maker.find_and_put, maker.tidy,
+        maker.go, maker.find, maker.door,
     ]  # fmt: skip
     groups = [maker.put()]
     while (short := count - 1 - sum(map(len, groups))) > 0:

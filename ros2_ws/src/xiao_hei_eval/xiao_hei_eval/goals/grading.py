@@ -16,7 +16,7 @@ BESIDE_M, SEEN_FROM_M, AT_THE_START_M = 1.2, 2.0, 0.6
 
 
 def unmet(goal: LongGoal, state: WorldState) -> list[str]:
-    """The steps that were not done in their turn, or do not hold at the end. Nothing may be left open or in the hand."""
+    """The steps not done in their turn, or undone at the end. Nothing may be left open or in the hand."""
     faults, cursor = [], 0
     for step in goal.steps:
         done_at = _done_at(step, state, cursor)

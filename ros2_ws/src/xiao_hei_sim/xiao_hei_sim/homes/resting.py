@@ -25,7 +25,10 @@ TUB_WALL_M = 0.04
 def resting_places(
     library: Library, pieces: Iterable[Piece], thing: Piece, support: Piece, inside: bool, near: Array
 ) -> Iterator[Piece]:
-    """`thing` at each place that would hold it, nearest to `near` first; in a tub or a sink, lowest first."""
+    """`thing` at each place that would hold it, nearest to `near` first.
+
+    In a tub or a sink it is the lowest first, and of those the farthest, which a camera at `near` sees over the rim.
+    """
     if support.kind in DISHES:
         yield from _on_dish(library, pieces, thing, support)
         return
@@ -36,8 +39,9 @@ def resting_places(
     if support.label == "sink":
         spots = np.r_[spots, _stacked(support, others)]
     spots[:, :2] = spots[:, :2] @ rotation_2d(support.yaw).T + support.base[:2]
-    lowest_first = 10.0 * (support.kind in TUBS or support.label == "sink")
-    for x, y, z, yaw in spots[np.argsort(np.linalg.norm(spots[:, :2] - near, axis=1) + lowest_first * spots[:, 2])]:
+    away = np.linalg.norm(spots[:, :2] - near, axis=1)
+    hollow = support.kind in TUBS or support.label == "sink"
+    for x, y, z, yaw in spots[np.argsort(10 * spots[:, 2] - away if hollow else away)]:
         base = (float(x), float(y), float(z + support.base[2]))
         placed = replace(thing, base=base, yaw=float(wrap_angle(yaw + support.yaw)), on=support.object_id)
         if is_free(placed, others):

@@ -1,0 +1,1 @@
+"""The two skills of the MCP profile long-horizon."""
