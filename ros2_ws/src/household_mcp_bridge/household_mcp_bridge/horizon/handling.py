@@ -68,6 +68,8 @@ class Hands:
         if placed is not None:  # else the arm did not say where it went
             where = placed.spot.model_dump(include={"id", "position", "room_id"})
             item.now = item.now.model_copy(update=where | {"exact": True, "viewpoint": self.whereabouts()})
+            for other in memory.items:
+                other.lost |= item.now.displaces(other.now)
             item.on, item.lost, memory.meant_for = fixture, False, None
             self._save()
 
@@ -78,6 +80,8 @@ class Hands:
         if (item := self.held) is None:
             raise Failure(f"the hand holds a {self._robot.held['category']} that is no part of the plan", final=True)
         with suppress(Failure):
+            if item.origin_on is None and (there := item.origin.viewpoint):
+                self._robot.must("navigate_to_pose", x=there[0], y=there[1])
             self.put(item, item.origin_on)
         if self._robot.held is not None:
             self.put(item, None)

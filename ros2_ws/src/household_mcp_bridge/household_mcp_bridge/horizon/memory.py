@@ -13,6 +13,7 @@ from household_mcp_bridge.inventory import FLOOR_M
 from xiao_hei_core.scene.box import Box, Vector
 
 SAME_THING_M = 0.2  # two sightings of one kind this near to each other are one thing
+TOUCHING = 0.8  # of the distance at which two boxes touch, since mapped sizes are rough
 ABOVE_M = 0.25  # the most by which a thing may float over a rough box
 
 
@@ -55,8 +56,14 @@ class Spot(BaseModel):
 
     def covers(self, other: "Spot") -> bool:
         """Whether the arm stacked this on the other."""
-        above = 0 < self.position[2] - other.position[2] <= self.size[2] + other.size[2]
+        above = other.position[2] <= self.box.bottom <= other.box.top + other.size[2] / 2
         return self.exact and above and math.dist(self.position[:2], other.position[:2]) < min(self.size[:2]) / 2
+
+    def displaces(self, other: "Spot") -> bool:
+        """Whether this lies where the other was, which the arm must then have found free."""
+        level = self.box.bottom < other.position[2] and other.box.bottom < self.position[2]
+        clear_m = TOUCHING * (min(self.size[:2]) + min(other.size[:2])) / 2
+        return level and math.dist(self.position[:2], other.position[:2]) < clear_m
 
     def carries(self, thing: "Spot", slack_m: float) -> bool:
         """`slack_m` allows for this box being rough. On the floor, only what is right inside a tub counts."""
