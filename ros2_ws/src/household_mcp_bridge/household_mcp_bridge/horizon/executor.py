@@ -15,6 +15,7 @@ from household_mcp_bridge.horizon.record import Begun, RunFolder, now
 from household_mcp_bridge.horizon.robot import Failure, Halt, Link, Robot
 
 MAX_DRIFTS = 3  # of one subtask; after that someone is undoing it on purpose
+_WHEREABOUTS = ("wait", "fetch")  # states of the base itself, which a look at another state disturbs
 _CHECK_THE_ROBOT = "Can you check the robot, and then resume the run?"
 
 logger = logging.getLogger(__name__)
@@ -120,36 +121,35 @@ class Executor:
 
     def _still_hold(self, subtasks: Sequence[Subtask]) -> bool:
         """Look again at the lasting states among those that are done, and come back."""
-        done = [
-            each for each in subtasks if self._verify and each.subtask_id in self._progress.done and each.check.lasts
-        ]
-        stale = [each for each in done if self._seen_at.get(each.subtask_id) != self._robot.changes]
-        last, changes = self._last_done(), self._robot.changes
-        for subtask in sorted(stale, key=lambda each: each.check.verb not in ("wait", "fetch"))[::-1]:
-            if self._is_superseded(subtask):
+        robot, last = self._robot, self._last_done()
+        done = [each for each in subtasks[::-1] if self._verify and each.subtask_id in self._progress.done]
+        lasting = [each for each in done if each.check.lasts and not self._is_superseded(each)]
+        fresh = {each.subtask_id for each in lasting if self._seen_at.get(each.subtask_id) == robot.changes}
+        changes = robot.changes
+        for subtask in sorted(lasting, key=lambda each: each.check.verb in _WHEREABOUTS):
+            if subtask.check.verb in _WHEREABOUTS and changes != robot.changes:
+                self._go_back(subtask)
+            elif subtask.subtask_id in fresh:
                 continue
-            if subtask.check.verb in ("wait", "fetch") and changes != self._robot.changes:
-                changes = self._go_back(last)
             if fault := self._worker.verifier.fault(subtask.subtask_id, subtask.check, ours=True):
                 self._drift(subtask, fault)
                 return False
             self._note("check", subtask.subtask_id, f"still so: {subtask.success_check}")
-        if changes != self._robot.changes and last is not None and not last.check.lasts:
+        if changes != robot.changes and not any(each.check.verb in _WHEREABOUTS for each in lasting):
             self._go_back(last)
-        self._seen_at |= {each.subtask_id: self._robot.changes for each in done}
+        self._seen_at |= {each.subtask_id: robot.changes for each in lasting}
         return True
 
     def _is_superseded(self, subtask: Subtask) -> bool:
-        if subtask.check.verb in ("wait", "free"):  # until the robot is sent on
+        if subtask.check.verb in ("wait", "fetch", "free"):  # until the robot is sent on
             later = self._plan.subtasks[self._plan.subtasks.index(subtask) + 1 :]
             return any(each.subtask_id in self._progress.attempts for each in later)
         return self._worker.verifier.is_superseded(subtask.subtask_id, subtask.check)
 
-    def _go_back(self, last: Subtask | None) -> int:
+    def _go_back(self, last: Subtask | None) -> None:
         if last is not None and last.check.verb in ("go", "wait", "find", "fetch"):
             with suppress(Failure):
                 self._errands.go(START if last.check.verb == "fetch" else last.check.place or last.check.thing)
-        return self._robot.changes
 
     def _last_done(self) -> Subtask | None:
         return next((each for each in reversed(self._plan.subtasks) if each.subtask_id in self._progress.done), None)

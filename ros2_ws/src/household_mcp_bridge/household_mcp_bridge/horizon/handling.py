@@ -86,7 +86,7 @@ class Hands:
         if self._robot.held is not None:
             self.put(item, None)
 
-    def set_door(self, door: Spot, open_: bool) -> None:
+    def set_door(self, door: Spot, open_: bool, in_passing: bool = False) -> None:
         self._save()
         tool = "open_receptacle" if open_ else "close_receptacle"
         reply = self._robot.call(tool, fixture_id=door.id) if self._is_known(door) else {}
@@ -97,7 +97,7 @@ class Hands:
             door.viewpoint = self.whereabouts()
         elif reply["error_reason"] != "already_handled":
             raise Failure(refusal(reply))
-        elif self._eyes.look(door).is_open != open_:  # the bridge knew no better, until it looked
+        elif not in_passing and self._eyes.look(door).is_open != open_:  # the bridge knew no better, until it looked
             succeeded(self._at_hand(tool, "navigate_to_receptacle", fixture_id=door.id))
             door.viewpoint = self.whereabouts()
 
@@ -105,7 +105,7 @@ class Hands:
         owner = self._memory.door_owner(door)
         if not any(door.is_same(each) for each in self._memory.ajar) and not (owner and owner[1]):
             self._memory.ajar.append(door)
-        self.set_door(door, True)
+        self.set_door(door, True, in_passing=True)
 
     def shut_doors(self, checked: bool) -> None:
         """Those that were opened in passing."""

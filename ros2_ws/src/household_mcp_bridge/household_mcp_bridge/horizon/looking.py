@@ -50,8 +50,10 @@ class Eyes:
         """The bridge may have been started again, or have merged two of its objects. A first visit measures it."""
         known = self._search.inspect(spot.id) if spot.measured else None
         if known is None or known.spot.category != spot.category or known.spot.box.iou(spot.box) < SAME_BOX_IOU:
-            spot.viewpoint = None
-            if self.look(spot).status != "seen":
+            spot.viewpoint = spot.viewpoint if spot.has_door else None
+            if (status := self.look(spot).status) == "hidden":
+                raise Failure(f"the robot could get no view of the {spot.category}")
+            if status == "absent":
                 raise Unusable(f"from near there is no {spot.category} where one was seen", spot)
         return spot.id
 

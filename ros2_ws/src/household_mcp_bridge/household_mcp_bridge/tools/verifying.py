@@ -1,6 +1,7 @@
 """`verify_object`: whether a thing is where it is said to be, by new pictures alone."""
 
 import math
+from collections.abc import Sequence
 from itertools import chain
 
 import numpy as np
@@ -16,6 +17,7 @@ from household_mcp_bridge.tools import arguments as given
 from household_mcp_bridge.tools.placing import STILL_LIKELY
 from household_mcp_bridge.tools.reaching import THING_GAP_M
 from xiao_hei_core.geometry import Pose2D, wrap_angle
+from xiao_hei_core.navigation.planner import Paths
 from xiao_hei_core.scene.box import Vector
 from xiao_hei_core.scene.model import SceneObject
 from xiao_hei_core.sensing.detection import Detection
@@ -30,7 +32,7 @@ NEAR_M = 1.1  # from a footprint: no need to drive before the first look
 IN_REACH_M, THERE_M = 0.95, 0.15
 MAX_PAN = math.radians(75)
 FLOOR_PANS, FLOOR_LOOK_M, FALLEN_M = (0.0, 1.1, -1.1), 0.55, 1.2
-SAME_PLACE_M = 0.15
+SAME_PLACE_M, ASIDE_M = 0.15, 0.5
 
 
 def verify_object(state: State, wanted: given.Expected) -> Json:
@@ -173,30 +175,42 @@ def _file(state: State, thing: SceneObject) -> SceneObject:
 
 def _door(state: State, thing: SceneObject, viewpoint: list[float] | None, shown: set[int]) -> Json:
     """From the side an open refrigerator looks shut. So with no viewpoint, each side that is free gets a look."""
-    measured = _measured(state, thing, shown) if viewpoint is None or not _overlapping(state, thing) else None
-    thing, grid, room = measured or thing, state.grid(), state.inventory.room_at(thing.position)
-    sides = [
-        front
-        for front in sorted(evidence.fronts(thing.box), key=lambda front: front.distance_to(state.motion.pose().xy))
-        if grid.sample(grid.clearance(), front.xy) > state.settings.robot_radius_m
-        if state.inventory.room_at(front[:2]) == room
-    ]
-    at_viewpoint = viewpoint is not None and state.motion.pose().distance_to(viewpoint) <= 2 * THERE_M
-    is_open, seen, known = False, False, _overlapping(state, thing)
-    for front in [None] if at_viewpoint else sides:
-        if front is not None and state.drive(front, f"driving to the {thing.label}"):
-            continue
-        view = View.of(_look(state, thing, shown).frame)
-        seen |= evidence.is_taken(view, thing.box)
-        if is_open := evidence.shows_inside(view, thing.box):
-            break
-    if not seen or (known := known or _overlapping(state, thing)) is None:
+    known, is_open = _overlapping(state, thing), False
+    if viewpoint is None:
+        if (known := _measured(state, thing, shown)) is None:
+            return {"status": "absent"}
+        thing, is_seen, stances = known, True, _before_its_sides(state, known)
+    else:
+        is_seen, stances = False, [None] if _gap(state, thing) <= NEAR_M else _before_its_sides(state, thing)
+    for stance in stances:
+        if stance is None or not state.drive(stance, f"driving to the {thing.label}"):
+            view = View.of(_look(state, thing, shown).frame)
+            is_seen |= evidence.is_taken(view, thing.box)
+            if is_open := evidence.shows_inside(view, thing.box):
+                break
+    if not is_seen:
         return {"status": "hidden"}
-    state.chores.opened.pop(known.object_id, None)
+    # Pictures from so near run its box into the next unit's, so it is filed as it was measured.
+    number = known.object_id if known else state.perception.mapper.tracks.next_id
+    thing = _file(state, thing.model_copy(update={"object_id": number, "confidence": 1.0}))
+    state.chores.opened.pop(number, None)
     if is_open:
-        state.chores.opened[known.object_id] = thing.model_copy(update={"object_id": known.object_id})
+        state.chores.opened[number] = thing
     box = thing.model_dump(include={"position", "size", "yaw"})
-    return {"status": "seen", "object_id": state.inventory.public_id(known), "open": is_open} | box
+    return {"status": "seen", "object_id": state.inventory.public_id(thing), "open": is_open} | box
+
+
+def _before_its_sides(state: State, thing: SceneObject) -> Sequence[Pose2D | None]:
+    """For each side that has any, the free floor nearest to the place before it."""
+    paths = Paths(state.grid(), state.motion.pose(), state.settings.robot_radius_m)
+    room, stances = state.inventory.room_at(thing.position), []
+    for front in evidence.fronts(thing.box):
+        if (nearest := paths.nearest(front.xy)) is not None and front.distance_to(paths.points[nearest]) <= ASIDE_M:
+            stance = Pose2D(*paths.points[nearest].tolist())
+            stances += [stance._replace(yaw=stance.bearing_to(thing.position))] * (
+                state.inventory.room_at(stance[:2]) == room
+            )
+    return sorted(stances, key=lambda stance: stance.distance_to(state.motion.pose().xy))
 
 
 def _look(state: State, thing: SceneObject, shown: set[int]) -> Observation:
