@@ -69,15 +69,15 @@ def test_the_urdf_is_one_tree_with_the_frames_that_the_sensors_name(export):
     assert {frame.text for frame in robot.iter("gz_frame_id")} == {"laser", "camera_optical_frame"} <= links
 
 
-def test_the_command_writes_a_folder_that_can_be_moved(two_rooms, tmp_path, capsys):
+def test_the_command_writes_a_world_that_loads_from_any_folder(two_rooms, tmp_path, capsys):
     two_rooms.write_text(two_rooms.read_text().replace("living room", "'<den> & \"snug\"'"))
-    assert main(["export-gazebo", "--home", str(two_rooms), "--out", "a folder", "--json"]) == 0
-    assert json.loads(capsys.readouterr().out) == {"world": str(tmp_path / "a folder" / "world.sdf"), "objects": 4}
-    moved = (tmp_path / "a folder").rename(tmp_path / "moved")
-    uris = [uri.text for uri in ElementTree.parse(moved / "world.sdf").iter("uri")]
-    assert "robot.urdf" in uris and all((moved / uri).is_file() for uri in uris)
-    assert len(load_scene(moved / "truth.json").objects) == 4
-    bridged = {entry["ros_topic_name"] for entry in yaml.safe_load((moved / "ros_gz_bridge.yaml").read_text())}
+    assert main(["export-gazebo", "--home", str(two_rooms), "--out", "a & b", "--json"]) == 0
+    assert json.loads(capsys.readouterr().out) == {"world": str(tmp_path / "a & b" / "world.sdf"), "objects": 4}
+    folder = tmp_path / "a & b"
+    uris = [uri.text for uri in ElementTree.parse(folder / "world.sdf").iter("uri")]
+    assert str(folder / "robot.urdf") in uris and all((folder / uri).is_file() for uri in uris)
+    assert len(load_scene(folder / "truth.json").objects) == 4
+    bridged = {entry["ros_topic_name"] for entry in yaml.safe_load((folder / "ros_gz_bridge.yaml").read_text())}
     assert bridged >= {"/clock", "camera/color/image_raw", "camera/depth/camera_info", "scan", "odom", "tf", "cmd_vel"}
 
 

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
@@ -24,6 +24,7 @@ from xiao_hei_sim.homes.tidiness import portable
 from xiao_hei_sim.nodes.options import COLOR_TOPIC, DEPTH_TOPIC, SCAN_TOPIC
 from xiao_hei_sim.rendering.lighting import lamp_of
 from xiao_hei_sim.rendering.shell import panels
+from xiao_hei_sim.rendering.stage import Stage
 from xiao_hei_sim.robot import RANGE_S
 
 ROBOTS = ("rgbd", "manipulator")  # Gazebo's RGB-D camera is a pinhole
@@ -69,6 +70,7 @@ class Export:
     home: Home
     robot: str
     camera_hz: float = 2.0
+    _meshes: set[Path] = field(default_factory=set, init=False)  # written so far
 
     @property
     def rates(self) -> dict[str, float]:
@@ -76,27 +78,32 @@ class Export:
         return {COLOR: self.camera_hz, DEPTH: self.camera_hz, SCAN: 1 / RANGE_S, FLOOR: FLOOR_CAMERA_HZ}
 
     def write(self, real_time_factor: float = 1.0) -> Path:
-        """Returns the world's file. Its paths are relative, so the folder may be moved."""
+        """Returns the world's file."""
         from xiao_hei_sim.gazebo.meshes import room_glb  # trimesh is slow to import
 
         check_robot(self.robot)
         shell = list(panels(self.home))
-        rooms = []
+        fixed = tuple(piece for piece in self.home.pieces if not portable(piece))
+        rooms, fixtures = [], Stage(replace(self.home, pieces=fixed)).caster
         for number, room in enumerate(self.home.rooms, 1):
             name = f"room_{number}"
             write_atomically(
-                self.folder / "meshes" / f"{name}.glb", room_glb((p for p in shell if p.room is room), name)
+                self.folder / "meshes" / f"{name}.glb", room_glb((p for p in shell if p.room is room), fixtures, name)
             )
             rooms.append({"name": name, "walls": list(_walls(self.home, room)), "lamp": lamp_of(room)})
-        things = [self._thing(piece, Path()) for piece in self.home.pieces]
-        self._render("robot.urdf", **_robot(self._body), rates=self.rates)
+        things = [self._thing(piece) for piece in self.home.pieces]
+        robot = self._render("robot.urdf", **_robot(self._body), rates=self.rates)
         self._render("ros_gz_bridge.yaml", body=self._body, color=COLOR_TOPIC, depth=DEPTH_TOPIC, scan=SCAN_TOPIC)
         write_atomically(self.folder / "CREDITS.txt", (self.home.library.folder / "CREDITS.txt").read_bytes())
-        return self._render("world.sdf", rooms=rooms, things=things, start=self.home.start, pace=real_time_factor)
+        placed = {
+            "robot": robot.absolute(),
+            "start": self.home.start,
+        }  # Gazebo seeks no include beside the world's file
+        return self._render("world.sdf", rooms=rooms, things=things, pace=real_time_factor, **placed)
 
     def model(self, piece: Piece, *, held: bool = False) -> str:
         """The SDF of one piece, to add to a world that is running."""
-        thing = self._thing(piece, self.folder.absolute())
+        thing = self._thing(piece)
         if held:
             thing |= {"name": HELD, "loose": True, "solid": False, "seen_by": _FOR_CAMERAS}
         return _TEMPLATES.get_template("spawned.sdf").render(thing=thing)
@@ -105,20 +112,19 @@ class Export:
     def _body(self) -> Body:
         return BODIES[self.robot]
 
-    def _thing(self, piece: Piece, root: Path) -> dict[str, Any]:
+    def _thing(self, piece: Piece) -> dict[str, Any]:
         from xiao_hei_sim.gazebo.meshes import model_glb
 
-        file = Path("meshes", f"{piece.model}_{piece.color or 'unpainted'}.glb")
-        if not (self.folder / file).exists():
-            write_atomically(
-                self.folder / file, model_glb(self.home.library.model(piece.model, piece.color), file.stem)
-            )
+        file = self.folder.absolute() / "meshes" / f"{piece.model}_{piece.color or 'unpainted'}.glb"
+        if file not in self._meshes:
+            write_atomically(file, model_glb(self.home.library.model(piece.model, piece.color), file.stem))
+            self._meshes.add(file)
         mass, squares = DENSITY * math.prod(piece.size), np.square(piece.size)
         at_laser = piece.box.bottom <= self._body.laser_mount[2, 3] <= piece.box.top
         return {
             "name": name_of(piece),
             "piece": piece,
-            "mesh": root / file,
+            "mesh": file,
             "loose": is_loose(piece),
             "solid": True,
             "mass": mass,

@@ -8,23 +8,26 @@ from PIL import Image
 
 from xiao_hei_core.geometry import Array
 from xiao_hei_sim.furniture.model import Model
+from xiao_hei_sim.raycast import Caster
 from xiao_hei_sim.rendering.floors import TILE_M, floor_texture
-from xiao_hei_sim.rendering.lighting import ENCLOSED
+from xiao_hei_sim.rendering.lighting import ENCLOSED, light_panel
 from xiao_hei_sim.rendering.shell import TRIM_RGB, Panel
 from xiao_hei_sim.rendering.stage import BLACK_LEVEL
 
 RAMP_PX = 32
+FULL_LIGHT = 0.85  # the brightness of a bare wall in the embedded simulator
 
 
 def model_glb(model: Model, name: str) -> bytes:
     return _glb(_materials(model), name)
 
 
-def room_glb(panels: Iterable[Panel], name: str) -> bytes:
-    return _glb((mesh for panel in panels for mesh in _finishes(panel)), name)
+def room_glb(panels: Iterable[Panel], fixtures: Caster, name: str) -> bytes:
+    """With the shadows of `fixtures` on its walls, without which white furniture would melt into them."""
+    return _glb((mesh for panel in panels for mesh in _finishes(panel, fixtures)), name)
 
 
-def _finishes(panel: Panel) -> Iterator[trimesh.Trimesh]:
+def _finishes(panel: Panel, fixtures: Caster) -> Iterator[trimesh.Trimesh]:
     points, (faces, is_trim) = panel.points.reshape(-1, 3), panel.faces()
     first, second, third = points[faces[0]]
     if np.cross(second - first, third - first) @ panel.normal < 0:  # Gazebo draws a face from one side only
@@ -34,7 +37,8 @@ def _finishes(panel: Panel) -> Iterator[trimesh.Trimesh]:
         if isinstance(finish, str):
             yield _mesh(points, normals, points[:, :2] / TILE_M, chosen, floor_texture(finish))
         elif len(chosen):
-            yield _plain(points, normals, np.ones(len(points)), chosen, np.array(finish))
+            light = light_panel(panel, fixtures) / FULL_LIGHT
+            yield _plain(points, normals, ((light - ENCLOSED) / (1 - ENCLOSED)).clip(0, 1), chosen, np.array(finish))
 
 
 def _materials(model: Model) -> Iterator[trimesh.Trimesh]:

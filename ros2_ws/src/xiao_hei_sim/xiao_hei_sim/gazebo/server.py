@@ -35,7 +35,6 @@ class Server:
         """Its processes end with `stack`, or with this one."""
         self.partition = os.environ.get("GZ_PARTITION") or f"xiao_hei_{uuid.uuid4().hex[:8]}"
         self._environment = gazebo.environment() | {"GZ_PARTITION": self.partition, "GZ_IP": "127.0.0.1"}
-        self._environment["GZ_SIM_RESOURCE_PATH"] = str(world_file.parent)
         self._log, self._stack, self._children = log, stack, list[subprocess.Popen[bytes]]()
         log.parent.mkdir(parents=True, exist_ok=True)
         log.write_bytes(b"")
