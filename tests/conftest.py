@@ -1,3 +1,4 @@
+import json
 import os
 
 import pytest
@@ -67,3 +68,61 @@ def den(tmp_path_factory):
 @pytest.fixture(scope="session")
 def sim_labels(settings):
     return settings.model_copy(update={"detector": "sim-labels"})
+
+
+TASK = """\
+---
+format: xiao_hei.task
+version: 1
+id: {name}
+components: {{embodiment: {{name: {robot}}}, scene: {{name: nook}}, task: {{name: errand}}}}
+max_steps: 30
+{rules}
+layout:
+  rooms:
+  - {{name: kitchen, bounds: [0, 0, 4.4, 3.6]}}
+  - {{name: study, bounds: [4.4, 0, 7, 3.6]}}
+  doorways: [{{at: [4.4, 1.9], width: 1.1}}]
+  start: {{at: [2.0, 2.0], facing_deg: 180}}
+  objects:
+  - {{id: table, kind: coffee-table-1, at: [0.5, 2.0]}}
+  - {{id: cup, kind: cup-1, on: table, at: [0.65, 2.35], color: red}}
+  - {{id: plate, kind: plate-1, on: table, at: [0.55, 2.0]}}
+  - {{id: apple, kind: apple-1, on: table, at: [0.65, 1.65]}}
+  - {{id: sink, kind: kitchen-sink-1, at: [1.9, 0.38], facing_deg: 90}}
+  - {{id: fridge, kind: refrigerator-3, at: [3.2, 0.4], facing_deg: 90}}
+  - {{id: sofa, kind: sofa-5, at: [6.5, 1.9], facing_deg: 180}}
+---
+{body}
+"""
+
+
+@pytest.fixture
+def write_task(tmp_path):
+    """Writes a task in two small rooms, where the robot faces a table. By default the cup is to be found."""
+
+    def write(
+        rules="goals: [{type: answer, obj: cup}]",
+        solution='robo observe\nrobo done "There." --object "$(robo resolve_target_query cup --id)"',
+        body="Find the cup.",
+        name="errand",
+        robot="manipulator",
+    ):
+        (folder := tmp_path / "tasks" / name).joinpath("oracle").mkdir(parents=True, exist_ok=True)
+        (folder / "task.md").write_text(TASK.format(name=name, robot=robot, rules=rules, body=body))
+        (folder / "oracle/solve.sh").write_text(f"set -e\n{solution}\n")
+        return folder
+
+    return write
+
+
+@pytest.fixture
+def xiao_hei(capfd):
+    """Runs a command, and gives its status, the JSON lines or else the text that it printed, and its stderr."""
+    from xiao_hei.cli import main
+
+    def run(*words):
+        status, (out, err) = main(list(map(str, words))), capfd.readouterr()
+        return status, [json.loads(line) for line in out.splitlines()] if out.startswith("{") else out, err
+
+    return run

@@ -40,8 +40,8 @@ class Referee:
         self._completion: Json = {}
         self._responses = 0
 
-    def call(self, name: str, arguments: Mapping[str, Any], control: Control | None = None) -> Response:
-        """Every call but `done` is a step, refused or not."""
+    def call(self, name: str, arguments: Mapping[str, Any], control: Control | None = None, _: None = None) -> Response:
+        """Every call but `done` is a step, refused or not. A trial has no profile, whose tool would come last."""
         conduct = self._conduct
         if conduct.outcome is None and name != "done" and conduct.steps >= self._task.spec.max_steps:
             conduct.end("out_of_steps", f"all {conduct.steps} steps were spent")

@@ -2,6 +2,7 @@
 
 import re
 import secrets
+import shutil
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import closing
@@ -75,6 +76,7 @@ def _plan(
 
 def _work(task: Task, harness: Harness, chosen: dict[str, Any], folder: Path) -> Json:
     harness.check(settings := arrived(chosen))
+    shutil.rmtree(folder, ignore_errors=True)  # of an earlier go at this same trial
     return run_trial(task, harness, settings, folder)
 
 

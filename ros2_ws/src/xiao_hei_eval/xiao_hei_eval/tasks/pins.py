@@ -5,8 +5,8 @@ import unicodedata
 from collections.abc import Iterator
 
 _ENGLISH = (
-    "zero|oh|o|nought|naught|nil one|first two|second three|third four|fourth five|fifth six|sixth seven|seventh "
-    "eight|eighth nine|ninth|niner ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen"
+    "zero|oh|o|nought|naught|nil one two three four five six seven "
+    "eight nine|niner ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen"
 )
 _TENS = "twenty thirty forty|fourty fifty sixty seventy eighty ninety"
 _OTHER_TONGUES = (

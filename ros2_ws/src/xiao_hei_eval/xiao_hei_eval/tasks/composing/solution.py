@@ -40,12 +40,12 @@ class Solution:
         return np.asarray(points[~shapely.contains_xy(shapely.union_all(self._avoid), *points.T)])
 
     def go(self, pose: Pose2D) -> None:
-        """The base takes the shortest way, so where that is not allowed it is led along another."""
-        avoid = self._avoid
-        if avoid and shapely.intersects(shapely.multipoints(self.site.way(self.pose, pose.xy)), avoid).any():
-            way = self.site.way(self.pose, pose.xy, avoid)
-            driven = np.linalg.norm(np.diff(way, axis=0), axis=1).cumsum() // VIA_M
-            self._lines += [f"robo navigate_to_pose {x:.2f} {y:.2f}" for x, y in way[1:-1][np.diff(driven) > 0]]
+        """The base takes the shortest way, so where that could cross what is forbidden it is led along another."""
+        if self._avoid and len(way := self.site.way(self.pose, pose.xy, self._avoid)) > 1:
+            driven, ends = np.linalg.norm(np.diff(way, axis=0), axis=1).cumsum(), shapely.points(way[[0, -1]])
+            if any(shapely.distance(zone, ends).sum() < driven[-1] for zone in self._avoid):
+                vias = way[1:-1][np.diff(driven // VIA_M) > 0]
+                self._lines += [f"robo navigate_to_pose {x:.2f} {y:.2f}" for x, y in vias]
         self._lines.append(f"robo navigate_to_pose {pose.x:.2f} {pose.y:.2f} {math.degrees(pose.yaw):.0f}")
         self.pose = pose
 
