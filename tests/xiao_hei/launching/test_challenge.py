@@ -12,6 +12,7 @@ from xiao_hei_core.sensing.frame import Frame, Terrain
 CLOUD = "sensor_msgs/PointCloud2"
 SENSORS = {"/camera/image", "/registered_scan", "/sensor_scan", "/terrain_map", "/terrain_map_ext", "/state_estimation"}
 WAYPOINTS = "/way_point_with_heading"
+DEADMAN = "/xiao_hei/halted"  # only its silence counts: the simulated base then stops
 
 
 @pytest.fixture(scope="module")
@@ -34,7 +35,7 @@ def test_only_the_challenges_topics_pass_between_the_nodes(stack):
         return {name for name, _ in topics} - {"/rosout", "/parameter_events"}
 
     assert names(stack.node.get_publisher_names_and_types_by_node("xiao_hei_sim", "/")) == SENSORS
-    assert names(stack.node.get_subscriber_names_and_types_by_node("xiao_hei_sim", "/")) == {WAYPOINTS}
+    assert names(stack.node.get_subscriber_names_and_types_by_node("xiao_hei_sim", "/")) == {WAYPOINTS, DEADMAN}
     assert names(stack.node.get_subscriber_names_and_types_by_node("xiao_hei", "/")) <= SENSORS | {
         "/challenge_question"
     }

@@ -154,6 +154,14 @@ def test_stop_ends_a_goal_that_has_not_been_answered_yet(client, fate):
     assert client.base.navigation().state is NavState.CANCELED
 
 
+def test_a_goal_that_drove_on_while_the_link_was_down_is_cancelled_when_it_is_back(client, monkeypatch):
+    client.under_way("drive")
+    with monkeypatch.context() as link:
+        link.setattr(ActionClient, "server_is_ready", lambda _: False)
+        assert client.outcome() == (NavState.CANCELED, "there is no action server")
+    client.until(lambda: not client.running())
+
+
 def test_a_server_that_will_not_cancel_is_named(client, monkeypatch):
     client.under_way("never cancel")
     monkeypatch.setattr(nav2, "REPLY_S", 0.6)

@@ -45,9 +45,9 @@ class App:
         agent, host = self._agent, self._host
         self._questions.hand_to(agent)
         agent.tick()
-        host.checkpoint.note(
-            question=self._questions.present or None, deadline=self._questions.deadline, idle=agent.phase == "idle"
-        )
+        question = self._questions.present or None
+        idle = agent.finished if question else agent.phase == "idle"
+        host.checkpoint.note(question=question, deadline=self._questions.deadline, idle=idle)
         answer, now = agent.answer, time.monotonic()
         answered = answer is not None and answer is not self._published
         if answered or now >= self._world_due:

@@ -24,6 +24,7 @@ RETRY_S, TRIES = 1.0, 3  # of a goal that was refused for a cause that may pass
 CANCEL_AGAIN_S = 0.5
 CANCEL_WAIT_S = 1.0  # Nav2 aborts a goal that comes while it is still cancelling the last
 VERDICT_S = 0.3  # a result may overtake the status list, which tells a pre-emption from a failure
+_ENDED = (GoalStatus.STATUS_SUCCEEDED, GoalStatus.STATUS_CANCELED, GoalStatus.STATUS_ABORTED)
 _TF_ERRORS = (102, 202)  # the controller's and the planner's
 # Jazzy leaves `error_msg` empty. These are the codes of FollowPath and ComputePathToPose.
 _ERRORS = {
@@ -87,7 +88,7 @@ class Nav2Base:
 
     def at_rest(self) -> bool:
         self._update()
-        return not self._open
+        return not (self._open and self._client.server_is_ready())
 
     def fault(self) -> str | None:
         self._update()
@@ -104,9 +105,10 @@ class Nav2Base:
     def _update(self) -> None:
         now = time.monotonic()
         if not self._client.server_is_ready():
-            self._open.clear()
+            for goal in self._open:  # if only the link is down they drive on, and must be cancelled when it is back
+                goal.dropped_at = goal.cancel_due = now
             if self._wanted is not None:
-                self._end(NavState.CANCELED, "there is no action server")
+                self._navigation, self._wanted = Navigation(NavState.CANCELED, "there is no action server"), None
             return
         if self._disowning and self._canceller.service_is_ready():
             self._disowning, self._complaint = False, (now + CANCEL_WAIT_S, "cancelling the goal of a crashed node")
@@ -145,10 +147,12 @@ class Nav2Base:
 
     def _cancel(self, goal: _Goal, now: float) -> None:
         """Again and again, since a request may be lost or refused, until the goal ends or the server seems deaf."""
-        if goal.dropped_at is None:
+        if goal.dropped_at is None or not self._client.server_is_ready():
             return
-        if now - goal.dropped_at > REPLY_S:
-            self._open.remove(goal)
+        if goal.handle is not None and goal.handle.status in _ENDED:  # its result was lost on the way
+            self._close(goal)
+        elif now - goal.dropped_at > REPLY_S:
+            self._close(goal)
             if goal.handle is not None:
                 self._complaint = now + REPLY_S, "the action server does not cancel its goal; stop the robot by hand"
         elif goal.handle is not None and now >= goal.cancel_due:
