@@ -51,7 +51,11 @@ class Aim:
         return self.verb not in ("go", "wait", "find", "free")
 
     def prompt(self) -> str:
-        return _WORDING[self.verb][0].format(**vars(self))
+        return _WORDING[self.verb][0].format(**vars(self)).replace(f" in {AWAY}", " away")
 
     def check(self, plural: bool = False) -> str:
-        return _WORDING[self.verb][1].format(**vars(self), be="are" if plural else "is")
+        return (
+            _WORDING[self.verb][1]
+            .format(**vars(self), be="are" if plural else "is")
+            .replace(f" in {AWAY}", " put away")
+        )

@@ -71,9 +71,9 @@ class PolicyRollout:
                 raise Halt(f"the policy at {self._url} cannot be reached: {error}") from None
         return self._connection
 
-    def _call(self, tool: str, arguments: Json, deadline_s: float = CALL_S) -> Json:
+    def _call(self, tool: str, arguments: Json, deadline_s: float | None = None) -> Json:
         try:
-            reply: Json = self._connected().call(tool, arguments, deadline_s)
+            reply: Json = self._connected().call(tool, arguments, deadline_s or CALL_S)
         except ConnectionError as error:
             raise Failure(f"the policy did not answer {tool}: {error}") from None
         if reply.get("ok") is False and tool != "get_status":
