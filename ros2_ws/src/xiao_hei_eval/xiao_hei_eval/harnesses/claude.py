@@ -24,7 +24,12 @@ def main() -> int:
 
     try:
         use_tools(
-            Engine(load_settings()), instructions(), sys.stdin.read(), tools, call, lambda line: print(line, flush=True)
+            Engine(load_settings()),
+            instructions(),
+            os.environ["ROBO_INSTRUCTION"],
+            tools,
+            call,
+            lambda line: print(line, flush=True),
         )
     except CallFailed as failure:
         print(f"Claude: {failure}")

@@ -18,11 +18,13 @@ LITTER_M = 0.12  # what a base's map adds round a low thing on the floor
 
 
 class Site:
-    def __init__(self, home: Home) -> None:
+    def __init__(self, home: Home, forbidden: Sequence[shapely.Geometry] = ()) -> None:
+        """What is `forbidden` counts as an obstacle, so ways keep a base's radius from it."""
         plan = floor_plan(home).grid
         cells, litter = plan.cells(), [p.box.footprint for p in home.pieces if p.base[2] == 0 and portable(p)]
         x, y = np.moveaxis(plan.to_world(np.moveaxis(np.indices(cells.shape), 0, -1)), -1, 0)
-        cells[shapely.contains_xy(shapely.union_all(litter).buffer(LITTER_M), x, y)] = OCCUPIED
+        taken = [*(each.buffer(LITTER_M) for each in litter), *(each.buffer(plan.resolution) for each in forbidden)]
+        cells[shapely.contains_xy(shapely.union_all(taken), x, y)] = OCCUPIED
         self.grid = OccupancyGrid.from_cells(cells, plan.origin, plan.resolution)
         paths = Paths(self.grid, home.start, RADIUS_M)
         self.passable = paths.points
@@ -39,9 +41,9 @@ class Site:
         """How near to a point a base in its room comes."""
         return float(np.linalg.norm(self.in_room(room) - xy, axis=1).min(initial=np.inf))
 
-    def way(self, start: Pose2D, end: Array, avoid: Sequence[shapely.Geometry] = ()) -> Array:
-        """(n, 2), as the base's own planner would drive it if it knew what to avoid."""
-        paths = Paths(self.grid, start, RADIUS_M, avoid)
+    def way(self, start: Pose2D, end: Array) -> Array:
+        """(n, 2), as the base's own planner would drive it."""
+        paths = Paths(self.grid, start, RADIUS_M)
         return paths.path_to(paths.nearest(end) or 0)
 
 

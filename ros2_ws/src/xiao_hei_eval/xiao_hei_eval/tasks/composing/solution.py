@@ -17,7 +17,7 @@ from xiao_hei_sim import World
 from xiao_hei_sim.homes import Piece
 from xiao_hei_sim.homes.tidiness import portable
 
-BERTH_M = 0.3  # kept from what is forbidden, since the base cuts corners
+BERTH_M = 0.3  # a way that could come this near to what is forbidden is not left to the base
 VIA_M = 0.8  # between the points that hold the base to a way
 STANCE_SPACING_M = 0.2
 OTHER_SIDE_M = 0.5  # between a first view and a second
@@ -29,19 +29,18 @@ class Solution:
         self._draft, self._world, self._modifiers = draft, world, modifiers
         self._lines: list[str] = []
         self._avoid = [zone.buffer(BERTH_M) for zone in draft.forbidden]
-        self.site, self.pose = Site(world.home), world.home.start
+        self.site, self.pose = Site(world.home, draft.forbidden), world.home.start
+        if not len(self.site.points) or any(zone.intersects(shapely.Point(self.pose.xy)) for zone in self._avoid):
+            raise Redraw("the robot starts where it may not be")
 
     def text(self) -> str:
         head = ["#!/bin/bash", f"# Reference solution: {self._draft.instruction}", "set -euo pipefail"]
         draws = any("$(draw " in line for line in self._lines)
         return "\n".join([*head, *([drawing_function(self._world.body)] if draws else []), *self._lines]) + "\n"
 
-    def allowed(self, points: Array) -> Array:
-        return np.asarray(points[~shapely.contains_xy(shapely.union_all(self._avoid), *points.T)])
-
     def go(self, pose: Pose2D) -> None:
         """The base takes the shortest way, so where that could cross what is forbidden it is led along another."""
-        if self._avoid and len(way := self.site.way(self.pose, pose.xy, self._avoid)) > 1:
+        if self._avoid and len(way := self.site.way(self.pose, pose.xy)) > 1:
             driven, ends = np.linalg.norm(np.diff(way, axis=0), axis=1).cumsum(), shapely.points(way[[0, -1]])
             if any(shapely.distance(zone, ends).sum() < driven[-1] for zone in self._avoid):
                 vias = way[1:-1][np.diff(driven // VIA_M) > 0]
@@ -87,7 +86,7 @@ class Solution:
 
     def sweep(self) -> None:
         """Observe from few places, until the home is covered."""
-        left = covering_looks(self._world.home, self.allowed(self.site.points), tool_camera(self._world.body))
+        left = covering_looks(self._world.home, self.site.points, tool_camera(self._world.body))
         while left:
             room = self._world.home.room_at(*self.pose[:2])
             left.sort(key=lambda pose: (self._world.home.room_at(*pose[:2]) is not room, self._effort(pose)))
@@ -114,7 +113,7 @@ class Solution:
             self._lines += ["robo observe", f"{variable}=$(robo resolve_target_query {query} --near {near} --id)"]
 
     def _stances(self, piece: Piece) -> Array:
-        if not len(points := self.allowed(self.site.in_room(self._world.home.room_at(*piece.base[:2])))):
+        if not len(points := self.site.in_room(self._world.home.room_at(*piece.base[:2]))):
             raise Redraw(f"there is no floor by the {piece.label}")
         return points
 
