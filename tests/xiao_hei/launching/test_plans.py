@@ -89,6 +89,7 @@ def test_arguments_come_before_the_params_file_and_that_before_the_environment(s
     [
         ("seed: [", "not valid YAML"),
         ("seed: 3", "no ros__parameters"),
+        ("/**: {ros__parameters: {keepout_zones: []}}", "'keepout_zones'; use keep_out_zones"),
         ("xiao_hei: {ros__parameters: {sead: 3}}", "'sead'; use seed"),
     ],
 )

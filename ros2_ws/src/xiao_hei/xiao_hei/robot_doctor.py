@@ -71,7 +71,7 @@ def _topic(probe: Probe, topic: str, kind: str, options: AppOptions) -> Finding 
         lack = probe.senses.inputs.silence(topic, kind)
         return Finding(topic, "failed", f"{lack}; start its driver, or name another") if vital else None
     qos = sorted({f"{one.reliability.name}, {one.durability.name}".lower().replace("_", " ") for one in offers})
-    fault, rate = None, f"{_hertz(arrivals):.1f} Hz" if arrivals.news else f"messages: {arrivals.count}"
+    fault, rate = None, f"{_hertz(arrivals):.1f} Hz" if len(arrivals.news) > 1 else f"messages: {arrivals.count}"
     if kind == TF and is_static(topic) and qos != ["reliable, transient local"]:
         fault = "tf2 hears only reliable, transient local publishers here; use a static transform broadcaster"
     elif not arrivals.count and (vital or kind == INFO):

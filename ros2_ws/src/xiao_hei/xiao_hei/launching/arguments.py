@@ -69,8 +69,10 @@ def read_params_file(path: Path, nodes: Iterable[str], namespace: str, valid: Ma
         raise InputError(f"params_file {path} has no ros__parameters for /** or {' or '.join(dict.fromkeys(names))}")
     values: dict[str, Any] = {}
     for key in sorted(ours, key=lambda key: not key.endswith("*")):
-        if not key.endswith("*"):
-            check_names(map(str, ours[key]), valid, f"parameter in {path}:")
+        given = list(map(str, ours[key]))
+        # Misspelt zones must not pass for another node's parameter, since the robot would then drive into them.
+        meant = get_close_matches("keep_out_zones", given, cutoff=0.7) if key.endswith("*") else given
+        check_names(meant, valid, f"parameter in {path}:")
         values |= {name: value for name, value in ours[key].items() if name in valid and value is not None}
     return values
 
