@@ -45,7 +45,7 @@ setup-gazebo: setup
 	@$(BIN)/python scripts/setup_gazebo.py
 
 test-gazebo: setup-gazebo assets
-	$(PYTEST) tests/xiao_hei_sim/gazebo/real_world.py tests/xiao_hei/launching/real_gazebo.py $(ARGS)
+	$(PYTEST) tests/xiao_hei_sim/gazebo/real_world.py tests/xiao_hei/launching/real_gazebo*.py $(ARGS)
 
 .PHONY: setup-dino dino-sidecar test-dino
 DINO := .venv-dino

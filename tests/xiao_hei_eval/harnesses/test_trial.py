@@ -40,7 +40,8 @@ def until(condition):
 def test_an_agent_gets_the_body_alone_and_a_trial_leaves_its_files(trial, tmp_path):
     body = "Find the <b>cup</b> $(touch run) 杯子."
     result = trial(
-        'cat > given; cat "$ROBO_DIR"/*.* >> given; env > environment; robo ask "Where is it?" > asked; robo tools > tools;'
+        'cat > given; cat "$ROBO_DIR"/*.* >> given; env > environment; '
+        'robo ask "Where is it?" > asked; robo tools > tools;'
         'robo observe; robo done "<i>There</i>" --object "$(robo resolve_target_query "red cup" --id)" > ending',
         body=body,
     )
@@ -62,7 +63,8 @@ def test_an_agent_on_the_mcp_sdk_answers_through_done(trial):
         "import os\nfrom household_mcp_bridge.serving.client import connect\n"
         "with connect(os.environ['ROBO_MCP_URL']) as client:\n"
         "    assert 'ask' not in client.tools\n"
-        "    assert client.call('done', {'reason': 'There.', 'object_id': 'object_9'})['error_reason'] == 'stale_reference'\n"
+        "    refused = client.call('done', {'reason': 'There.', 'object_id': 'object_9'})\n"
+        "    assert refused['error_reason'] == 'stale_reference'\n"
         "    client.call('done', {'reason': 'One.', 'count': 1})\n"
     )
     assert trial(f'"{sys.executable}" agent.py', rules="goals: [{type: count, count: 1}]")["reward"] == 1
@@ -97,7 +99,7 @@ def test_robo_takes_arguments_in_every_form_and_saves_pictures(trial):
         robo navigate_to_relative_pose '{"yaw_delta_deg": 20}' --get ok >> said
         robo metric_map --get 'rooms.*.name' >> said
         cp "$(robo observe --get image)" seen.jpg
-        for words in 'pick object_7' fly 'pick a b' 'pick --force 1' 'navigate_to_pose nan 1' 'observe --get nothing'; do
+        for words in 'pick object_7' fly 'pick a b' 'pick --force 1' 'navigate_to_pose nan 1' 'observe --get no'; do
           robo $words > /dev/null; echo $? >> said
         done
         ROBO_MCP_URL=nowhere robo observe; echo $? >> said
@@ -113,7 +115,8 @@ def test_robo_takes_arguments_in_every_form_and_saves_pictures(trial):
 def test_a_thing_is_put_on_a_plate(trial):
     result = trial(
         """robo observe; apple=$(robo resolve_target_query apple --id); plate=$(robo resolve_target_query plate --id)
-        robo navigate_to_object $apple; robo pick $apple; robo navigate_to_receptacle $plate; robo place $plate; robo done""",
+        robo navigate_to_object $apple; robo pick $apple
+        robo navigate_to_receptacle $plate; robo place $plate; robo done""",
         rules="goals: [{type: on_plate, obj: apple, plate: plate}, {type: unmoved}]",
     )
     assert result["reward"] == 1, result["reason"]

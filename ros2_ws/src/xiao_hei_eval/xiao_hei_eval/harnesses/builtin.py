@@ -33,8 +33,9 @@ class _Over(BaseException):
     """The trial has its outcome. No handler in the stack may take this for a fault to recover from."""
 
 
-def handles_things(task: Task) -> bool:
-    return task.spec.preset == "cleanup" or (task.spec.preset is None and bool(_HANDLING.search(task.instruction)))
+def is_question(task: Task) -> bool:
+    """Whether it is for the agent that finds, counts and follows routes."""
+    return task.spec.preset is None and not _HANDLING.search(task.instruction)
 
 
 def explore(task: Task, world: World, settings: Settings, conduct: Conduct, limit_s: float, out: Path | None) -> None:
@@ -76,7 +77,7 @@ def use_tools(
     with _contained(conduct):
         if task.spec.preset is not None:
             follow_skill(call, tools_for(goal))
-        elif handles_things(task):
+        elif not is_question(task):
             ending = pursue(task.instruction, call, run_dir)
             call("done", {"reason": f"{ending['status']}: {ending.get('reason', 'the goal was verified')}"[:MAX_TEXT]})
         else:

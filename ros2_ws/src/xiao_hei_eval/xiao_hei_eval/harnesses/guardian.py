@@ -14,6 +14,7 @@ from contextlib import suppress
 import psutil
 
 POLL_S = 0.02
+MAX_LOG_BYTES = 20_000_000  # then the log starts again, or a program that babbles would fill the disk
 NOT_STARTED, SIGNALLED = 127, 128  # exit statuses, as a shell gives them
 _PR_SET_CHILD_SUBREAPER = 36
 
@@ -26,7 +27,8 @@ def main(input_file: str, grace_s: str, *program: str) -> int:
         print(f"cannot start {program[0]}: {error.strerror}", file=sys.stderr)
         return NOT_STARTED
     while child.poll() is None and not select.select([sys.stdin], [], [], POLL_S)[0]:
-        pass
+        if os.fstat(sys.stdout.fileno()).st_size > MAX_LOG_BYTES:
+            os.ftruncate(sys.stdout.fileno(), 0)
     child.terminate()
     with suppress(subprocess.TimeoutExpired):
         child.wait(float(grace_s))

@@ -11,6 +11,7 @@ from xiao_hei_eval.tasks.model import SOLUTION_FILE, Task
 
 HARNESSES = ("oracle", "noop", "builtin", "claude", "command")
 SIMULATORS = ("embedded", "gazebo")
+_DECISIVE = {"builtin": ("exploration_strategy", "responder", "detector"), "claude": ("nav_vlm_model",)}
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,8 @@ class Harness:
             raise unknown("harness", self.kind, HARNESSES)
         if self.simulator not in SIMULATORS:
             raise unknown("simulator", self.simulator, SIMULATORS)
+        if self.timeout_s is not None and not self.timeout_s > 0:
+            raise InputError(f"--timeout {self.timeout_s} is no time; give seconds")
         if self.kind == "command" and not (self.command or "").strip():
             raise InputError("the harness command needs the agent's command line; give --command")
         if self.kind == "claude" and here:
@@ -43,7 +46,7 @@ class Harness:
 
     def agent(self, settings: Settings) -> str:
         """Its name in results, which tells apart all that should not be pooled."""
-        chosen = ["exploration_strategy", "responder", "detector"] if self.kind == "builtin" else []
+        chosen = _DECISIVE.get(self.kind, ())
         differing = [value for key in chosen if (value := getattr(settings, key)) != Settings.model_fields[key].default]
         differing += [settings.detector] * (self.camera and self.kind != "builtin")
         return self.name or "+".join([self.kind, *differing, *{self.simulator} - {"embedded"}])

@@ -23,7 +23,7 @@ def guarded(
     grace_s: float = 1.0,
 ) -> Iterator["subprocess.Popen[bytes]"]:
     """When the block ends, so has the program with all that it started. It gets SIGTERM, and `grace_s` to heed that."""
-    with log.open("wb") as output:
+    with log.open("ab") as output:
         process = subprocess.Popen(
             [sys.executable, GUARDIAN, reading, str(grace_s), *program],
             stdin=subprocess.PIPE,

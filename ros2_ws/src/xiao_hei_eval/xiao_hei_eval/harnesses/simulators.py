@@ -3,6 +3,7 @@
 import os
 import socket
 import sys
+import tempfile
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import wait
@@ -10,6 +11,8 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+
+from filelock import FileLock, Timeout
 
 from household_mcp_bridge.contract import Goal
 from household_mcp_bridge.household import Response
@@ -31,6 +34,7 @@ from xiao_hei_sim.state import WorldState, read_state, save_world
 START_S = 600.0  # for a launch to serve MCP, which may take exporting the home and fetching the detector
 ENDING_S = 20.0  # and to write its run folder
 POLL_S = 0.2
+DOMAINS = range(70, 102)  # the last ones whose ports Linux does not also hand out
 
 
 @dataclass(frozen=True)
@@ -69,7 +73,7 @@ def launched(
     arguments = {
         "simulator": simulator, "mode": "mcp", "world_file": scratch / "world.json",
         "robot": world.body.name, "lane": goal.lane, "preset": task.spec.preset or "",
-        "detector": detector, "out": out, "mcp_port": port, "namespace": f"trial_{port}",
+        "detector": detector, "out": out, "mcp_port": port,
     }  # fmt: skip
     program = [
         sys.executable,
@@ -96,13 +100,29 @@ def launched(
         except robo.Unusable:
             raise InputError(f"the simulator has stopped: {last_line(log)}") from None
 
-    with guarded(program, log, os.environ | as_environment(settings), grace_s=ENDING_S) as launch:
+    with (
+        _own_domain() as apart,
+        guarded(program, log, os.environ | as_environment(settings) | apart, grace_s=ENDING_S) as launch,
+    ):
         deadline = time.monotonic() + START_S
         while not _serves(url):
             if launch.poll() is not None or time.monotonic() > deadline:
                 raise InputError(f"the simulator did not start: {last_line(log)}")
             time.sleep(POLL_S)
+        (scratch / "world.json").unlink()  # before the agent starts beside it
         yield Simulation(tools, detector, state)
+
+
+@contextmanager
+def _own_domain() -> Iterator[dict[str, str]]:
+    """Trials side by side would share one /clock, and none may reach a real robot."""
+    for domain in DOMAINS:
+        lock = FileLock(Path(tempfile.gettempdir(), f"xiao_hei_{os.getuid()}_domain_{domain}.lock"), timeout=0)
+        with suppress(Timeout):
+            with lock:
+                yield {"ROS_DOMAIN_ID": str(domain), "ROS_AUTOMATIC_DISCOVERY_RANGE": "LOCALHOST", "GZ_PARTITION": ""}
+            return
+    raise InputError(f"{len(DOMAINS)} trials are running on ROS already; use fewer --jobs")
 
 
 def _serves(url: str) -> bool:

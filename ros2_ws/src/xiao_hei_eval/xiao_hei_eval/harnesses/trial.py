@@ -9,17 +9,18 @@ from xiao_hei_core.files import write_atomically
 from xiao_hei_core.settings import Settings
 from xiao_hei_eval.harnesses import builtin, outside
 from xiao_hei_eval.harnesses.harness import Harness
-from xiao_hei_eval.harnesses.referee import Referee
+from xiao_hei_eval.harnesses.referee import Referee, tool_camera
 from xiao_hei_eval.harnesses.report import render_report
 from xiao_hei_eval.harnesses.simulators import embedded, launched
 from xiao_hei_eval.tasks.conduct import Conduct
+from xiao_hei_eval.tasks.coverage import Look
 from xiao_hei_eval.tasks.grading import grade
-from xiao_hei_eval.tasks.model import TASK_FILE, Task
+from xiao_hei_eval.tasks.model import RESULT_FILE, TASK_FILE, Task
 from xiao_hei_sim import World
 from xiao_hei_sim.state import WorldState
 
 RESULT_VERSION = 1
-RESULT_FILE, REPORT_FILE, LOG_FILE, ROBOT_FOLDER = "result.json", "report.html", "agent.log", "robot"
+REPORT_FILE, LOG_FILE, ROBOT_FOLDER = "report.html", "agent.log", "robot"
 NOOP_MESSAGE = "done"
 _OF_ANOTHER_HOME = {"start_from": None, "keep_out_zones": ()}  # the folder alone fixes the task
 
@@ -53,10 +54,10 @@ def run_trial(task: Task, harness: Harness, settings: Settings, out: Path | None
         "version": RESULT_VERSION,
     }
     if out is not None:
-        write_atomically(out / TASK_FILE, task.files[TASK_FILE])
         write_atomically(out / "world.json", state.model_dump_json())
         write_atomically(out / REPORT_FILE, render_report(task, world.first_home, state, result, out / LOG_FILE))
         write_atomically(out / RESULT_FILE, json.dumps(result, indent=1) + "\n")
+        write_atomically(out / TASK_FILE, task.files[TASK_FILE])
     return result
 
 
@@ -70,7 +71,7 @@ def _play(
         conduct.message = NOOP_MESSAGE
         conduct.end("done")
         return WorldState.of(world), "none"
-    if is_embedded and harness.kind == "builtin" and not builtin.handles_things(task):
+    if is_embedded and harness.kind == "builtin" and (builtin.is_question(task) or task.spec.preset == "map-build"):
         builtin.explore(task, world, settings, conduct, limit, robot_out)
         return WorldState.of(world), settings.detector
     with (
@@ -86,4 +87,7 @@ def _play(
         else:
             (own := scratch / "agent").mkdir()
             outside.play(harness, task, goal, referee, conduct, settings, log, own)
-    return simulation.state(), simulation.detector
+    state = simulation.state()
+    if harness.kind == "builtin" and not is_embedded and builtin.is_question(task):  # its camera never rests
+        conduct.looks = [Look(pose, tool_camera(world.body).horizontal_fov) for pose in state.path]
+    return state, simulation.detector

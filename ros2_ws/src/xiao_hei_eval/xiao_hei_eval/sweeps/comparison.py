@@ -8,7 +8,7 @@ from statistics import NormalDist, median
 from household_mcp_bridge.contract import Json
 from xiao_hei_core.files import write_atomically
 from xiao_hei_eval.harnesses.report import PAGES
-from xiao_hei_eval.harnesses.trial import RESULT_FILE
+from xiao_hei_eval.tasks.model import RESULT_FILE
 
 COMPARISON_VERSION = 1
 PAGE = "comparison.html"

@@ -115,6 +115,7 @@ def _work(line: Connection) -> None:
 def _on_cluster(calls: Sequence[Call], address: str) -> Outcomes:
     try:
         from distributed import Client
+        from distributed import TimeoutError as Late
     except ImportError:
         raise InputError("--scheduler needs Dask; install it with: pip install 'xiao-hei[cluster]'") from None
     try:
@@ -138,7 +139,7 @@ def _on_cluster(calls: Sequence[Call], address: str) -> Outcomes:
                         f"{address} has had no worker for {NO_WORKERS_S:.0f} s; start one, and run again"
                     ) from None
                 continue
-            except TimeoutError:  # its value was lost with its worker, and is being made again
+            except Late:  # its value was lost with its worker, and is being made again
                 future.add_done_callback(finished.put)
                 continue
             except (

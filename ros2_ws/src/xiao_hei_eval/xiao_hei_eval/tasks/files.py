@@ -12,7 +12,7 @@ from pydantic import ValidationError
 from xiao_hei_core.errors import InputError, unknown
 from xiao_hei_core.files import write_atomically
 from xiao_hei_eval.tasks.components import EMBODIMENTS
-from xiao_hei_eval.tasks.model import SOLUTION_FILE, TASK_FILE, TASK_VERSION, Spec, Task
+from xiao_hei_eval.tasks.model import RESULT_FILE, SOLUTION_FILE, TASK_FILE, TASK_VERSION, Spec, Task
 from xiao_hei_eval.tasks.rules import ROBOT, TABLE_TOP_ONLY, InZone, Near, Zoned
 from xiao_hei_sim.homes.home_file import MAX_BYTES, parse_yaml, worded
 
@@ -23,13 +23,14 @@ _RULE = re.compile(r"^---[ \t]*$", re.MULTILINE)
 
 
 def find_tasks(folder: Path) -> list[Path]:
-    """The folder itself if it is a task, or else the tasks at any depth under it."""
+    """The folder itself if it is a task, or else the tasks at any depth under it. A trial's copy is none."""
     folder = folder.expanduser()
     if folder.name == TASK_FILE and folder.is_file():
         return [folder.parent]
     if (folder / TASK_FILE).exists():
         return [folder]
-    if not (found := sorted(file.parent for file in folder.rglob(TASK_FILE))):
+    found = sorted(file.parent for file in folder.rglob(TASK_FILE) if not file.with_name(RESULT_FILE).exists())
+    if not found:
         raise InputError(f"there is no {TASK_FILE} in or under {folder}; give a task's folder, or a folder of tasks")
     return found
 

@@ -19,6 +19,7 @@ from xiao_hei_sim.homes.home_file import Furnished
 from xiao_hei_sim.homes.written import build_home
 
 TASK_FILE, SOLUTION_FILE = "task.md", "oracle/solve.sh"
+RESULT_FILE = "result.json"  # in a trial's folder
 TASK_VERSION = 1
 
 
