@@ -31,6 +31,7 @@ ROBOTS = ("rgbd", "manipulator")  # Gazebo's RGB-D camera is a pinhole
 WORLD, ROBOT, HELD = "home", "robot", "held"  # names in Gazebo
 COLOR, DEPTH, SCAN, FLOOR = "/camera/image", "/camera/depth_image", "/scan", "/floor_camera"  # its topics
 STEP_S = 0.02  # of the physics: at full speed the base moves 1 cm
+STEPPED_PACE = 2.5  # times real time, at most; Gazebo also loops at this pace while paused, which is not free
 FLOOR_CAMERA_HZ = 2.0
 DENSITY = 150.0  # kg/m³ of a loose thing's box, most of which is air
 # Visibility flags. The laser renders all round at each turn, so it is spared what is not at its height.
@@ -77,8 +78,8 @@ class Export:
         """Readings in a second, by Gazebo's topic."""
         return {COLOR: self.camera_hz, DEPTH: self.camera_hz, SCAN: 1 / RANGE_S, FLOOR: FLOOR_CAMERA_HZ}
 
-    def write(self, real_time_factor: float = 1.0) -> Path:
-        """Returns the world's file."""
+    def write(self, *, stepped: bool = False) -> Path:
+        """Returns the world's file. A `stepped` world is for the simulator's node, and only there has a hand."""
         from xiao_hei_sim.gazebo.meshes import room_glb  # trimesh is slow to import
 
         check_robot(self.robot)
@@ -92,14 +93,14 @@ class Export:
             )
             rooms.append({"name": name, "walls": list(_walls(self.home, room)), "lamp": lamp_of(room)})
         things = [self._thing(piece) for piece in self.home.pieces]
-        robot = self._render("robot.urdf", **_robot(self._body), rates=self.rates)
+        robot = self._render("robot.urdf", **_robot(self._body), rates=self.rates, hand=stepped)
         self._render("ros_gz_bridge.yaml", body=self._body, color=COLOR_TOPIC, depth=DEPTH_TOPIC, scan=SCAN_TOPIC)
         write_atomically(self.folder / "CREDITS.txt", (self.home.library.folder / "CREDITS.txt").read_bytes())
         placed = {
             "robot": robot.absolute(),
             "start": self.home.start,
         }  # Gazebo seeks no include beside the world's file
-        return self._render("world.sdf", rooms=rooms, things=things, pace=real_time_factor, **placed)
+        return self._render("world.sdf", rooms=rooms, things=things, pace=STEPPED_PACE if stepped else 1, **placed)
 
     def model(self, piece: Piece, *, held: bool = False) -> str:
         """The SDF of one piece, to add to a world that is running."""

@@ -29,6 +29,11 @@ class Things:
     def on_hand(self, state: Any) -> None:
         self._attached = state.data == "attached"
 
+    def try_hand(self) -> None:
+        """Until its joint has held something and let go, Gazebo logs a warning at every step."""
+        self._take(f'<sdf version="1.10"><model name="{HELD}"><link name="body"/></model></sdf>')
+        self._let_go()
+
     def show(self, pieces: tuple[Piece, ...], held: Piece | None, base: Pose2D) -> None:
         """Returns once Gazebo has them so."""
         if pieces is not self._shown:
@@ -36,12 +41,9 @@ class Things:
             self._shown = pieces
         if held is not None and not self._held:
             x, y, z = transform_points(base.matrix(), HAND - (held.size[0] / 2, 0, 0)).tolist()
-            self._create(self._export.model(replace(held, base=(x, y, z), yaw=base.yaw), held=True))
-            self._work_hand("/hand/close", lambda: self._attached)
+            self._take(self._export.model(replace(held, base=(x, y, z), yaw=base.yaw), held=True))
         elif held is None and self._held:
-            self._work_hand("/hand/open", lambda: not self._attached)
-            self._remove(HELD)
-            self._await(lambda poses: HELD not in poses)
+            self._let_go()
         self._held = held is not None
 
     def read(self) -> tuple[tuple[Piece, ...], bool]:
@@ -67,6 +69,15 @@ class Things:
         for name in come:
             self._create(self._export.model(new[name]))
         self._await(come.issubset)
+
+    def _take(self, sdf: str) -> None:
+        self._create(sdf)
+        self._work_hand("/hand/close", lambda: self._attached)
+
+    def _let_go(self) -> None:
+        self._work_hand("/hand/open", lambda: not self._attached)
+        self._remove(HELD)
+        self._await(lambda poses: HELD not in poses)
 
     def _create(self, sdf: str) -> None:
         self._server.command("create", "entity_factory.EntityFactory", sdf=sdf)

@@ -25,8 +25,6 @@ from xiao_hei_sim.robot import RANGE_S
 from xiao_hei_sim.sensors import LASER_ANGLES, LASER_RANGE_M
 from xiao_hei_sim.world import World
 
-# Gazebo's limit on its own speed while it steps. It also loops at this pace while paused, which is not free.
-PACE = 2.5
 POSES_KEPT = 100  # steps: longer than any sensor but a very slow camera waits between readings
 AT_REST = 1e-3  # m/s and rad/s
 _TRUTH, _ODOMETRY, _JOINTS = "/truth", "/odom", "/joint_states"
@@ -43,7 +41,7 @@ def in_gazebo(
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="xiao_hei_gazebo_")))
         export = Export(folder, replace(prepared.home, start=prepared.true_pose), prepared.body.name, camera_hz)
-        server = Server(gazebo, export.write(PACE), log or folder / "gazebo.log", stack)
+        server = Server(gazebo, export.write(stepped=True), log or folder / "gazebo.log", stack)
         yield GazeboWorld(prepared, server, export, floor_camera or prepared.body.has_arm)
 
 
@@ -74,6 +72,8 @@ class GazeboWorld(World):
             self._run(RANGE_S)
             if server.hear(lambda: all(map(self._is_fresh, outputs)), 4 * POLL_S):
                 break
+        if self.body.has_arm:
+            self._things.try_hand()
         self.time = round(self._epoch + self._steps * STEP_S, 9)
 
     def refresh(self) -> None:

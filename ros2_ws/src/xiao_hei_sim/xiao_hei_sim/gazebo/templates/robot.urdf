@@ -160,6 +160,8 @@
       <cmd_max>50</cmd_max>
     </plugin>
     {% endfor %}
+    {% endif %}
+    {% if body.has_arm and hand %}
     <plugin filename="gz-sim-detachable-joint-system" name="gz::sim::systems::DetachableJoint">
       <parent_link>base_link</parent_link>
       <child_model>{{ HELD }}</child_model>
