@@ -219,6 +219,7 @@ def test_the_reference_routine_runs_against_a_server(start, capsys):
         (["mcp", "--destinations", "nowhere.yaml"], "cannot read 'nowhere.yaml'"),
         (["mcp", "--http", "0", "--home", "castle"], "unknown home 'castle'"),
         (["mcp", "--http", "0", "--host", "127.0.0.2"], "set XIAO_HEI_MCP_TOKEN"),
+        (["bench", "replies", "--home", "castle"], "castle"),
         (["bench", "cleanup", "--client", "me"], "unknown client 'me'"),
         (["bench", "cleanup", "--lane", "camera-raw-fpv"], "cannot draw boxes"),
     ],

@@ -1,5 +1,6 @@
-"""`xiao-hei mcp` and `xiao-hei bench cleanup`. See docs/mcp.md."""
+"""`xiao-hei mcp`, `xiao-hei bench cleanup` and `xiao-hei bench replies`. See docs/mcp.md."""
 
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -85,3 +86,21 @@ def cleanup(
     else:
         print_table(("figure", "value"), summary(rows).items())
         print(f"Reports: {folder / '*' / 'report.html'}")
+
+
+def replies(home: Home = "apartment", seed: Seed = 0, out: Out = None, as_json: Json = False) -> None:
+    """Time the household tools that neither move nor detect, from an MCP client on stdio."""
+    from household_mcp_bridge.serving.client import connect
+    from xiao_hei_eval.benchmarks.replies import time_replies
+    from xiao_hei_sim.homes import load_home
+
+    if not any(piece.label == "sofa" for piece in load_home(home, seed, load_settings(), untidy=True).pieces):
+        raise InputError(f"{home} has no sofa to ask about; choose a home with one")
+    options = ["--home", home, "--seed", str(seed), "--lane", "world-public-labels", "--out", str(run_folder(out))]
+    with connect([sys.executable, "-m", "xiao_hei", "mcp", *options]) as bridge, progress("Starting") as show:
+        rows = list(time_replies(bridge, show))
+    if as_json:
+        for row in rows:
+            print_json(row)
+    else:
+        print_table(list(rows[0]), (list(row.values()) for row in rows))
