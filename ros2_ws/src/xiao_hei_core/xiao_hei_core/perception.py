@@ -4,6 +4,7 @@ import math
 import time
 from collections import deque
 from collections.abc import Iterable
+from functools import lru_cache
 from pathlib import Path
 
 from xiao_hei_core.detecting import Detected, DetectorWorker, Job
@@ -119,6 +120,7 @@ def showing(nouns: set[str], detections: Iterable[Detection]) -> list[Detection]
     return [each for each in detections if any(each.scores.get(noun, 0) >= RECALL_SHARE * each.score for noun in nouns)]
 
 
+@lru_cache
 def _is_new(noun: str) -> bool:
     """Whether no household label answers to a noun, as "sofa" does to "couch" and "desk" to "table"."""
     labels = enumerate(household())
