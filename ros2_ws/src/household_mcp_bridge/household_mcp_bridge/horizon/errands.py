@@ -84,6 +84,7 @@ class Errands:
             near = aim.place == FLOOR or item.now.gap_to(self.memory.start or ()) <= BY_THE_START_M
             return near and (item.now.on_the_floor or aim.place == START)
         slack = PLACED_SLACK_M if item.now.exact and item.on and max(item.on.size[:2]) > UNIT_M else ROUGH_BOX_M / 2
+        slack = 2 * ROUGH_BOX_M if item.now.on_the_floor else slack
         if aim.verb == "tidy" or aim.place == AWAY:
             on = item.on
             return (

@@ -9,7 +9,7 @@ from household_mcp_bridge.horizon.robot import Failure, Robot
 from household_mcp_bridge.horizon.search import Search
 from xiao_hei_core.scene.box import Vector
 
-SAME_BOX_IOU = 0.6
+SAME_BOX_IOU, RETURNED_M = 0.6, 0.16
 ROUGH_BOX_M = 0.1  # how far beside a fixture's mapped box a thing may be, and still be on it
 
 
@@ -43,7 +43,9 @@ class Eyes:
         elif not spot.exact and spot.id.startswith("object") and (rough := next(filter(spot.is_same, around), None)):
             status, spot.id, spot.position, spot.size = "seen", rough.id, rough.position, rough.size
         if status == "seen" and (reply.get("open") or not spot.has_door):
-            spot.viewpoint = self._robot.xy
+            # The base stops a little short of its goal, so each return would otherwise be to further off.
+            returned = spot.viewpoint is not None and math.dist(spot.viewpoint, self._robot.xy) < RETURNED_M
+            spot.viewpoint = spot.viewpoint if returned else self._robot.xy
         return Look(status, bool(reply.get("open")), reply.get("fallen_to"))
 
     def fresh_id(self, spot: Spot) -> str:

@@ -66,9 +66,9 @@ class Spot(BaseModel):
         return level and math.dist(self.position[:2], other.position[:2]) < clear_m
 
     def carries(self, thing: "Spot", slack_m: float) -> bool:
-        """`slack_m` allows for this box being rough. On the floor, only what is right inside a tub counts."""
+        """`slack_m` allows for this box being rough. On the floor, a thing that may lie beside a tub gets none."""
         if thing.on_the_floor:
-            return is_a(self.category, *CONTAINERS) and self.gap_to(thing.position) == 0
+            return is_a(self.category, *CONTAINERS) and self.gap_to(thing.position) <= slack_m * thing.exact
         top = self.box.top + (-ABOVE_M / 2 if self.has_door else ABOVE_M)
         return self.gap_to(thing.position) <= slack_m and thing.box.bottom <= top
 

@@ -1,7 +1,7 @@
 """`verify_object`: whether a thing is where it is said to be, by new pictures alone."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import chain
 
 import numpy as np
@@ -23,7 +23,7 @@ from xiao_hei_core.scene.model import SceneObject
 from xiao_hei_core.sensing.detection import Detection
 from xiao_hei_core.sensing.views import View
 
-STANCE_GAPS_M = (0.3, 0.5, 0.5)  # only from very near does the camera see over the rim of a tub
+CLOSE_STANCES, APART_M = 4, 0.3
 FIXED_CAMERA_GAPS_M = (1.2, 1.8)
 MEASURINGS, MEASURING_GAP_M, CENTRED_M = 3, 1.0, 0.25
 UNIT_M, AGREEING_IOU = 1.1, 0.7  # what is longer is no unit of a row, and one picture shows only a part of it
@@ -62,14 +62,11 @@ def verify_object(state: State, wanted: given.Expected) -> Json:
 
 def _loose(state: State, thing: SceneObject, search_floor: bool, shown: set[int]) -> Json:
     """What is remembered there is set aside first, or a neighbour's detection could be taken for it."""
-    remembered, tried, plain_views = _known_at(state, thing), list[Pose2D](), 0
+    remembered, plain_views = _known_at(state, thing), 0
     if remembered is not None:
         state.perception.mapper.forget(remembered.object_id)
     others = [each for each in state.inventory.scene.objects if state.inventory.is_portable(each)] + [thing]
-    gaps = STANCE_GAPS_M if state.motion.can("aim") else FIXED_CAMERA_GAPS_M
-    for gap in (0.0, *gaps) if _gap(state, thing) <= NEAR_M else (THING_GAP_M, *gaps):
-        if gap and state.approach(thing, gap, tried):
-            continue
+    for _ in _stances(state, thing):
         observation = _look(state, thing, shown)
         view = View.of(observation.frame)
         if evidence.shows(view, observation.detections, thing.box):
@@ -80,6 +77,30 @@ def _loose(state: State, thing: SceneObject, search_floor: bool, shown: set[int]
         if plain_views >= PLAIN_VIEWS:
             break
     return {"status": "absent" if plain_views else "hidden"}
+
+
+def _stances(state: State, thing: SceneObject) -> Iterator[None]:
+    """Drives to one place after another. Only from very near does the camera see over the rim of a tub."""
+    tried = list[Pose2D]()
+    if _gap(state, thing) <= NEAR_M or not state.approach(thing, THING_GAP_M, tried):
+        yield
+    if not state.motion.can("aim"):
+        yield from (None for gap in FIXED_CAMERA_GAPS_M if not state.approach(thing, gap, tried))
+        return
+    points = Paths(state.grid(), state.motion.pose(), state.settings.robot_radius_m).points
+    away = np.linalg.norm(points - thing.position[:2], axis=1)
+    points, room = points[np.argsort(away)][np.sort(away) <= NEAR_M], state.inventory.room_at(thing.position)
+    # The place where it would lie is no place to stand.
+    points = points[np.linalg.norm(points - thing.position[:2], axis=1) > max(thing.size[:2]) / 2 + APART_M]
+    if room is not None and state.sweep.base is not None:
+        points = points[shapely.contains_xy(shapely.Polygon(room.outline), *points.T)]
+    for _ in range(CLOSE_STANCES):
+        if not len(points):
+            return
+        stance, points = Pose2D(*points[0].tolist()), points[np.linalg.norm(points - points[0], axis=1) > APART_M]
+        state.sweep.leave()
+        if not state.drive(stance._replace(yaw=stance.bearing_to(thing.position)), f"driving to the {thing.label}"):
+            yield
 
 
 def _on_the_floor(state: State, thing: SceneObject, first: Observation, others: list[SceneObject]) -> Vector | None:
