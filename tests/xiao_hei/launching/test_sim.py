@@ -13,11 +13,13 @@ from xiao_hei_core.scene.model import Scene
 from xiao_hei_core.sensing.frame import Frame, Scan
 
 RUN_FILES = {"answer.json", "scene.json", "config.json", "trace.jsonl", "report.html", "timing.json", "truth.json"}
+MAT = [[0.1, 0.1], [2.0, 0.1], [2.0, 1.0], [0.1, 1.0]]
 
 
 @pytest.fixture(scope="module")
 def stack(launch, room):
-    with launch("sim", home=room, detector="sim-labels", record=True, nav_task1_max_question_s=6) as stack:
+    given = {"nav_task1_max_question_s": 6, "keep_out_zones": MAT}
+    with launch("sim", home=room, detector="sim-labels", record=True, **given) as stack:
         stack.listen("/selected_object_marker", "visualization_msgs/Marker")
         yield stack
 
@@ -77,6 +79,7 @@ def test_a_late_listener_gets_the_scene_the_boxes_and_the_map(stack):
     sofa = next(thing for thing in scene.objects if thing.label == "sofa")
     markers = stack.first("/xiao_hei/objects", "visualization_msgs/MarkerArray", latched=True).markers
     assert (sofa.object_id, "sofa") in [(marker.id, marker.text) for marker in markers]
+    assert [[point.x, point.y] for point in markers[-1].points] == [*MAT, MAT[0]]
     grid = stack.first("/xiao_hei/map", "nav_msgs/OccupancyGrid", latched=True)
 
     def around(x, y):

@@ -1,20 +1,33 @@
-"""`xiao-hei bench soak`, for a few seconds."""
+"""The verdict of `xiao-hei bench soak`."""
 
 import json
+from types import SimpleNamespace
+
+import pytest
 
 from xiao_hei import soak
 from xiao_hei.cli import main
 
+KILLED = [1000] * 55 + [700] * 2 + [1000] * 63  # a sidecar holds nothing while it is dead
 
-def test_a_question_is_answered_though_the_sidecar_is_killed(den, monkeypatch, capsys):
-    monkeypatch.setattr(soak, "QUESTION_S", 4)
-    monkeypatch.setattr(soak, "PER_TYPE", 1)
-    status = main(["bench", "soak", "--minutes", "0.05", "--kill-every", "0.05", "--home", den, "--json"])
-    *rows, summary = map(json.loads, capsys.readouterr().out.splitlines())
-    assert summary["answered"] == summary["questions"] == len(rows) > 0
-    assert (summary["sidecar_kills"], summary["contacts"], summary["node_crashes"]) == (1, 0, 0)
-    assert min(summary["memory_mb"]) > 100
-    assert summary["passed"] == (summary["memory_spread"] <= 0.1) == (status == 0)
+
+@pytest.mark.parametrize(
+    ("memory", "answered", "contacts", "log", "passed"),
+    [
+        (KILLED, True, 0, "", True),
+        (list(range(1000, 1120)), True, 0, "", False),
+        (KILLED, False, 0, "", False),
+        (KILLED, True, 1, "", False),
+        (KILLED, True, 0, "the node xiao_hei crashed with status 1; starting it again", False),
+    ],
+    ids=["sound", "leak", "unanswered", "contact", "crash"],
+)
+def test_any_one_failing_fails_the_soak(tmp_path, memory, answered, contacts, log, passed):
+    (tmp_path / "simulation.json").write_text(json.dumps({"contacts": contacts, "seconds": 120}))
+    (tmp_path / "launch.log").write_text(log)
+    rows = [{"answered": True, "correct": False}, {"answered": answered, "correct": None}]
+    tally = soak._Tally(SimpleNamespace(returncode=0), 600, memory=memory)
+    assert soak._summary(rows, tally, 120, tmp_path)["passed"] is passed
 
 
 def test_the_simulators_labels_are_no_sidecar_to_kill(monkeypatch, capsys):

@@ -177,3 +177,8 @@ def test_the_challenge_waits_for_odometry_that_comes_late(make, live):
 def test_the_challenges_camera_may_be_compressed(make, live):
     frames = live.play(make.challenge(STAMPS, True), profile="challenge", color_topic="camera/image/compressed")
     assert np.array_equal(frames[-1].image, make.picture(STAMPS[-1]))
+
+
+def test_the_challenges_pose_goes_stale_with_its_odometry(make, live):
+    live.play(make.challenge(STAMPS[:3]), profile="challenge", stale_after_s=0.1)
+    live.await_fault("/state_estimation is stale")
