@@ -28,6 +28,7 @@ TABLES = ("dining table", "coffee table", "desk", "nightstand", "dresser", "kitc
 ARM_M = 0.7  # from where the base can stand, which leaves the arm some slack
 FINGER_ROOM_M = 0.07  # round a thing that is added
 EDGE_M = 0.04
+LARGE_M2 = 0.45  # such a table has room for a shove and for distractors
 
 Some = TypeVar("Some")
 
@@ -102,8 +103,8 @@ class Draft:
         return self.site.gap(piece.pose.xy, self.home.room_at(*piece.base[:2])) <= ARM_M
 
     def set_out(self, thing: Piece, near: Piece | None = None) -> Piece:
-        """Add a thing on a table: the nearest to another piece, or any."""
-        tables = self.of_kinds(TABLES)
+        """Add a thing on a table: the nearest to another piece, or any, and rather a large one."""
+        tables = sorted(self.of_kinds(TABLES), key=lambda table: table.box.footprint.area < LARGE_M2)
         if near is not None:
             tables.sort(key=lambda table: table.box.footprint.distance(near.box.footprint))
         fitting = (
