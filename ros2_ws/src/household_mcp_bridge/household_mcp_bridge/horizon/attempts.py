@@ -48,11 +48,16 @@ class Worker:
         robot.must("stop")
         self.errands.search.read_map()
         detector = str(robot.must("observe")["detector"])
-        if robot.held is not None and memory.hand is None and robot.held["category"] == "object":
+        if robot.held is not None and self.errands.hands.held is None and robot.held["category"] == "object":
             raise Failure("the hand holds something that the robot does not know")
         if memory.start is None:
             memory.start, memory.start_room = robot.xy, robot.room
         return detector
+
+    def check_policy(self, subtask: Subtask) -> None:
+        """That its server answers and can be stopped. Raises `Halt`."""
+        with closing(PolicyRollout(subtask, self.errands.robot.link)) as rollout:
+            rollout.check()
 
     def retries(self, subtask: Subtask) -> int:
         """A subtask with several things has its retries for each."""

@@ -8,7 +8,7 @@ from household_mcp_bridge.horizon.aims import AWAY, FLOOR, MOVING, START, Aim
 from household_mcp_bridge.horizon.memory import Item, Memory, Spot
 from household_mcp_bridge.horizon.phrases import described, is_a, quantity
 from household_mcp_bridge.horizon.robot import Failure, Robot
-from household_mcp_bridge.horizon.search import SURE_CONFIDENCE, SURE_SCORE, Found, Search
+from household_mcp_bridge.horizon.search import MAX_MATCHES, SURE_CONFIDENCE, SURE_SCORE, Found, Search
 from xiao_hei_core.language.nouns import room_name
 
 ON_THE_WALL_M = 1.1  # a cupboard that starts higher is no surface
@@ -71,6 +71,8 @@ class Chooser:
         rooms = self._search.rooms_within(phrase)
         self._search.until(lambda: False, rooms)
         self._search.sideways_until(lambda: len(self._movable(phrase)) >= (wanted or 1), rooms)
+        if not described(phrase).is_plain and len(self._search.known(phrase)) >= MAX_MATCHES:
+            raise Failure(f"{phrase}: there are too many to be sure of them all; name fewer at a time", final=True)
         found = sorted(self._movable(phrase), key=lambda each: not self._is_likely(phrase, each))
         if len(found) < (wanted or 1):
             raise Failure(f"{phrase}: the search found {len(found) or 'none'} that the arm can carry", final=True)

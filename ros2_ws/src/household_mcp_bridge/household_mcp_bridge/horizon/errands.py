@@ -150,7 +150,7 @@ class Errands:
 
     def _things(self, subtask_id: str, aim: Aim) -> list[Item]:
         held = self.robot.held
-        if held and self.memory.hand is None and is_a(held["category"], described(aim.thing).noun):
+        if held and self.hands.held is None and is_a(held["category"], described(aim.thing).noun):
             self.adopt_held(aim.thing)
         if aim.thing not in self.memory.things:
             for part in [*described(aim.thing).walk()][1:]:

@@ -40,7 +40,7 @@ class Executor:
             reply = self._ask(unclear.question, str(unclear), make_safe=True)
         except Halt as halt:
             self._close_attempt(Attempt("halted", "not_run", Failure(str(halt))))
-            reply = self._ask(_CHECK_THE_ROBOT, f"the robot is not available: {halt}", make_safe=False)
+            reply = self._ask(_CHECK_THE_ROBOT, f"the run was halted: {halt}", make_safe=False)
         finally:
             with suppress(Halt, Failure):
                 self._robot.call("stop")
@@ -77,6 +77,8 @@ class Executor:
             for subtask, aim in zip(self._plan.subtasks, self._aims.values(), strict=True):
                 if aim.needs_arm and not arm and subtask.policy is None:
                     raise Unclear(f"this robot has no arm that can {subtask.prompt}", "Can you do that part yourself?")
+                if subtask.policy is not None and subtask.subtask_id not in progress.done:
+                    self._worker.check_policy(subtask)
                 for phrase in filter(None, (aim.thing, aim.place)):
                     search.check_rooms(phrase)
         except Failure as failure:

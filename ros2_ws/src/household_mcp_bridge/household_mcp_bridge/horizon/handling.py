@@ -20,7 +20,8 @@ class Hands:
     @property
     def held(self) -> Item | None:
         hand = self._memory.hand
-        return self._memory.items[hand] if self._robot.held and hand is not None else None
+        item = self._memory.items[hand] if self._robot.held and hand is not None else None
+        return item if item is not None and item.lost else None  # one that has been put down is not what is held
 
     def sees(self, item: Item) -> bool:
         """Whether it is where it was left, opening a door if need be."""

@@ -90,7 +90,7 @@ class Eyes:
         if not any(fixture.carries(each.spot, ROUGH_BOX_M) for each in self._search.known(phrase)):
             self._robot.call("navigate_to_receptacle", fixture_id=fixture.id)
             self.look(fixture.model_copy(update={"viewpoint": self._robot.xy}))
-        known = [each.spot for each in self._search.known(phrase) if fixture.carries(each.spot, ROUGH_BOX_M)]
+        known = [each.spot for each in self._search.known(phrase) if fixture.carries(each.spot, ROUGH_BOX_M / 2)]
         return [each for each in known if self.look(each).status == "seen"]
 
     def _fallen(self, item: Item, look: Look, meant: Spot | None) -> list[Spot]:

@@ -11,6 +11,7 @@ from household_mcp_bridge.horizon.monitor import Status
 from household_mcp_bridge.horizon.plan import Rollout
 from household_mcp_bridge.horizon.robot import Failure, Halt, Link
 
+TOOLS = ("set_evaluate_params", "get_status", "stop_task", "reset_task")
 CALL_S, RESET_S = 15.0, 120.0  # a reset moves the arm home
 NOTICE_S = 0.2  # how soon a stop is noticed between two polls
 MAX_STATUS = 300
@@ -29,6 +30,10 @@ class PolicyRollout:
         self._stack = ExitStack()
         self._connection: Any = None
         self._has_run = False
+
+    def check(self) -> None:
+        if lacking := [tool for tool in TOOLS if tool not in self._connected().tools]:
+            raise Halt(f"the policy at {self._url} lacks {', '.join(lacking)}")
 
     def start(self) -> None:
         """Of the parameters, the server gets those that its tool declares."""
@@ -67,8 +72,8 @@ class PolicyRollout:
         if self._connection is None:
             try:
                 self._connection = self._stack.enter_context(connect(self._url, deadline_s=CALL_S))
-            except ConnectionError as error:
-                raise Halt(f"the policy at {self._url} cannot be reached: {error}") from None
+            except ConnectionError:
+                raise Halt(f"no policy answers at {self._url}") from None
         return self._connection
 
     def _call(self, tool: str, arguments: Json, deadline_s: float | None = None) -> Json:

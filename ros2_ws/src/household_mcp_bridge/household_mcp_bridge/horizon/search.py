@@ -13,7 +13,7 @@ from xiao_hei_core.language.lexicon import table
 from xiao_hei_core.language.nouns import room_marks, room_name
 from xiao_hei_core.language.query import SURFACES
 
-MAX_MATCHES = 20  # as many as one reply holds
+MAX_MATCHES = 15  # as many as one reply holds
 SURE_SCORE = 0.8  # with a match this good the search ends; a lesser one waits until all has been seen
 SURE_CONFIDENCE = 0.5
 OTHER_ROOM_M, LIKELY_ROOM_M = 3.0, 8.0  # what a wall adds to the way, and the detour that a likely room is worth
@@ -37,6 +37,7 @@ class Search:
         self._robot = robot
         self._map: Json = {}
         self._glimpses: dict[str, Found] = {}  # furniture as first seen: the mapper may merge a sink into a counter
+        self._loose: dict[str, str] = {}  # the category of each thing that a waypoint has shown
         self._looked_sideways: set[str] = set()
 
     def read_map(self) -> Json:
@@ -68,7 +69,10 @@ class Search:
         anchors = [part.noun for part in described(phrase).walk()][1:]
         if not all(self._matches(noun) for noun in anchors if noun not in SURFACES):
             return []
-        found = (self.inspect(id_of(each), each["match_score"]) for each in self._matches(phrase))
+        scores = {id_of(each): each["match_score"] for each in self._matches(phrase)}
+        if len(scores) >= MAX_MATCHES and described(phrase).is_plain:  # a shelf of books must not hide the stray one
+            scores = {id_: 1.0 for id_, kind in self._loose.items() if is_a(kind, described(phrase).noun)} | scores
+        found = (self.inspect(*each) for each in scores.items())
         return [*(listed := [each for each in found if each is not None]), *self._merged_away(phrase, listed)]
 
     def _merged_away(self, phrase: str, listed: list[Found]) -> list[Found]:
@@ -153,6 +157,7 @@ class Search:
         for each in reply["visible_fixture_detections"]:
             if id_of(each) not in self._glimpses and (found := self.inspect(id_of(each))) is not None:
                 self._glimpses[id_of(each)] = found
+        self._loose |= {id_of(each): each["category"] for each in reply["visible_object_detections"]}
         return list(reply["visible_object_detections"])
 
 
