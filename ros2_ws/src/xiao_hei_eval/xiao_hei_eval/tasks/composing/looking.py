@@ -75,7 +75,7 @@ def go_to_landmark(draft: Draft) -> None:
 def follow_route(draft: Draft) -> None:
     truth, cells = draft.home.truth(), draft.site.grid.to_cell(draft.site.passable)
     router = Router(truth, Floor(draft.site.passable[(cells % 2 == 0).all(axis=1)]), draft.describer())
-    shape = draft.shuffled(SHAPES)[0]
+    shape = draft.shuffled(SHAPES)[len(draft.home.rooms) % len(SHAPES)]  # one seed gives each home another
     route = first((router.draw(shape, hard=False) for _ in range(TRIES)), "no route can be put into clear words")
 
     def step(leg: Leg) -> dict[str, object]:
