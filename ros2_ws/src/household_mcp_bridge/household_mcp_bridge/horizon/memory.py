@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable
 
 import shapely
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict
 
 from household_mcp_bridge.contract import Json
 from household_mcp_bridge.horizon.limits import CONTAINERS, has_door
@@ -97,7 +97,7 @@ class Memory(BaseModel):
     ruled_out: list[Spot] = []
     hand: int | None = None  # the item that the hand was last sent for
     meant_for: Spot | None = None  # and where it was to put that down
-    ajar: list[Spot] = Field([], description="Doors that were opened in passing, and may still be open")
+    ajar: list[Spot] = []  # doors that were opened in passing, and may still be open
     doors: list[tuple[Spot, str, bool]] = []  # those that a subtask worked: its id, and whether it left them open
 
     def item_at(self, spot: Spot) -> int | None:

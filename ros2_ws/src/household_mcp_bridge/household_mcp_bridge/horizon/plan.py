@@ -27,7 +27,7 @@ Name = Annotated[str, StringConstraints(min_length=1, max_length=80)]
 class Policy(Record):
     """Where an outside policy serves MCP."""
 
-    host: str = Field("127.0.0.1", max_length=253, pattern=r"^[A-Za-z0-9_.:-]+$")
+    host: str = Field(default="127.0.0.1", max_length=253, pattern=r"^[A-Za-z0-9_.:-]+$")
     port: int = Field(ge=1, le=65535)
 
 
@@ -35,13 +35,17 @@ class Rollout(Record):
     """What the monitor needs. What is left out is filled in by `completed`."""
 
     prompt: Text = Field(description="One step, such as 'put the cup in the sink'; for a policy, any words.")
-    success_check: Text | None = Field(None, description="Such as 'the cup is in the sink'; left out, the prompt's.")
-    max_retries: int | None = Field(None, ge=0, le=20)
-    reset_after: bool = Field(False, description="Reset after a success too.")
-    timeout_s: float | None = Field(None, gt=0, le=86400)
-    poll_interval_s: float = Field(1.0, ge=0.01, le=3600)
-    policy: Policy | None = Field(None, description="An outside policy's MCP server; left out, the household tools.")
-    step_interval: float | None = Field(None, gt=0, description="Passed on to the policy.")
+    success_check: Text | None = Field(
+        default=None, description="Such as 'the cup is in the sink'; left out, the prompt's."
+    )
+    max_retries: int | None = Field(default=None, ge=0, le=20)
+    reset_after: bool = Field(default=False, description="Reset after a success too.")
+    timeout_s: float | None = Field(default=None, gt=0, le=86400)
+    poll_interval_s: float = Field(default=1.0, ge=0.01, le=3600)
+    policy: Policy | None = Field(
+        default=None, description="An outside policy's MCP server; left out, the household tools."
+    )
+    step_interval: float | None = Field(default=None, gt=0, description="Passed on to the policy.")
 
     @model_validator(mode="before")
     @classmethod
@@ -57,7 +61,7 @@ class Rollout(Record):
 class Subtask(Rollout):
     subtask_id: Name = ""
     objective: Text = ""
-    preconditions: tuple[Text, ...] = Field((), max_length=MAX_SUBTASKS)  # other subtasks' ids, or checks
+    preconditions: tuple[Text, ...] = Field(default=(), max_length=MAX_SUBTASKS)  # other subtasks' ids, or checks
 
     @property
     def order(self) -> Aim:
@@ -77,7 +81,9 @@ class Plan(Record):
     version: Literal[1, "1"] = 1
     global_goal: Text = ""
     subtasks: tuple[Subtask, ...] = Field(min_length=1, max_length=MAX_SUBTASKS)
-    completion_criteria: tuple[Text, ...] = Field((), max_length=MAX_SUBTASKS)  # checks, besides the subtasks' own
+    completion_criteria: tuple[Text, ...] = Field(
+        default=(), max_length=MAX_SUBTASKS
+    )  # checks, besides the subtasks' own
 
     def to_json(self) -> dict[str, Any]:
         subtasks = [

@@ -87,7 +87,7 @@ def _validated(file: _File) -> Plan:
         if fault["type"] != "extra_forbidden":
             key = "version" if "version" in where else key
             raise file.fault(where, f"{key}: {fault['msg']}; see {DOCS} for the format") from None
-        valid = {1: Plan, 3: Subtask}.get(len(where), Policy).model_fields
+        valid = {1: Plan.model_fields, 3: Subtask.model_fields}.get(len(where), Policy.model_fields)
         close = ", ".join(get_close_matches(key, valid, n=1) or valid)
         raise file.fault(where, f"no such key {key!r}; use {close}") from None
 

@@ -93,4 +93,4 @@ def _state(reply: Json) -> str:
             return _state(value)
         if isinstance(value, str):
             return "error" if reply.get("ok") is False else value.lower()
-    return {True: "running", False: "finished"}.get(reply.get("running") is True if "running" in reply else None, "")
+    return ("running" if reply["running"] else "finished") if "running" in reply else ""

@@ -162,7 +162,7 @@ def _simulator(
 def _bridge(url: str, settings: Settings) -> AbstractContextManager["Link"]:
     from household_mcp_bridge.horizon.links import over_mcp
 
-    return over_mcp(url, settings.mcp_token and settings.mcp_token.get_secret_value().strip())
+    return over_mcp(url, settings.mcp_token.get_secret_value().strip() if settings.mcp_token else None)
 
 
 def goals(
