@@ -74,8 +74,13 @@ def _try(home: str, seed: int, label: str, out: Path, settings: Settings) -> dic
     arguments = {"simulator": "gazebo", "home": home, "seed": seed, "question": text, "once": "true", "out": out}
     command = [sys.executable, "-m", "xiao_hei", "launch", "sim", *(f"{k}:={v}" for k, v in arguments.items())]
     limit_s = SLOWEST * settings.nav_task1_max_question_s
-    if status := subprocess.run(command, stdout=subprocess.DEVNULL, timeout=limit_s).returncode:
-        raise typer.Exit(status)  # the launch has said why
+    try:
+        status = subprocess.run(command, stdout=subprocess.DEVNULL, timeout=limit_s).returncode
+    except subprocess.TimeoutExpired:
+        remark(f"the launch did not end within {limit_s:.0f} s; see {out}")
+        status = 1
+    if status:
+        raise typer.Exit(status)  # the cause has been printed
     answer, timing, simulation = (
         json.loads((out / f"{name}.json").read_text()) for name in ("answer", "timing", "simulation")
     )

@@ -96,11 +96,8 @@ class Export:
         robot = self._render("robot.urdf", **_robot(self._body), rates=self.rates, hand=stepped)
         self._render("ros_gz_bridge.yaml", body=self._body, color=COLOR_TOPIC, depth=DEPTH_TOPIC, scan=SCAN_TOPIC)
         write_atomically(self.folder / "CREDITS.txt", (self.home.library.folder / "CREDITS.txt").read_bytes())
-        placed = {
-            "robot": robot.absolute(),
-            "start": self.home.start,
-        }  # Gazebo seeks no include beside the world's file
-        return self._render("world.sdf", rooms=rooms, things=things, pace=STEPPED_PACE if stepped else 1, **placed)
+        pace = STEPPED_PACE if stepped else 1
+        return self._render("world.sdf", rooms=rooms, things=things, robot=robot, start=self.home.start, pace=pace)
 
     def model(self, piece: Piece, *, held: bool = False) -> str:
         """The SDF of one piece, to add to a world that is running."""
@@ -135,7 +132,7 @@ class Export:
 
     def _render(self, name: str, **values: Any) -> Path:
         write_atomically(self.folder / name, _TEMPLATES.get_template(name).render(values) + "\n")
-        return self.folder / name
+        return self.folder.absolute() / name  # Gazebo does not look for an included file beside the world's
 
 
 def _walls(home: Home, room: RoomPlan) -> Iterator[Box]:
