@@ -36,8 +36,10 @@ def monitor(rollout: Watched, timeout_s: float, poll_interval_s: float) -> Statu
     deadline, status = time.monotonic() + timeout_s, Status(True, "not started")
     try:
         rollout.start()
-        while status.running and (left := deadline - time.monotonic()) > 0:
-            status = rollout.status(min(poll_interval_s, left))
+        while True:
+            status = rollout.status(max(0.0, min(poll_interval_s, deadline - time.monotonic())))
+            if not status.running or time.monotonic() >= deadline:
+                break
     except Failure as failure:
         status = Status(False, status.text, failure)
     except BaseException:  # Ctrl-C too: stop, but make no further move

@@ -1,6 +1,5 @@
 """`xiao-hei do` and `xiao-hei bench goals`. See docs/long-goals.md."""
 
-from collections.abc import Callable
 from contextlib import AbstractContextManager, ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -50,35 +49,39 @@ def do(
     from household_mcp_bridge.horizon import replies
     from household_mcp_bridge.horizon.aims import Unclear
     from household_mcp_bridge.horizon.executor import Executor
-    from household_mcp_bridge.horizon.record import default_folder, open_folder
+    from household_mcp_bridge.horizon.record import RunFolder, default_folder, open_folder
 
     settings = load_settings()
     if resume and run_dir is None:
         raise InputError("--resume needs the run's folder; add --run-dir DIR")
+    if server == "":
+        raise InputError("--server is empty; give an address such as http://127.0.0.1:8765/mcp")
     if server is not None and (disturb or lane):
         raise InputError("--lane and --disturb are the simulator's; with --server, the bridge has its own")
     _labelled(lane or DEFAULT_LANE)
     run_dir = run_dir and run_dir.expanduser().absolute()
     try:
-        wanted = _plan(goal, plan, planner, settings, _earlier(run_dir, resume or step or dry_run))
+        wanted = _plan(goal, plan, planner, settings, earlier := _earlier(run_dir, resume or step or dry_run))
     except Unclear as unclear:
         print_json(replies.ask_human(unclear.question, str(unclear)))
         raise typer.Exit(1) from None
     if dry_run:
         return print_json(replies.planned(wanted))
-    with open_folder(run_dir or default_folder(wanted.global_goal)) as folder, ExitStack() as stack:
-        remark(f"The run folder is {folder.path}")
-        is_new = _earlier(folder.path, resume or step) is None
-        server = _connection(folder, is_new, server, lane)
-        if server is None:
-            link = stack.enter_context(
-                _simulator(folder, wanted, lambda: _world(home, seed, robot, disturb, settings), settings)
-            )
-        else:
-            link = stack.enter_context(_bridge(server, settings))
-        if is_new:
+    run_dir = run_dir or default_folder(wanted.global_goal)
+    connection = _connection(RunFolder(run_dir) if earlier else None, server, lane)
+    with ExitStack() as stack:
+        # What may be refused comes before the folder, so that bad input leaves none behind.
+        link = stack.enter_context(_bridge(url, settings)) if (url := connection["server"]) else None
+        world = None if url or earlier else _world(home, seed, robot, disturb, settings)
+        folder = stack.enter_context(open_folder(run_dir))
+        if folder.plan != earlier:
+            raise InputError(f"another run has just used {run_dir}; choose another --run-dir")
+        folder.progress.connection = connection
+        link = link or stack.enter_context(_simulator(folder, wanted, world, settings))
+        if earlier is None:
             folder.begin(wanted)
-        reply = Executor(wanted, link, folder).run(step, stand_in=server is None)
+        remark(f"The run folder is {run_dir}")
+        reply = Executor(wanted, link, folder).run(step, stand_in=url is None)
     print_json(reply)
     raise typer.Exit(int(reply["status"] == "ask_human"))
 
@@ -120,13 +123,12 @@ def _plan(
     return plan_goal(goal)
 
 
-def _connection(folder: "RunFolder", is_new: bool, server: str | None, lane: str | None) -> str | None:
+def _connection(earlier: "RunFolder | None", server: str | None, lane: str | None) -> dict[str, str | None]:
     """A run that goes on keeps its robot and its lane, though a bridge may have a new address."""
-    saved = {} if is_new else folder.progress.connection
-    if server is not None and not is_new and saved.get("server") is None:
-        raise InputError(f"the run in {folder.path} is in its own simulator; leave out --server")
-    folder.progress.connection = {"server": server or saved.get("server"), "lane": lane or saved.get("lane")}
-    return folder.progress.connection["server"]
+    saved = earlier.progress.connection if earlier else {}
+    if server is not None and earlier and saved.get("server") is None:
+        raise InputError(f"the run in {earlier.path} is in its own simulator; leave out --server")
+    return {"server": server or saved.get("server"), "lane": lane or saved.get("lane")}
 
 
 def _labelled(lane: str) -> str:
@@ -146,15 +148,13 @@ def _world(home: str, seed: int, robot: str, disturb: bool, settings: Settings) 
 
 
 def _simulator(
-    folder: "RunFolder", plan: "Plan", new_world: Callable[[], "World"], settings: Settings
+    folder: "RunFolder", plan: "Plan", new_world: "World | None", settings: Settings
 ) -> AbstractContextManager["Link"]:
     from xiao_hei_eval.goals.running import WORLD_FILE, open_simulator
     from xiao_hei_sim.state import load_world, save_world
 
-    if folder.plan is None:
-        save_world(world := new_world(), folder.path / WORLD_FILE)
-    else:
-        world = load_world(folder.path / WORLD_FILE, settings)
+    world = new_world or load_world(folder.path / WORLD_FILE, settings)
+    save_world(world, folder.path / WORLD_FILE)
     goal = Goal.of(plan.global_goal, None, folder.progress.connection["lane"] or DEFAULT_LANE)
     return open_simulator(world, goal, settings, folder.path)
 

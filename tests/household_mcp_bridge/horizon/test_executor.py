@@ -1,0 +1,166 @@
+"""The executor on the real tools, judged by the simulator."""
+
+from types import SimpleNamespace
+
+import pytest
+
+from household_mcp_bridge.contract import Goal
+from household_mcp_bridge.horizon import pursue
+from household_mcp_bridge.horizon.executor import Executor
+from household_mcp_bridge.horizon.links import in_process
+from household_mcp_bridge.horizon.plan import plan_goal
+from household_mcp_bridge.horizon.record import open_folder, read_lines
+from household_mcp_bridge.horizon.robot import Link
+from xiao_hei_eval.goals.running import WORLD_FILE, open_simulator
+from xiao_hei_sim import open_world
+from xiao_hei_sim.faults import Faults
+from xiao_hei_sim.state import load_world, save_world
+
+RECORD = {
+    *("subtask_id", "attempt_index", "prompt", "parameters", "started_at", "finished_at", "status_text"),
+    *("verification_result", "failure_reason"),
+}
+
+
+class Killed(Exception):
+    pass
+
+
+def happenings(world):
+    return [f"{each.kind} {world.first_home.piece(each.object_id).label}" for each in world.events]
+
+
+def log(folder):
+    return read_lines(folder / "logs" / "subtasks.jsonl")
+
+
+def test_a_slip_a_false_success_and_a_thing_moved_back_are_all_put_right(start, tmp_path):
+    run = start()
+    mishaps = {"pick": [Faults(slip=1), Faults()], "place": [Faults(false_place=1), Faults(moved_back=1)]}
+
+    def call(tool, arguments):
+        if mishaps.get(tool):
+            run.world.faults = mishaps[tool].pop(0)
+        reply = run.call(tool, arguments)
+        if tool == "place" and run.world.faults.false_place:
+            run.world.faults = Faults()
+        return reply
+
+    reply = pursue("put the cup in the sink, go to the study, put the apple away and wait by the sofa", call, tmp_path)
+    assert reply["status"] == "done" and reply["completion_check"]["verified"]
+    assert (run.support_of("cup"), run.support_of("apple")) == ("kitchen sink", "refrigerator")
+    assert run.world.true_pose.x > 5 and run.world.held is None
+    assert {"slip cup", "false_place cup", "moved_back cup"} <= {*happenings(run.world)}
+    assert happenings(run.world).count("pick apple") == 1
+    lines = log(tmp_path)
+    assert all(line.keys() >= RECORD for line in lines)
+    results = [
+        (line["attempt_index"], line["verification_result"]) for line in lines if line["subtask_id"] == "put-cup"
+    ]
+    assert results == [(1, "not_run"), (2, "failed"), (3, "passed"), (4, "passed")]
+    assert [line["subtask_id"] for line in lines].count("go-study") == 1
+    summary = reply["summary"]
+    assert (summary["attempts"], len(summary["failures"])) == (len(lines), 2)
+    [drift] = summary["interventions"]
+    assert drift["detail"].endswith("pending again: put-cup, put-apple, wait-sofa")
+    assert (tmp_path / "report.html").read_text().count('<span class="failed" style') == 2
+
+
+def test_without_verification_a_false_success_is_believed(start, tmp_path):
+    run = start()
+    run.world.faults = Faults(false_place=1)
+    reply = pursue("put the cup on the coffee table in the sink", run.call, tmp_path, verify=False)
+    assert (reply["status"], reply["completion_check"]["verified"], run.support_of("cup")) == ("done", False, None)
+
+
+def test_repeated_failure_ends_in_a_question_with_the_hand_empty_and_the_door_shut(start, tmp_path):
+    run, plan = start(), plan_goal("put the apple in the fridge")
+    run.world.faults = Faults(false_place=1)
+    plan = plan.model_copy(update={"subtasks": (plan.subtasks[0].model_copy(update={"max_retries": 1}),)})
+    with open_folder(tmp_path) as folder:
+        reply = Executor(plan, in_process(run.household), folder).run()
+        assert reply["status"] == "ask_human" and "failed 2 times" in reply["reason"] and reply["question"]
+        assert run.world.held is None and happenings(run.world)[-1] == "close refrigerator"
+        run.world.faults = Faults()
+        reply = Executor(plan, in_process(run.household), folder).run()
+    assert reply["status"] == "done" and run.support_of("apple") == "refrigerator"
+    assert [each["event"] for each in reply["summary"]["interventions"]] == ["ask_human", "resume"]
+
+
+def test_a_subtask_that_runs_out_of_time_is_stopped_and_what_it_held_is_put_back(start, tmp_path, monkeypatch):
+    run, plan = start(), plan_goal("put the cup in the sink")
+    plan = plan.model_copy(update={"subtasks": (plan.subtasks[0].model_copy(update={"max_retries": 0}),)})
+    # The monitor's clock leaps once the cup is in the hand, and the call under way lasts until it is cut short.
+    stuck = []
+    clock = SimpleNamespace(monotonic=lambda: 1e6 * bool(stuck))
+
+    def after():
+        if run.world.held and not stuck:
+            stuck.append(control := run.household.state.motion.control)
+            assert control.cancelled.wait(300)
+
+    link = in_process(run.household, after)
+    monkeypatch.setattr("household_mcp_bridge.horizon.monitor.time", clock)
+    with open_folder(tmp_path) as folder:
+        reply = Executor(plan, link, folder).run()
+    assert reply["status"] == "ask_human" and "timed out" in reply["reason"]
+    assert run.world.held is None and run.support_of("cup") == "coffee table"
+
+
+@pytest.mark.parametrize(
+    ("goal", "robot", "cause"),
+    [
+        ("go to the study, then the garage", "manipulator", "no garage; its rooms are: kitchen, study"),
+        ("go to the study and fetch the book", "rgbd", "no arm"),
+        ("go to the study", "full hand", "the hand holds something"),
+    ],
+)
+def test_the_safety_check_comes_before_any_motion(start, tmp_path, goal, robot, cause):
+    run = start(robot=robot.replace("full hand", "manipulator"))
+    if robot == "full hand":
+        run.world.pick(2)
+    reply = pursue(goal, run.call, tmp_path)
+    assert reply["status"] == "ask_human" and cause in reply["reason"]
+    assert run.world.time == 0 and log(tmp_path) == []
+
+
+def test_a_stop_by_someone_else_ends_the_run_where_it_is(start, tmp_path):
+    run = start()
+
+    def call(tool, arguments):
+        stopped = {"ok": False, "tool": tool, "error_reason": "cancelled", "recovery_hint": "It was stopped."}
+        return stopped if run.world.held and tool != "stop" else run.call(tool, arguments)
+
+    reply = pursue("put the cup in the sink", call, tmp_path)
+    assert reply["status"] == "ask_human" and happenings(run.world) == ["pick cup"]
+    assert [line["status_text"] for line in log(tmp_path)] == ["halted"]
+
+
+def test_a_run_killed_after_acts_of_the_arm_goes_on_and_repeats_none(bedsit, settings, tmp_path):
+    """The simulator has saved the act; the executor has not heard of it, and the tools start afresh."""
+    plan = plan_goal("put the apple in the fridge and then tidy the study")
+    save_world(open_world(str(bedsit), 0, "manipulator", settings), tmp_path / WORLD_FILE)
+    kills, reply = 0, None
+    while reply is None:
+        world = load_world(tmp_path / WORLD_FILE, settings)
+        before = len(world.events)
+        with (
+            open_folder(tmp_path) as folder,
+            open_simulator(world, Goal.of(lane="world-public-labels"), settings, tmp_path) as link,
+        ):
+
+            def call(tool, arguments, link=link, world=world, before=before):
+                reply = link.call(tool, arguments)
+                if len(world.events) > before and kills < 3:  # noqa: B023
+                    raise Killed
+                return reply
+
+            folder.begin(plan)
+            try:
+                reply = Executor(plan, Link(call), folder).run()
+            except Killed:
+                kills += 1
+    assert (reply["status"], kills) == ("done", 3)
+    moves = [each for each in happenings(world) if "refrigerator" not in each]
+    assert moves == ["pick apple", "put apple", "pick book", "put book"]
+    assert happenings(world).count("open refrigerator") <= happenings(world).count("close refrigerator")
