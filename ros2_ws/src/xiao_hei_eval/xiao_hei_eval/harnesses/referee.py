@@ -72,7 +72,7 @@ class Referee:
             reply["completion"] = reply["completion"] | {"response_id": self._responses, "source_tool": reply["tool"]}
         reply["steps_left"] = self._task.spec.max_steps - self._conduct.steps
         if self._task.spec.modifiers.obs == "noisy" and "position" in reply:
-            reply["position"] = self._rng.normal(reply["position"], NOISE_M).round(3).tolist()
+            reply["position"] = self._rng.normal(reply["position"], NOISE_M, 3).round(3).tolist()
         return reply
 
     def _note_look(self, reply: Json) -> Json:

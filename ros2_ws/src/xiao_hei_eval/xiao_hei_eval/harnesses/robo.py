@@ -167,7 +167,7 @@ def _part(value: object, path: list[str]) -> object:
 
 
 def _found_id(reply: dict) -> object:
-    places = (["best_match"], ["declared_candidates", "0"], [])
+    places: tuple[list[str], ...] = (["best_match"], ["declared_candidates", "0"], [])
     ids = (_part(reply, [*place, key]) for place in places for key in ("object_id", "candidate_fixture_id", "room_id"))
     return next(filter(None, ids), None)
 

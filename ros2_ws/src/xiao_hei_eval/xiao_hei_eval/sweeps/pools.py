@@ -79,10 +79,10 @@ def _in_processes(calls: Sequence[Call], jobs: int) -> Outcomes:
                 busy[line] = waiting.pop(0)
                 with suppress(OSError):  # if it is lost, reading will tell
                     line.send(calls[busy[line][0]])
-            for ready in wait(list(busy)):
+            for ready in busy.keys() & wait(list(busy)):
                 number, tries = busy.pop(ready)
                 try:
-                    value = ready.recv()  # type: ignore[union-attr]
+                    value = ready.recv()
                 except (EOFError, OSError):
                     workers.pop(ready).join()
                     if tries < TRIES:

@@ -110,7 +110,7 @@ class Draft:
         fitting = (
             placed
             for table in tables
-            if (placed := next(iter(self.spots(thing, table, near and near.pose.xy)), None))
+            if (placed := next(iter(self.spots(thing, table, near.pose.xy if near else None)), None))
             and self.is_harmless(placed)
         )
         return self.add(first(fitting, f"no table has room for a {thing.label}"))

@@ -169,5 +169,5 @@ def _cross(solution: Solution, one: Piece, other: Piece) -> None:
     across = (end - start)[::-1] * np.array([-1, 1]) / opening.length * RUN_UP_M
     before, beyond = sorted(((start + end) / 2 + side * across for side in (-1, 1)), key=solution.pose.distance_to)
     heading = Pose2D(*before).bearing_to(beyond)
-    solution.go(Pose2D(*before, heading))
-    solution.go(Pose2D(*beyond, heading))
+    for x, y in (before, beyond):
+        solution.go(Pose2D(x, y, heading))

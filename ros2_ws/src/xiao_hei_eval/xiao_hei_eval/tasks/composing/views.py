@@ -58,7 +58,8 @@ def best_views(world: World, piece: Piece, points: Array) -> list[Pose2D]:
     gaps = shapely.distance(piece.box.footprint, shapely.points(points))
     scores: dict[Pose2D, float] = {}
     for index in np.argsort(np.abs(gaps - ideal), kind="stable")[:VIEWS_TRIED]:
-        pose = Pose2D(*points[index], Pose2D(*points[index]).bearing_to(piece.base))
+        x, y = points[index]
+        pose = Pose2D(x, y, Pose2D(x, y).bearing_to(piece.base))
         eye = pose.matrix() @ world.body.camera_mount
         corners = camera.project(transform_points(invert(eye), piece.box.corners()))
         if np.isnan(corners).any():
@@ -86,7 +87,7 @@ def covering_looks(home: Home, points: Array, camera: Pinhole) -> list[Pose2D]:
     """Greedily: again and again, the pose that shows most of what is still unseen."""
     coverage, spots = Coverage(home), thinned(points, SPOT_SPACING_M)
     seen = np.zeros(len(coverage.spots), bool)
-    poses = [Pose2D(*spot, turn * math.tau / HEADINGS - math.pi) for spot in spots for turn in range(HEADINGS)]
+    poses = [Pose2D(x, y, turn * math.tau / HEADINGS - math.pi) for x, y in spots for turn in range(HEADINGS)]
     shows = np.array([coverage.framed(Look(pose, 0.95 * camera.horizontal_fov)) for pose in poses])
     shows &= np.repeat([coverage.in_sight(spot, ~seen) for spot in spots], HEADINGS, axis=0)
     chosen, favour = [], np.ones((len(spots), HEADINGS))
