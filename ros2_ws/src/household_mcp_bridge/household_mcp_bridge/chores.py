@@ -12,6 +12,7 @@ from xiao_hei_core.scene.model import SceneObject
 
 FLOOR = SceneObject(object_id=-1, label="floor", position=(0, 0, 0), size=(0, 0, 0))  # the last resort
 MAY_BE = 0.2  # with this share of the evidence for a fitting name, a support is left its things
+ORNAMENT = 0.25  # and with this share for names that have no place, a thing is left where it stands
 ON_THE_WALL_M = 1.1  # a cupboard that starts higher is no counter
 SECOND_CHOICE_M = 6.0  # the detour that a preferred fixture is worth
 DOUBT_M = 30.0  # and that a sure one is worth
@@ -53,12 +54,19 @@ class Chores:
 
     def out_of_place(self, thing: SceneObject) -> bool:
         group = self._destinations.group_of(thing.label)
-        if group is None or not self._inventory.is_portable(thing):
+        if group is None or not self._inventory.is_portable(thing) or self._may_be_an_ornament(thing):
             return False
         if self._in_one_of(thing, group.not_in):
             return True
         under = (fixture.label_scores | {fixture.label: 1.0} for fixture in self._inventory.supports(thing))
         return not any(share >= MAY_BE and among(name, group.fixtures) for one in under for name, share in one.items())
+
+    def _may_be_an_ornament(self, thing: SceneObject) -> bool:
+        """Even from near. To carry off someone's vase is worse than to leave a bowl."""
+        if thing.object_id not in self._inventory.confirmed - self._inventory.vouched or thing.box.bottom <= FLOOR_M:
+            return False
+        others = (share for name, share in thing.label_scores.items() if self._destinations.group_of(name) is None)
+        return sum(others) > ORNAMENT
 
     def mess(self) -> list[SceneObject]:
         """What has been seen in this run to lie out of place, nearest first."""

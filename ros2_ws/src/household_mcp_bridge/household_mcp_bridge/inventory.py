@@ -53,7 +53,7 @@ class Inventory:
         self.sources: dict[int, Source] = {}
         self.vouched: set[int] = set()  # objects that the agent drew or the hand held, whatever the mapper thinks
         self.confirmed: set[int] = set()  # and those that a picture from near has borne out
-        self.refuted: set[int] = set()  # stand-ins that proved not to be the fixture
+        self.refuted: set[int] = set()  # fixtures that proved to be something else, or to have no room
         self._perception, self._destinations, self._tidying = perception, destinations, tidying
         self.scene = Scene()
         self.fixtures: list[SceneObject] = []
@@ -151,7 +151,8 @@ class Inventory:
         # The detector has no idea of a tub's size, and lends its name freely: only the likeliest is believed.
         listed -= {n for n, thing in named.items() if among(thing.label, policy.open_topped) and n not in self.vouched}
         known = [thing for thing in named.values() if thing.object_id in listed and among(thing.label, policy.fixtures)]
-        lacking = [each for each in policy.groups.values() if not any(among(one.label, each.fixtures) for one in known)]
+        usable = [thing.label for thing in known if thing.object_id not in self.refuted]
+        lacking = [each for each in policy.groups.values() if not any(among(one, each.fixtures) for one in usable)]
         taken = {thing.object_id for thing in known} | self.vouched | self.refuted
         spare = [(track, named[track.object_id]) for track in tracks if track.object_id not in taken]
         for found in stand_ins([group.preferred[0] for group in lacking], spare, policy, self._perception.grid):

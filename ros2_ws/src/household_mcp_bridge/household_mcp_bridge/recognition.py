@@ -22,6 +22,7 @@ TABLE_M = 0.5
 SOUGHT_ODDS = 0.4  # log odds for what the policy lists
 CATCH_ALLS = {"box": -1.0, "toy": -0.3}  # what the detector calls any plain or bright shape
 SIZE_NOISE = 0.4  # added to the logarithm of a kind's range of sizes
+THIN = 0.5  # how far under a kind's least width, as a logarithm, being thinner still counts against it
 WORTH_A_LOOK = 0.15  # with this share of the evidence for one group, a thing is taken for mess until seen from near
 TUB = Kind("tub", long=(0.38, 0.75), short=(0.3, 0.55), tall=(0.3, 0.75), place="floor")
 HOLLOW_M, HOLLOW_SCORE = 0.15, 0.08  # a middle this far under the rim counts as much as a faint detection
@@ -103,7 +104,9 @@ def _prior(label: str, seen: Box, destinations: Destinations) -> float:
     form = best_form(seen, kind_of(label))
     low, high = np.log([form.long, form.short, form.tall]).T
     spread = (high - low + SIZE_NOISE) / 4
-    off = (np.log(np.maximum(seen.size, 1e-3)).clip(low, high) - (low + high) / 2) / spread
+    # What is this low shows its whole top, so an ottoman cannot look as thin as a pillow.
+    least = low - (0, THIN * (form.place == "floor"), 0)
+    off = (np.log(np.maximum(seen.size, 1e-3)).clip(least, high) - (low + high) / 2) / spread
     usual = -float(np.sum(np.log(spread) + off**2 / 2))
     return SOUGHT_ODDS * (destinations.group_of(label) is not None) + CATCH_ALLS.get(label, 0) + usual
 

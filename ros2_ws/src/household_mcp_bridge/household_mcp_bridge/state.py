@@ -52,7 +52,8 @@ class State:
             base = self.rig.base_map() or earlier_map(self.settings.start_from)
             if base is not None:
                 base.grid.keep_out = self.perception.grid.keep_out
-            self.sweep.plan(base, self.motion.pose(), Lens.of(frame), self.settings.robot_radius_m)
+            lens = Lens.of(frame, for_mess=self.goal.intent == "cleanup" and self.goal.lane != "world-public-labels")
+            self.sweep.plan(base, self.motion.pose(), lens, self.settings.robot_radius_m)
             self.inventory.named_rooms = self.sweep.base.rooms if self.sweep.base else ()
             self.inventory.refresh()
 

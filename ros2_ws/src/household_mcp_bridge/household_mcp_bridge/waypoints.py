@@ -19,6 +19,8 @@ MAX_SPOTS = 250  # in one room; a hall is tried more sparsely
 ELBOW_ROOM_M = 0.15  # beyond the base's radius
 LOW_SURFACE_M = 0.45  # a seat or a coffee table
 SURFACE_RANGE_M, FLOOR_RANGE_M = 2.3, 3.2  # what lies on furniture is smaller than what lies on the floor
+MESS_RANGE_M = 1.6  # beyond this the detector misses a remote that lies flat
+LEAST_BAND_M = 0.8  # between the nearest and farthest ranges, for a camera that barely looks down
 OVER_FURNITURE_M = 1.3  # the most furniture that a line of sight crosses, since some of it will be tall
 FRAMED = 0.45  # of the field of view, to each side: a thing at the very edge is cut off
 SURFACE_WORTH, MIN_GAIN = 3.0, 15.0  # a patch of floor is worth 1; a waypoint must show a nightstand's worth
@@ -33,12 +35,14 @@ class Lens:
     field_of_view: float
     height: float
     steepest: float  # the angle of the image's lower edge below the horizon
+    surface_range: float = SURFACE_RANGE_M
 
     @classmethod
-    def of(cls, frame: Frame) -> "Lens":
+    def of(cls, frame: Frame, for_mess: bool = False) -> "Lens":
         assert isinstance(frame.camera, Pinhole)
         steepest = math.atan(frame.camera.height / 2 / frame.camera.fy) - math.asin(frame.pose[2, 2])
-        return cls(frame.camera.horizontal_fov, float(frame.pose[2, 3]), max(steepest, 0.2))
+        reach = MESS_RANGE_M if for_mess else SURFACE_RANGE_M
+        return cls(frame.camera.horizontal_fov, float(frame.pose[2, 3]), max(steepest, 0.2), reach)
 
     def nearest(self, height: float) -> float:
         """Nearer than this, a level surface is under the image."""
@@ -79,9 +83,9 @@ def _cover(grid: OccupancyGrid, room: shapely.Polygon, standing: Array, lens: Le
     offsets = targets - spots[:, None]
     ranges = np.linalg.norm(offsets, axis=-1)
     near, far = np.where(
-        furniture, [[lens.nearest(LOW_SURFACE_M)], [SURFACE_RANGE_M]], [[lens.nearest(0.0)], [FLOOR_RANGE_M]]
+        furniture, [[lens.nearest(LOW_SURFACE_M)], [lens.surface_range]], [[lens.nearest(0.0)], [FLOOR_RANGE_M]]
     )
-    spot, target = np.nonzero((ranges >= near) & (ranges <= np.maximum(far, near + 1)))
+    spot, target = np.nonzero((ranges >= near) & (ranges <= np.maximum(far, near + LEAST_BAND_M)))
     lines = spots[spot, None] + offsets[spot, target, None] * _ALONG[:, None]
     crossed = grid.sample(taken, lines).mean(axis=1) * ranges[spot, target]
     clear = crossed <= np.where(furniture[target], OVER_FURNITURE_M, 0.0)
