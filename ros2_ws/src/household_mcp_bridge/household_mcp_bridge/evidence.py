@@ -20,6 +20,7 @@ OUTLINED_SHARE = 0.85  # of a detection's box in the image
 LEAST_POINTS, FLAT_M = 4, 0.04
 FILLED_POINTS = 200  # of a 320 x 240 depth image: furniture in the box, and not just stray returns
 DOOR_BAND_M = (0.5, 1.3)  # the heights at which a door is judged
+ABOVE_COUNTERS_M = 1.05
 RECESS_M = 0.2  # further than this behind the front, a surface is no door
 FRONT_GAP_M = 0.6
 
@@ -77,7 +78,11 @@ def shows_inside(view: View, box: Box) -> bool:
     points = _measured(view)
     out, across = ((points[:, :2] - box.position[:2]) @ rotation_2d(box.yaw + side * math.pi / 2)).T
     depth, width = box.size[side % 2], box.size[1 - side % 2]
-    band = (np.abs(across) < width / 4) & (np.abs(out) < depth / 2 + RECESS_M)
+    # The box may be off to one side. Above the counters, whatever is as far out as its front belongs to it.
+    front = (np.abs(out - depth / 2) < RECESS_M) & (np.abs(across) < width)
+    front &= (points[:, 2] > ABOVE_COUNTERS_M) & (points[:, 2] < DOOR_BAND_M[1])
+    middle = np.percentile(across[front], (3, 97)).mean() if front.sum() >= FILLED_POINTS else 0.0
+    band = (np.abs(across - middle) < width / 4) & (np.abs(out) < depth / 2 + RECESS_M)
     band &= (points[:, 2] > DOOR_BAND_M[0]) & (points[:, 2] < min(DOOR_BAND_M[1], box.top - RECESS_M))
     return bool(band.sum() >= FILLED_POINTS and np.percentile(depth / 2 - out[band], 70) > RECESS_M)
 
