@@ -66,6 +66,14 @@ def test_a_slip_a_false_success_and_a_thing_moved_back_are_all_put_right(start, 
     assert (tmp_path / "report.html").read_text().count('<span class="failed" style') == 2
 
 
+def test_tidying_puts_away_again_what_is_moved_back(start, tmp_path):
+    run = start()
+    run.world.faults = Faults(moved_back=1)
+    assert pursue("tidy the study, then come back", run.call, tmp_path)["status"] == "done"
+    assert happenings(run.world) == ["pick book", "put book", "moved_back book", "pick book", "put book"]
+    assert (run.support_of("book"), run.support_of("cup")) == ("bookshelf", "coffee table")
+
+
 def test_without_verification_a_false_success_is_believed(start, tmp_path):
     run = start()
     run.world.faults = Faults(false_place=1)

@@ -42,6 +42,15 @@ class Chooser:
         self._memory.items.append(Item(now=found.spot, on=on, origin=found.spot, origin_on=on, belongs=found.belongs))
         return len(self._memory.items) - 1
 
+    def stray(self, found: Found) -> Item:
+        """What lies where one of its kind was taken from is that one, moved back."""
+        if self._memory.item_at(found.spot) is None:
+            for item in self._memory.items:
+                if item.owner and not item.lost and item.origin.is_same(found.spot):
+                    item.now, item.on = found.spot, item.origin_on
+                    return item
+        return self._memory.items[self.item(found)]
+
     def is_moved(self, phrase: str) -> bool:
         return any(aim.thing == phrase and aim.verb in MOVING for aim in self._plan.values())
 

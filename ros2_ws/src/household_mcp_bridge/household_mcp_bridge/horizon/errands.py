@@ -17,13 +17,14 @@ from xiao_hei_core.scene.vocabulary import kind_of
 # The arm finds the real furniture, which may reach this far beyond what was mapped of it. Not so a unit in a row.
 PLACED_SLACK_M, UNIT_M = 0.4, 0.9
 BY_THE_START_M = 1.0
+_NOTHING = "nothing had to be moved"
 
 
 class Errands:
     def __init__(
         self, robot: Robot, memory: Memory, plan: Mapping[str, Aim], save: Callable[[], None], careful: bool
     ) -> None:
-        """A `careful` errand with several things looks at each as soon as it has put it down."""
+        """A `careful` errand that has more to do looks at each as soon as it has put it down."""
         self.robot, self.memory, self.search, self._careful = robot, memory, Search(robot), careful
         self.eyes, self.chooser = Eyes(robot, self.search, memory), Chooser(robot, self.search, memory, plan)
         self.hands = Hands(robot, self.search, self.eyes, memory, save)
@@ -143,10 +144,14 @@ class Errands:
         return self._carry(self._things(subtask_id, aim), aim)
 
     def _tidy(self, subtask_id: str, aim: Aim) -> str:
+        # What an earlier attempt lost comes first, or the survey would take it for a further thing.
+        earlier = self._carry(self.memory.owned_by(subtask_id), aim) if self.memory.owned_by(subtask_id) else ""
+        self.hands.shut_doors(self._careful)
         for found in self.mess(aim.place):
-            item = self.memory.items[self.chooser.item(found)]
+            item = self.chooser.stray(found)
             item.owner = subtask_id if self.chooser.may_take_over(item, subtask_id) else item.owner
-        return self._carry(self.memory.owned_by(subtask_id), aim)
+        later = self._carry(self.memory.owned_by(subtask_id), aim)
+        return later if earlier in ("", _NOTHING) else earlier if later == _NOTHING else f"{earlier}; {later}"
 
     def _things(self, subtask_id: str, aim: Aim) -> list[Item]:
         held = self.robot.held
@@ -179,11 +184,11 @@ class Errands:
                 self.go(aim.place)
             self.hands.put(item, fixture)
             moved.append(f"the {item.now.category} at the {fixture.category if fixture else 'floor'}")
-            if self._careful and len(items) > 1:
+            if self._careful and (len(items) > 1 or aim.verb == "tidy"):
                 if not item.lost and not self.hands.sees(item):
                     raise Failure(f"the arm reported {moved[-1]}, but a look did not show it there")
                 self.hands.shut_doors(True)
-        return f"put {', '.join(moved)}" if moved else "nothing had to be moved"
+        return f"put {', '.join(moved)}" if moved else _NOTHING
 
     def _hold(self, item: Item) -> None:
         if self.hands.held is not item:

@@ -34,10 +34,16 @@ class Executor:
 
     def run(self, step: bool = False, stand_in: bool = False) -> Json:
         """With `step`, hand the next subtask out. With `stand_in`, do the one handed out last, as nobody else can."""
+        may_move = False
         try:
+            self._check_safety()
+            may_move = True
             reply = self._run(step, stand_in)
         except Unclear as unclear:
-            reply = self._ask(unclear.question, str(unclear), make_safe=True)
+            reply = self._ask(unclear.question, str(unclear), make_safe=may_move)
+        except Failure as failure:
+            self._close_attempt(Attempt("failed", "not_run", failure))
+            reply = self._ask(_CHECK_THE_ROBOT, str(failure), make_safe=may_move)
         except Halt as halt:
             self._close_attempt(Attempt("halted", "not_run", Failure(str(halt))))
             reply = self._ask(_CHECK_THE_ROBOT, f"the run was halted: {halt}", make_safe=False)
@@ -48,7 +54,6 @@ class Executor:
         return replies.finished(reply, self._plan, self._folder)
 
     def _run(self, step: bool, stand_in: bool) -> Json:
-        self._check_safety()
         review = not step and bool(self._progress.attempts)
         if self._progress.begun is not None:
             self._take_up(self._progress.begun, stand_in)
@@ -58,7 +63,8 @@ class Executor:
                 review = False
                 if self._still_hold(self._plan.subtasks) and subtask is None:
                     self._require(self._plan.completion_criteria, "the goal's completion criterion")
-                    return replies.done(self._plan, self._verify)
+                    if self._still_hold(self._plan.subtasks[-1:]):  # looking at the criteria may have moved the base
+                        return replies.done(self._plan, self._verify)
             elif self._is_ready(subtask) and not self._holds_already(subtask):
                 self._begin(subtask, handed_out=step)
                 if step:

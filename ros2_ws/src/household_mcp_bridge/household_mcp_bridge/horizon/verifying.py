@@ -129,7 +129,7 @@ class Verifier:
 
     def _mess(self, subtask_id: str, check: Aim) -> str | None:
         for found in self._errands.mess(check.place):
-            item = self._memory.items[self._chooser.item(found)]
+            item = self._chooser.stray(found)
             if self._chooser.may_take_over(item, subtask_id) and not self._errands.is_placed(item, check):
                 return f"a {found.spot.category} is out of place"
         return None
