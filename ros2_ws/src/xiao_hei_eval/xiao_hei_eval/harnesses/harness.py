@@ -33,7 +33,8 @@ class Harness:
             raise InputError(f"--timeout {self.timeout_s} is no time; give seconds")
         if self.kind == "command" and not (self.command or "").strip():
             raise InputError("the harness command needs the agent's command line; give --command")
-        if self.kind == "claude" and here:
+        steered = self.kind == "builtin" and settings.exploration_strategy != "frontier"
+        if (self.kind == "claude" or steered) and here:  # with no key, frontier would be scored under Claude's name
             check_access(settings)
         if self.kind == "builtin" and here:
             check_settings(settings)

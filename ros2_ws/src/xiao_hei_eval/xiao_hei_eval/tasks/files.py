@@ -55,8 +55,10 @@ def parse_task(files: Mapping[str, bytes], folder: Path) -> Task:
     if before.strip() or len(parts) < 2:
         raise InputError(f"{path} has no front matter; begin it with YAML between two lines of ---, as in {MANUAL}")
     spec, body = _spec(parse_yaml(before + parts[0], path, MANUAL), path), parts[1].strip()
-    if not 0 < len(body) <= MAX_BODY_CHARACTERS or "\0" in body:
+    if not 0 < len(body) <= MAX_BODY_CHARACTERS:
         raise InputError(f"{path}: after the front matter, give the instruction in 1 to {MAX_BODY_CHARACTERS} letters")
+    if "\0" in body:
+        raise InputError(f"{path} has a NUL character in its body; remove it")
     try:
         _check_names(spec)
     except InputError as error:
