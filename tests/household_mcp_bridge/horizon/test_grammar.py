@@ -43,7 +43,7 @@ def test_a_goal_becomes_subtasks_whose_checks_say_what_their_prompts_do(line):
     [
         ("put the cup on the table in the sink", "the cup on the table", "the sink"),
         ("put the cup on the table in the kitchen", "the cup", "the table in the kitchen"),
-        ("take the red cup from the desk to the table next to the sofa", "the red cup on the desk", "the table next to the sofa"),
+        ("take the red cup from the desk to the bed by the tv", "the red cup on the desk", "the bed by the tv"),
         ("move the book closest to the lamp onto the desk", "the book closest to the lamp", "the desk"),
         ("take the cup on the table to the kitchen", "the cup on the table", "the kitchen"),
     ],
