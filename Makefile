@@ -64,3 +64,5 @@ dino-sidecar: setup-dino
 # It fetches BERT, so it keeps the network; it starts no ROS node.
 test-dino: setup setup-dino
 	PYTEST_DISABLE_PLUGIN_AUTOLOAD=1 $(BIN)/pytest tests/perception_sidecar/dino/real_model.py $(ARGS)
+
+include bench.mk

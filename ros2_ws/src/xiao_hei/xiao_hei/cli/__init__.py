@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 import typer
 
-from xiao_hei.cli import ask, bench, gazebo, goals, household, install, launch, replay, tasks, trials
+from xiao_hei.cli import ask, bench, gazebo, goals, household, install, launch, launched, replay, tasks, trials
 from xiao_hei.cli.soak import soak
 from xiao_hei_core.errors import InputError
 
@@ -29,7 +29,7 @@ bench.app.command()(household.cleanup)
 bench.app.command()(household.replies)
 bench.app.command()(goals.goals)
 bench.app.command()(soak)
-bench.app.command()(gazebo.gazebo)
+bench.app.command()(launched.launched)
 app.command()(gazebo.export_gazebo)
 app.add_typer(bench.app, name="bench")
 app.add_typer(tasks.app, name="tasks")

@@ -61,13 +61,12 @@ def close_ups(tidy: World, aimed_at: Counter[str]) -> Iterator[Picture]:
 
 def _strewn(world: World, floor: Array, rng: np.random.Generator) -> World:
     home, away = world.home, floor[np.linalg.norm(floor - world.true_pose.xy, axis=1) > 1]
-    pieces = tuple(
-        replace(piece, base=(*rng.choice(away).tolist(), 0.0), yaw=rng.uniform(-math.pi, math.pi), on=None)
-        if portable(piece) and len(home.carried_by(piece.object_id)) == 1 and rng.random() < STREWN
-        else piece
-        for piece in home.pieces
-    )
-    return World(replace(home, pieces=pieces), seed=world.seed)
+    pieces = list(home.pieces)
+    for at, piece in enumerate(pieces):
+        if portable(piece) and len(home.carried_by(piece.object_id)) == 1 and rng.random() < STREWN:
+            x, y = rng.choice(away).tolist()
+            pieces[at] = replace(piece, base=(x, y, 0.0), yaw=rng.uniform(-math.pi, math.pi), on=None)
+    return World(replace(home, pieces=tuple(pieces)), seed=world.seed)
 
 
 def _camera(rng: np.random.Generator) -> Pinhole:

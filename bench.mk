@@ -1,0 +1,60 @@
+# `make bench` measures the figures of docs/benchmarks.md, one after another, so that no two share the cores.
+# Each leaves $(OUT)/NAME.jsonl, and its run folders in $(OUT)/NAME. `make bench-NAME` makes one.
+# A figure whose file is there is kept, so a run that was cut off goes on; OUT changes with the commit.
+OUT ?= runs/bench/$(shell git describe --always --dirty 2>/dev/null || echo today)
+SUITE := ros2_ws/src/xiao_hei_eval/xiao_hei_eval/tasks/suite
+
+bench.questions := bench questions --seeds 0-3
+bench.questions-panorama := bench questions --seeds 0-1 --robot panorama
+bench.questions-cold := bench questions --seeds 3 --cold --per-type 2
+bench.maps := bench mapping --seeds 0-4
+bench.maps-panorama := bench mapping --seeds 0-1 --robot panorama
+bench.maps-house := bench mapping --seeds 0 --home house
+bench.speed := bench speed
+bench.launched := bench launched --seeds 0-4
+bench.launched-refrigerator := bench launched --seeds 0-4 --find refrigerator
+bench.launched-panorama := bench launched --seeds 0 --robot panorama
+bench.gazebo := bench launched --seeds 0-4 --simulator gazebo
+bench.gazebo-refrigerator := bench launched --seeds 0-4 --simulator gazebo --find refrigerator
+bench.cleanup-labels-skill := bench cleanup --seeds 0-9 --lane world-public-labels --client skill
+bench.cleanup-labels-next-actions := bench cleanup --seeds 0-9 --lane world-public-labels --client next-actions
+bench.cleanup-camera-skill := bench cleanup --seeds 10-19 --client skill
+bench.cleanup-camera-next-actions := bench cleanup --seeds 10-19 --client next-actions
+bench.replies := bench replies
+bench.goals := bench goals --seeds 0-29
+bench.goals-disturbed := bench goals --seeds 0-29 --disturb
+bench.goals-unverified := bench goals --seeds 0-29 --no-verify
+bench.goals-disturbed-unverified := bench goals --seeds 0-29 --disturb --no-verify
+bench.goals-camera := bench goals --seeds 0-29 --lane camera-grounded-labels
+bench.goals-kills := bench goals --seeds 0-3 --kills 5
+bench.tasks-grid := tasks init --grid --seed 0-2
+bench.tasks-builtin := run --task $(SUITE) --harness builtin
+bench.soak := bench soak --minutes 60
+
+# The data for these is not in the repository: BAG is a rosbag2, and QUESTIONS are files for `ask --questions`.
+ifdef BAG
+bench.bag := replay $(BAG)
+endif
+$(foreach file,$(QUESTIONS),$(eval bench.language-$(basename $(notdir $(file))) := ask --questions $(file)))
+
+FIGURES := $(sort $(patsubst bench.%,%,$(filter bench.%,$(.VARIABLES))))
+FOLDERLESS := speed language-%
+
+.PHONY: bench bench-faults
+
+bench:
+	@$(MAKE) --no-print-directory -j1 -k OUT=$(OUT) bench-faults $(FIGURES:%=bench-%)
+	@echo "The figures are in $(OUT)"
+
+$(FIGURES:%=bench-%): bench-%: $(OUT)/%.jsonl
+
+bench-faults: assets
+	@mkdir -p $(OUT)
+	$(PYTEST) -q -s tests/xiao_hei/launching/test_faults.py > $(OUT)/faults.txt
+
+$(OUT)/gazebo.jsonl $(OUT)/gazebo-refrigerator.jsonl: | setup-gazebo
+
+$(OUT)/%.jsonl: | assets
+	@mkdir -p $(OUT) && $(RM) -r $(OUT)/$*
+	scripts/loopback-only $(BIN)/xiao-hei $(bench.$*) --json $(if $(filter $(FOLDERLESS),$*),,--out $(OUT)/$*) > $@.part
+	@mv $@.part $@
