@@ -18,6 +18,8 @@ GOAL_SHIFT_M = 0.4  # a goal that proves to be in furniture is moved this far at
 REPLAN_S, SOONEST_REPLAN_S = 3.0, 0.5
 BLOCKED_S = 4.0
 BUMPER_M = 0.04  # beyond the radius: the base never drives nearer to anything that it knows of
+# A gap that just let the base into a nook may look a cell narrower from inside; it is left with less margin.
+NOOK_M2, SQUEEZE_M = 0.5, 0.025
 HALT = (0.0, 0.0)
 
 
@@ -82,6 +84,8 @@ class Navigator:
 
     def _plan(self, pose: Pose2D) -> Array | None:
         paths = Paths(self.grid, pose, self._radius)
+        if len(paths.points) * self.grid.resolution**2 < NOOK_M2:
+            paths = Paths(self.grid, pose, self._radius - SQUEEZE_M)
         nearest = paths.nearest(self._goal.xy)
         if nearest is None or self._goal.distance_to(paths.points[nearest]) > GOAL_SHIFT_M:
             return None
