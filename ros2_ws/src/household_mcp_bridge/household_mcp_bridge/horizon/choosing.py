@@ -63,9 +63,16 @@ class Chooser:
         """Where a thing belongs: the first choice if that is found for sure, else whatever fits."""
         for kind, sure in [*((kind, True) for kind in item.belongs[:1]), *((kind, False) for kind in item.belongs)]:
             if self._search.until(fitting := partial(self._usual, f"the {kind}", sure), noun=kind):
-                nearest = min(fitting(), key=lambda each: math.dist(each.position, item.now.position))
-                return self._memory.places.setdefault(f"{nearest.category} {nearest.id}", nearest.model_copy())
-        raise Failure(f"no place is known where a {item.now.category} belongs", final=True)
+                break
+        else:
+            fitting = partial(self._usual_among, item.belongs)
+            for kind in item.belongs:
+                self._forgive(kind)
+            self._search.sideways_until(fitting)
+        if not (found := fitting()):
+            raise Failure(f"no place is known where a {item.now.category} belongs", final=True)
+        nearest = min(found, key=lambda each: math.dist(each.position, item.now.position))
+        return self._memory.places.setdefault(f"{nearest.category} {nearest.id}", nearest.model_copy())
 
     def surface_in(self, rooms: Sequence[str]) -> Spot | None:
         def surfaces() -> list[Spot]:
@@ -103,11 +110,21 @@ class Chooser:
         elif not search.until(sure, rooms, description.noun):
             search.sideways_until(lambda: candidates(phrase), rooms)
         found = [each for each in candidates(phrase) if not rooms or each.spot.room_id in rooms]
+        if not found and self._forgive(description.noun):
+            return self._one(phrase, candidates, likely)
         if not found:
             raise Failure(f"{phrase} was not found, though every waypoint was searched", final=True)
         if description.needs_whole_scene:
             return found[0]
         return min(found, key=lambda each: (not _is_sure(each), not likely(each), *self._preference(each)))
+
+    def _forgive(self, noun: str) -> bool:
+        """Furniture that failed once is tried again, when there is no other. Returns whether there was any."""
+        memory, before = self._memory, len(self._memory.ruled_out)
+        memory.ruled_out = [
+            each for each in memory.ruled_out if not (each.id.startswith("fixture") and is_a(each.category, noun))
+        ]
+        return len(memory.ruled_out) < before
 
     def _preference(self, found: Found) -> tuple[bool, float, float]:
         is_new = self._memory.item_at(found.spot) is None
@@ -125,6 +142,9 @@ class Chooser:
     def _usual(self, phrase: str, sure: bool) -> list[Spot]:
         found = (each for each in self._standing(phrase) if each.spot.id.startswith("fixture"))
         return [each.spot for each in found if _is_usual(each) and (_is_sure(each) or not sure)]
+
+    def _usual_among(self, kinds: Sequence[str]) -> list[Spot]:
+        return [each for kind in kinds for each in self._usual(f"the {kind}", sure=False)]
 
     def _movable(self, phrase: str) -> list[Found]:
         found = [each for each in self._standing(phrase) if each.portable]

@@ -47,7 +47,8 @@ class Hands:
         self._save()
         reply = self._at_hand("pick", "navigate_to_object", object_id=item.now.id)
         item.lost = robot.held is not None or reply.get("error_reason") == "stale_reference"
-        if reply.get("error_reason") == "not_pickupable" and reply.get("stage") not in _SLIPS:
+        never_there = reply.get("stage") == "nothing_there" and not item.now.exact and item.now.is_same(item.origin)
+        if never_there or (reply.get("error_reason") == "not_pickupable" and reply.get("stage") not in _SLIPS):
             raise Unusable(refusal(reply), item.now)
         if succeeded(reply) and robot.held is None:
             raise Failure(f"the {item.now.category} slipped from the hand")

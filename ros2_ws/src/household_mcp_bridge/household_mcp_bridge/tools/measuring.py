@@ -34,14 +34,15 @@ def check_standing(state: State, thing: SceneObject, from_here: bool, shown: set
 
 
 def check_door(state: State, thing: SceneObject, viewpoint: list[float] | None, shown: set[int]) -> Json:
-    """From the side an open refrigerator looks shut. So with no viewpoint, each side that is free gets a look."""
+    """From the side an open refrigerator looks shut. So each free side gets a look, unless one is known to do."""
     known, is_open = _overlapping(state, thing), False
     if viewpoint is None:
         if (known := _measured(state, thing, shown)) is None:
             return {"status": "absent"}
         thing, is_seen, stances = known, True, _before_its_sides(state, known)
     else:
-        is_seen, stances = False, [None] if gap_to(state, thing) <= NEAR_M else _before_its_sides(state, thing)
+        near, was_open = gap_to(state, thing) <= NEAR_M, known is not None and known.object_id in state.chores.opened
+        is_seen, stances = False, [*[None] * near, *(_before_its_sides(state, thing) if was_open or not near else ())]
     for stance in stances:
         if stance is None or not state.drive(stance, f"driving to the {thing.label}"):
             view = View.of(look(state, thing, shown).frame)
