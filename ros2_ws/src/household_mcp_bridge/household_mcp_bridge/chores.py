@@ -63,7 +63,8 @@ class Chores:
 
     def _may_be_an_ornament(self, thing: SceneObject) -> bool:
         """Even from near. To carry off someone's vase is worse than to leave a bowl."""
-        if thing.object_id not in self._inventory.confirmed - self._inventory.vouched or thing.box.bottom <= FLOOR_M:
+        number, inventory = thing.object_id, self._inventory
+        if number not in inventory.confirmed or number in inventory.vouched or thing.box.bottom <= FLOOR_M:
             return False
         others = (share for name, share in thing.label_scores.items() if self._destinations.group_of(name) is None)
         return sum(others) > ORNAMENT

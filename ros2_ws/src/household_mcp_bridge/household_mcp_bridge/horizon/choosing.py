@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
+from household_mcp_bridge.chores import ON_THE_WALL_M
 from household_mcp_bridge.horizon.aims import AWAY, FLOOR, MOVING, START, Aim
 from household_mcp_bridge.horizon.memory import Item, Memory, Spot
 from household_mcp_bridge.horizon.phrases import described, is_a, quantity
@@ -11,7 +12,6 @@ from household_mcp_bridge.horizon.robot import Failure, Robot
 from household_mcp_bridge.horizon.search import MAX_MATCHES, SURE_CONFIDENCE, SURE_SCORE, Found, Search
 from xiao_hei_core.language.nouns import room_name
 
-ON_THE_WALL_M = 1.1  # a cupboard that starts higher is no surface
 SURFACES = ("table", "desk", "counter", "dresser", "nightstand", "bed", "sofa")  # for "take it to the bedroom"
 
 
