@@ -1,6 +1,8 @@
+import json
 from dataclasses import replace
 
 from household_mcp_bridge.horizon.plan import plan_goal
+from xiao_hei.cli import main
 from xiao_hei_core.geometry import Pose2D
 from xiao_hei_eval.goals.generator import LongGoal, Step, generate_goal
 from xiao_hei_eval.goals.grading import disturbed, unmet
@@ -40,3 +42,14 @@ def test_the_grader_wants_each_step_in_its_turn_and_lasting_states_at_the_end(de
     world.move(VASE, vase.base, on=TABLE)
     world.set_door(REFRIGERATOR, True)
     assert faults(VISIT, MOVE) == ["move", "a door is open"]
+
+
+def test_bench_goals_grades_a_disturbed_run_and_keeps_it_for_the_next_sweep(tmp_path, capsys):
+    words = ["bench", "goals", "--home", "studio", "--seeds", "1001", "--disturb", "--out", str(tmp_path), "--json"]
+    assert main(words) == 0
+    row, total = map(json.loads, (printed := capsys.readouterr().out).splitlines())
+    assert (row["status"], row["unmet"], row["moved_back"]) == ("done", [], 1)
+    assert (total["successes"], total["false_done"], total["detector"]) == (1, 0, "sim-labels")
+    written = (tmp_path / "1001/result.json").stat().st_mtime_ns
+    assert main(words) == 0
+    assert (capsys.readouterr().out, (tmp_path / "1001/result.json").stat().st_mtime_ns) == (printed, written)

@@ -2,8 +2,10 @@
 
 import json
 import os
+import re
 import runpy
 import signal
+import subprocess
 import sys
 import time
 from collections import Counter, defaultdict
@@ -38,6 +40,17 @@ objects:
   - {kind: chair, at: [3.3, 3.4], facing_deg: -135}
   - {kind: chair, at: [3.3, 0.6], facing_deg: 135}
   - {kind: floor plant, at: [2, 3.5]}
+"""
+KITCHEN = """
+format: xiao_hei.home
+version: 1
+rooms:
+  - {name: kitchen, bounds: [0, 0, 3.4, 3]}
+start: {at: [1.9, 1.5], facing_deg: 180}
+objects:
+  - {kind: nightstand-1, id: stand, at: [0.4, 1.0]}
+  - {kind: cup-1, on: stand}
+  - {kind: kitchen-sink-1, at: [0.38, 1.9]}
 """
 
 
@@ -91,6 +104,18 @@ class Stack:
             return wanted in message.status[0].message
 
         return self.first("/diagnostics", "diagnostic_msgs/DiagnosticArray", fits).status[0]
+
+    def mcp_url(self):
+        self.health("serving MCP")
+        return re.search(r"serving MCP at (\S+)", self.log)[1]
+
+    def do(self, goal):
+        """`xiao-hei do` on this launch's bridge, and what it printed."""
+        words = "do", goal, "--server", self.mcp_url(), "--run-dir", self._folder / "goal"
+        ended = subprocess.run(
+            [sys.executable, "-m", "xiao_hei", *words], stdout=subprocess.PIPE, timeout=2 * PATIENCE_S
+        )
+        return json.loads(ended.stdout)
 
     def await_motion(self, moving=True, topic="/odom"):
         return self.first(topic, "nav_msgs/Odometry", lambda message: (message.twist.twist != Twist()) == moving)
@@ -185,6 +210,13 @@ def _alive(process):
 def room(tmp_path_factory):
     path = tmp_path_factory.mktemp("home") / "room.yaml"
     path.write_text(ROOM)
+    return path
+
+
+@pytest.fixture(scope="session")
+def kitchen(tmp_path_factory):
+    path = tmp_path_factory.mktemp("home") / "kitchen.yaml"
+    path.write_text(KITCHEN)
     return path
 
 

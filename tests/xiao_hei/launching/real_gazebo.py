@@ -1,25 +1,12 @@
 """The whole stack on real Gazebo. `make test-gazebo` runs these."""
 
 import math
-import re
 
 import numpy as np
 import pytest
 
 from xiao_hei_core.scene.box import Box
 from xiao_hei_sim.state import read_state
-
-KITCHEN = """
-format: xiao_hei.home
-version: 1
-rooms:
-  - {name: kitchen, bounds: [0, 0, 3.4, 3]}
-start: {at: [1.9, 1.5], facing_deg: 180}
-objects:
-  - {kind: nightstand-1, id: stand, at: [0.4, 1.0]}
-  - {kind: cup-1, on: stand}
-  - {kind: kitchen-sink-1, at: [0.38, 1.9]}
-"""
 
 
 def gazebo_of(stack):
@@ -43,25 +30,13 @@ def test_a_question_over_ros_gets_the_true_object_from_the_real_detector(launch,
     assert (simulation["simulator"], simulation["contacts"]) == ("gazebo", 0)
 
 
-def test_an_mcp_client_moves_a_cup_to_its_place(launch, tmp_path):
-    connect = pytest.importorskip("household_mcp_bridge.serving.client", reason="the SDK needs Python 3.11").connect
-    (home := tmp_path / "kitchen.yaml").write_text(KITCHEN)
-    arguments = {"mode": "mcp", "lane": "world-public-labels", "mcp_port": 0, "once": "true"}
-    with launch("sim", simulator="gazebo", home=home, **arguments) as stack:
-        stack.health("serving MCP")
-        with connect(re.search(r"serving MCP at (\S+)", stack.log)[1]) as client:
-
-            def call(tool, **given):
-                reply = client.call(tool, given)
-                assert reply["ok"], (reply, stack.log)
-                return reply
-
-            [cup] = call("observe")["visible_object_detections"]
-            call("navigate_to_object", object_id=cup["object_id"])
-            sink = call("pick", object_id=cup["object_id"])["destination_options"][0]["candidate_fixture_id"]
-            call("navigate_to_receptacle", fixture_id=sink)
-            call("place", fixture_id=sink)
-            call("done", reason="The cup is in the sink.")
+def test_the_executor_moves_a_cup_to_its_place_over_mcp(launch, kitchen):
+    pytest.importorskip("mcp", reason="the SDK needs Python 3.11")
+    arguments = {"mode": "mcp", "lane": "world-public-labels", "mcp_port": 0}
+    with launch("sim", simulator="gazebo", home=kitchen, **arguments) as stack:
+        reply = stack.do("put the cup in the sink, then wait by the nightstand")
+        assert reply["status"] == "done" and reply["completion_check"]["verified"], reply
+        stack.ctrl_c()
         assert stack.wait() == 0
     assert stack.file("private_evaluation.json")["mess"] == [
         {"label": "cup", "from": "nightstand", "to": "kitchen sink", "restored": True}

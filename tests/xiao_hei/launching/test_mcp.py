@@ -1,6 +1,5 @@
 """`mode:=mcp`: the SDK's client over HTTP, the bridge node, and the simulator's node behind it."""
 
-import re
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -10,32 +9,14 @@ from household_mcp_bridge.serving.client import connect
 from xiao_hei.launching.plans import plan
 from xiao_hei_core.errors import InputError
 
-KITCHEN = """
-format: xiao_hei.home
-version: 1
-rooms:
-  - {name: kitchen, bounds: [0, 0, 3.4, 3]}
-start: {at: [1.9, 1.5], facing_deg: 180}
-objects:
-  - {kind: nightstand-1, id: stand, at: [0.4, 1.0]}
-  - {kind: cup-1, on: stand}
-  - {kind: kitchen-sink-1, at: [0.38, 1.9]}
-"""
-
 
 @pytest.fixture
-def arguments(tmp_path):
-    (tmp_path / "kitchen.yaml").write_text(KITCHEN)
-    return {"mode": "mcp", "home": tmp_path / "kitchen.yaml", "lane": "world-public-labels", "mcp_port": 0}
-
-
-def url_of(stack):
-    stack.health("serving MCP")
-    return re.search(r"serving MCP at (\S+)", stack.log)[1]
+def arguments(kitchen):
+    return {"mode": "mcp", "home": kitchen, "lane": "world-public-labels", "mcp_port": 0}
 
 
 def test_a_client_moves_a_cup_through_the_ros_node_and_the_simulator_grades_it(launch, arguments):
-    with launch("sim", **arguments, once="true") as stack, connect(url_of(stack)) as client:
+    with launch("sim", **arguments, once="true") as stack, connect(stack.mcp_url()) as client:
 
         def call(tool, **given):
             reply = client.call(tool, given)
@@ -70,7 +51,7 @@ def test_a_client_moves_a_cup_through_the_ros_node_and_the_simulator_grades_it(l
 
 def test_where_nothing_serves_the_arm_manipulation_is_blocked_and_ctrl_c_ends_the_run(launch, arguments):
     with launch("sim", **arguments, robot="rgbd") as stack:
-        with connect(url_of(stack)) as client:
+        with connect(stack.mcp_url()) as client:
             [cup] = client.call("observe", {})["visible_object_detections"]
             assert client.call("pick", {"object_id": cup["object_id"]})["error_reason"] == "blocked_capability"
         stack.ctrl_c()

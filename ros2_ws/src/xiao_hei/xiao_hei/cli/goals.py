@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from household_mcp_bridge.contract import DEFAULT_LANE, Goal
-from xiao_hei.cli.console import print_json, print_table, remark
-from xiao_hei.cli.options import Home, Json, Out, Robot, Seed, Seeds, run_folder, seed_range
+from xiao_hei.cli.console import print_json, print_table, progress, remark
+from xiao_hei.cli.options import Fresh, Home, Jobs, Json, Out, Robot, Scheduler, Seed, Seeds, run_folder, seed_range
 from xiao_hei_core.errors import InputError, unknown
 from xiao_hei_core.settings import Settings, load_settings
 
@@ -172,32 +172,30 @@ def goals(
     disturb: Disturb = False,
     verify: Annotated[bool, typer.Option(help="Without, each subtask is tried once and believed.")] = True,
     kills: Annotated[int, typer.Option(min=0, max=100, help="Run each goal again, killed so many times.")] = 0,
+    jobs: Jobs = 1,
+    scheduler: Scheduler = None,
+    fresh: Fresh = False,
     out: Out = None,
     as_json: Json = False,
 ) -> None:
     """Carry out a seeded goal of three to six steps in each home, and grade it from the simulator's state."""
-    from perception_sidecar.client import open_detector
-    from xiao_hei_eval.benchmarks.goals import summary, try_goal, try_kills
+    from xiao_hei_eval.benchmarks.goals import summary, try_goal
+    from xiao_hei_eval.sweeps.homes import Homes
+    from xiao_hei_sim import HOMES
 
-    settings, folder, rows, chosen = load_settings(), run_folder(out), [], seed_range(seeds)
     if kills and not verify:
         raise InputError("a run resumes by verifying; leave out --kills or --no-verify")
-    if any((folder / str(seed)).exists() for seed in chosen):
-        raise InputError(f"{folder} holds earlier runs; choose another --out")
-    with ExitStack() as stack:
-        real = _labelled(lane) != "world-public-labels" and settings.detector != "sim-labels"
-        detector = stack.enter_context(open_detector(settings)) if real else None
-        for seed in chosen:
-            world = _world(home, seed, "manipulator", disturb, settings)
-            row = try_goal(world, lane, verify, settings, folder / str(seed), detector)
-            rows.append(row := try_kills(world, home, lane, row, kills, folder / f"{seed}-killed") if kills else row)
-            if as_json:
-                print_json(row)
-            else:
-                print(
-                    f"{seed}: {row['status']}; unmet: {'; '.join(row['unmet']) or 'nothing'} ({row['goal']})",
-                    flush=True,
-                )
+    if kills and scheduler and home not in HOMES:
+        raise InputError("a killed run reads its home's file again, which a worker lacks; leave out --scheduler")
+    homes, folder, rows = Homes(home, seed_range(seeds), "manipulator", jobs, scheduler, fresh), run_folder(out), []
+    options = {"home": home, "lane": _labelled(lane), "disturb": disturb, "verify": verify, "kills": kills}
+    for row in homes.measured(try_goal, load_settings(), folder, progress, **options):
+        rows.append(row)
+        if as_json:
+            print_json(row)
+        else:
+            unmet = "; ".join(row["unmet"]) or "nothing"
+            print(f"{row['seed']}: {row['status']}; unmet: {unmet} ({row['goal']})", flush=True)
     if as_json:
         print_json(summary(rows))
     else:

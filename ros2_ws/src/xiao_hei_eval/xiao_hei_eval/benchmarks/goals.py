@@ -1,38 +1,55 @@
 """A seeded goal in each home: run by the executor, perhaps disturbed or killed, and graded by the simulator."""
 
 import json
+import shutil
 import subprocess
 import sys
 import time
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import numpy as np
 
 from household_mcp_bridge.contract import Goal, Json
 from household_mcp_bridge.horizon import pursue
-from xiao_hei_core.ports import Detector
+from household_mcp_bridge.horizon.record import RunFolder
 from xiao_hei_core.settings import Settings
 from xiao_hei_eval.goals.generator import LongGoal, generate_goal
 from xiao_hei_eval.goals.grading import disturbed, unmet
 from xiao_hei_eval.goals.running import WORLD_FILE, open_simulator
 from xiao_hei_sim import World
-from xiao_hei_sim.faults import Faults
+from xiao_hei_sim.faults import DISTURBED, Faults
 from xiao_hei_sim.state import WorldState, read_state
 
 RUN_S = 1800.0  # of wall time, for one process
 POLL_S, MOST_DELAY_S = 0.05, 0.3  # the delay moves a kill off the end of a call, to anywhere within the next
 
 
-def try_goal(world: World, lane: str, verify: bool, settings: Settings, out: Path, detector: Detector | None) -> Json:
-    goal = generate_goal(world.home, world.seed)
-    with open_simulator(world, Goal.of(goal.text, None, lane), settings, out, detector) as link:
+def try_goal(
+    world: World,
+    settings: Settings,
+    out: Path,
+    show: Callable[[str], None],
+    *,
+    home: str,
+    lane: str,
+    disturb: bool,
+    verify: bool,
+    kills: int,
+) -> Json:
+    """With `kills` the goal is run twice, and the row is that of the run that was killed."""
+    if RunFolder(out).plan is not None:  # the executor would take an earlier sweep's run up
+        shutil.rmtree(out)
+    goal, world.faults = generate_goal(world.home, world.seed), DISTURBED if disturb else Faults()
+    show(f"{world.seed}: {goal.text}")
+    with open_simulator(world, Goal.of(goal.text, None, lane), settings, out) as link:
         reply = pursue(goal.text, link.call, out, verify=verify)
-    return _graded(goal, reply, WorldState.of(world))
+    row = _graded(goal, reply, WorldState.of(world))
+    return _try_kills(world, home, lane, row, kills, out / "killed") if kills else row
 
 
-def try_kills(world: World, home: str, lane: str, whole: Json, kills: int, out: Path) -> Json:
+def _try_kills(world: World, home: str, lane: str, whole: Json, kills: int, out: Path) -> Json:
     """The same goal through `xiao-hei do`, killed outright at random points of the `whole` run's time and resumed."""
     goal, rng = generate_goal(world.first_home, world.seed), np.random.default_rng([world.seed, kills])
     options = ["--home", home, "--seed", str(world.seed), "--lane", lane, *["--disturb"] * (world.faults != Faults())]

@@ -7,7 +7,6 @@ from pathlib import Path
 from household_mcp_bridge.contract import Goal
 from household_mcp_bridge.horizon.links import in_process
 from household_mcp_bridge.horizon.robot import Link
-from xiao_hei_core.ports import Detector
 from xiao_hei_core.settings import Settings
 from xiao_hei_eval.household import open_household
 from xiao_hei_sim import World
@@ -18,9 +17,7 @@ WORLD_FILE, TOOLS_FOLDER = "world.json", "tools"
 
 
 @contextmanager
-def open_simulator(
-    world: World, goal: Goal, settings: Settings, folder: Path, detector: Detector | None = None
-) -> Iterator[Link]:
+def open_simulator(world: World, goal: Goal, settings: Settings, folder: Path) -> Iterator[Link]:
     """Each start of the tools has a numbered folder, and takes up what the one before had seen."""
     earlier = sorted((folder / TOOLS_FOLDER).glob("[0-9][0-9][0-9]"))
     seen = next((each for each in reversed(earlier) if (each / "scene.json").exists()), settings.start_from)
@@ -32,7 +29,7 @@ def open_simulator(
             saved_at = world.time
             save_world(world, folder / WORLD_FILE)
 
-    with open_household(world, goal, settings.model_copy(update={"start_from": seen}), out, detector=detector) as tools:
+    with open_household(world, goal, settings.model_copy(update={"start_from": seen}), out) as tools:
         yield in_process(tools, save)
         tools.call("done", {"reason": "The executor has returned."})
     save_record(world, folder)

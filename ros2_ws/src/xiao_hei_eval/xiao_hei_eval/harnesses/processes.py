@@ -4,8 +4,10 @@ import os
 import subprocess
 import sys
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
+
+import psutil
 
 GUARDIAN = Path(__file__).with_name("guardian.py")
 CLEARING_S = 30.0  # for the guardian to kill what is left, on a loaded machine
@@ -37,6 +39,15 @@ def guarded(
         yield process
     finally:
         process.communicate(timeout=grace_s + CLEARING_S)
+
+
+def resident_mb(pid: int) -> float:
+    """The memory of all that a process has started."""
+    total = 0
+    for member in psutil.Process(pid).children(recursive=True):
+        with suppress(psutil.NoSuchProcess):
+            total += member.memory_info().rss
+    return total / 1e6
 
 
 def tail(log: Path) -> str:

@@ -10,6 +10,7 @@ from concurrent.futures import wait
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from subprocess import Popen
 from typing import Any
 
 from filelock import FileLock, Timeout
@@ -34,6 +35,7 @@ from xiao_hei_sim.state import WorldState, read_state, save_world
 START_S = 600.0  # for a launch to serve MCP, which may take exporting the home and fetching the detector
 ENDING_S = 20.0  # and to write its run folder
 POLL_S = 0.2
+START_FILE, LOG_FILE = "world.json", "launch.log"
 DOMAINS = range(70, 102)  # the last ones whose ports Linux does not also hand out
 
 
@@ -66,24 +68,14 @@ def launched(
     simulator: str, task: Task, world: World, goal: Goal, settings: Settings, out: Path, scratch: Path
 ) -> Iterator[Simulation]:
     """`xiao-hei launch sim mode:=mcp`, handed the world as it is now, and read back when it has ended."""
-    save_world(world, scratch / "world.json")
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     detector = settings.detector if goal.lane == "camera-grounded-labels" else "sim-labels"
     arguments = {
-        "simulator": simulator, "mode": "mcp", "world_file": scratch / "world.json",
-        "robot": world.body.name, "lane": goal.lane, "preset": task.spec.preset or "",
+        "simulator": simulator, "mode": "mcp", "lane": goal.lane, "preset": task.spec.preset or "",
         "detector": detector, "out": out, "mcp_port": port,
     }  # fmt: skip
-    program = [
-        sys.executable,
-        "-m",
-        "xiao_hei",
-        "launch",
-        "sim",
-        *(f"{key}:={each}" for key, each in arguments.items()),
-    ]
-    url, log = f"http://127.0.0.1:{port}/mcp", scratch / "launch.log"
+    url, log = f"http://127.0.0.1:{port}/mcp", scratch / LOG_FILE
 
     def state() -> WorldState:
         if not (out / "world.json").exists():
@@ -100,17 +92,29 @@ def launched(
         except robo.Unusable:
             raise InputError(f"the simulator has stopped: {last_line(log)}") from None
 
-    with (
-        _own_domain() as apart,
-        guarded(program, log, os.environ | as_environment(settings) | apart, grace_s=ENDING_S) as launch,
-    ):
+    with launch_sim(world, arguments, settings, scratch) as launch:
         deadline = time.monotonic() + START_S
         while not _serves(url):
             if launch.poll() is not None or time.monotonic() > deadline:
                 raise InputError(f"the simulator did not start: {last_line(log)}")
             time.sleep(POLL_S)
-        (scratch / "world.json").unlink()  # before the agent starts beside it
+        (scratch / START_FILE).unlink()  # before the agent starts beside it
         yield Simulation(tools, detector, state)
+
+
+@contextmanager
+def launch_sim(
+    world: World, arguments: Mapping[str, Any], settings: Settings, scratch: Path
+) -> Iterator["Popen[bytes]"]:
+    """`xiao-hei launch sim` from a world as it is now, in a ROS domain of its own. It logs to `scratch`."""
+    save_world(world, scratch / START_FILE)
+    given = {"world_file": scratch / START_FILE, "robot": world.body.name, **arguments}
+    program = [sys.executable, "-m", "xiao_hei", "launch", "sim", *(f"{key}:={each}" for key, each in given.items())]
+    with (
+        _own_domain() as apart,
+        guarded(program, scratch / LOG_FILE, os.environ | as_environment(settings) | apart, grace_s=ENDING_S) as launch,
+    ):
+        yield launch
 
 
 @contextmanager

@@ -8,7 +8,7 @@ import numpy as np
 import shapely
 
 from xiao_hei_eval.questions import Leg, Question, route_fault
-from xiao_hei_eval.questions.grading import meets
+from xiao_hei_eval.questions.grading import DOORWAY_M
 from xiao_hei_eval.tasks import rules
 from xiao_hei_eval.tasks.conduct import Conduct, meant
 from xiao_hei_eval.tasks.coverage import Coverage
@@ -86,9 +86,8 @@ class _Grader:
         place, target = self._shape(goal.obj), self._now(goal.target)
         if place is None or target is None:
             return "it is in the hand"
-        gap, spot = place.distance(target.box.footprint), shapely.get_coordinates(place.centroid)
-        leg = Leg(action="go_near", object_ids=(target.object_id,))
-        if not meets(leg, spot, self._state.home(self._home.library).truth(), math.inf)[0]:
+        gap, room = place.distance(target.box.footprint), self._home.room_at(*target.base[:2])
+        if room is not None and room.interior.distance(place.centroid) > DOORWAY_M:
             return f"{goal.obj} is in another room"
         return f"{goal.obj} is {gap:.1f} m from {goal.target}" if gap > goal.within_m else None
 
