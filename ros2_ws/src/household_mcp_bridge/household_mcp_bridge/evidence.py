@@ -55,7 +55,7 @@ def afresh(view: View, detections: Sequence[Detection]) -> list[SceneObject]:
 def in_plain_view(view: View, box: Box) -> bool:
     """Whether nothing stands between the camera and a box."""
     beyond = view.look_up((box.corners() + box.position) / 2)[1]
-    return bool((beyond > -max(box.size[:2])).mean() > 0.5)
+    return bool((beyond > -min(box.size[:2]) / 2 - SLACK_M).mean() > 0.5)
 
 
 def is_taken(view: View, box: Box) -> bool:

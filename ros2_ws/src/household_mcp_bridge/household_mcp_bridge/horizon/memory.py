@@ -15,6 +15,7 @@ from xiao_hei_core.scene.box import Box, Vector
 SAME_THING_M = 0.2  # two sightings of one kind this near to each other are one thing
 TOUCHING = 0.8  # of the distance at which two boxes touch, since mapped sizes are rough
 ABOVE_M = 0.25  # the most by which a thing may float over a rough box
+COUNTER_M, SUNK_M = 0.9, 0.08  # a worktop's usual height, and how far under it a thing in a basin stands at least
 
 
 class Spot(BaseModel):
@@ -69,6 +70,9 @@ class Spot(BaseModel):
         """`slack_m` allows for this box being rough. On the floor, a thing that may lie beside a tub gets none."""
         if thing.on_the_floor:
             return is_a(self.category, *CONTAINERS) and self.gap_to(thing.position) <= slack_m * thing.exact
+        if is_a(self.category, "sink") and not thing.exact:  # its box may take in some of the counter beside it
+            sunk = thing.box.bottom < min(self.box.top, COUNTER_M) - SUNK_M
+            return sunk and self.gap_to(thing.position) == 0
         top = self.box.top + (-ABOVE_M / 2 if self.has_door else ABOVE_M)
         return self.gap_to(thing.position) <= slack_m and thing.box.bottom <= top
 

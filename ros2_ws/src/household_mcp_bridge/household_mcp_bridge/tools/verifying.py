@@ -63,6 +63,7 @@ def _loose(state: State, thing: SceneObject, search_floor: bool, shown: set[int]
     remembered, plain_views = _known_at(state, thing), 0
     if remembered is not None:
         state.perception.mapper.forget(remembered.object_id)
+        thing = thing.model_copy(update={"object_id": remembered.object_id})  # so the base stands where it is seen from
     others = [each for each in state.inventory.scene.objects if state.inventory.is_portable(each)] + [thing]
     for _ in _stances(state, thing):
         observation = look(state, thing, shown)
