@@ -7,7 +7,8 @@ from typing import Literal, NamedTuple
 
 from household_mcp_bridge.contract import Json
 from household_mcp_bridge.horizon.errands import Errands
-from household_mcp_bridge.horizon.looking import Unusable
+from household_mcp_bridge.horizon.looking import Full, Unusable
+from household_mcp_bridge.horizon.memory import Spot
 from household_mcp_bridge.horizon.monitor import ToolRollout, Watched, monitor, recover
 from household_mcp_bridge.horizon.plan import Subtask
 from household_mcp_bridge.horizon.policy import PolicyRollout
@@ -120,12 +121,17 @@ class Worker:
             yield ToolRollout(robot, partial(self._errand, subtask), partial(self._reset, subtask))
 
     def _errand(self, subtask: Subtask) -> str:
-        try:
-            return self.errands.run(subtask.subtask_id, subtask.order)
-        except Unusable as unusable:
-            self.errands.replan(unusable)
-            self._note("replan", subtask.subtask_id, f"another {unusable.spot.category} is sought: {unusable}")
-            raise
+        """A full counter costs no retry: the thing stays in the hand while the others are tried, once each."""
+        full: list[Spot] = []
+        while True:
+            try:
+                return self.errands.run(subtask.subtask_id, subtask.order)
+            except Unusable as unusable:
+                self.errands.replan(unusable)
+                self._note("replan", subtask.subtask_id, f"another {unusable.spot.category} is sought: {unusable}")
+                if not (self._verify and isinstance(unusable, Full)) or any(map(unusable.spot.is_same, full)):
+                    raise
+                full.append(unusable.spot)
 
     def _reset(self, subtask: Subtask) -> None:
         """What the plan means the hand to hold stays in it."""

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from household_mcp_bridge.contract import Json
-from household_mcp_bridge.horizon.looking import Eyes, Unusable
+from household_mcp_bridge.horizon.looking import Eyes, Full, Unusable
 from household_mcp_bridge.horizon.memory import Item, Memory, Spot
 from household_mcp_bridge.horizon.robot import Failure, Robot, refusal, succeeded
 from household_mcp_bridge.horizon.search import Search
@@ -63,7 +63,7 @@ class Hands:
         self._save()
         reply = robot.call(arrival["recommended_tool"], fixture_id=arrival["fixture_id"])
         if fixture is not None and reply.get("error_reason") == "manipulation_failed":
-            raise Unusable(refusal(reply), fixture)
+            raise (Full if reply.get("stage") == "no_space" else Unusable)(refusal(reply), fixture)
         placed = self._search.inspect(succeeded(reply)["object_id"])
         if robot.held is not None:
             raise Failure(f"the hand did not let go of the {item.now.category}")

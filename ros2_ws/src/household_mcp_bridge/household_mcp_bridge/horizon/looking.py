@@ -21,6 +21,10 @@ class Unusable(Failure):
         self.spot = spot
 
 
+class Full(Unusable):
+    """This piece of furniture has no room."""
+
+
 class Look(NamedTuple):
     status: str  # seen, absent or hidden
     is_open: bool

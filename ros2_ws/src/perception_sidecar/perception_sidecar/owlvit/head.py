@@ -22,6 +22,9 @@ SHARPNESS = 2.0  # OWL-ViT's logits are timid: one more is e squared times the o
 UNFITTED_BIAS = -1.0  # for a household kind that the tuning homes lack: doubted, but not ruled out
 LEAST_LOGIT = -4.6  # a score of 0.01 from OWL-ViT itself: a box below it is plainly nothing
 LEAST_WHOLE = 0.3  # below this, fewer than one box in ten is an object
+# A sink in a row of units has no outline of its own, but OWL-ViT knows its basin well. That part counts as a whole.
+BASIN, BASIN_SHARE = "sink", 0.8
+BASIN_LOGITS, BASIN_WHOLE = (-2.4, -0.8), (0.45, 0.9)
 
 Embed = Callable[[Sequence[str]], Array]
 
@@ -62,6 +65,7 @@ class Head:
         # Other words take their share before the corrections, which have never met them.
         shares = softmax(SHARPNESS * logits, axis=1)
         corrected = softmax(SHARPNESS * logits[:, :known] + naming_inputs(features) @ self._naming, axis=1)
+        own_shares = shares.copy()
         shares[:, :known] = corrected * shares[:, :known].sum(axis=1, keepdims=True)
         best = (logits + offsets).max(axis=1)
         whole = expit(objectness_inputs(features, best) @ self._objectness) * (best > LEAST_LOGIT)
@@ -70,6 +74,9 @@ class Head:
         corners = np.c_[boxes[:, :2] - boxes[:, 2:] / 2, boxes[:, :2] + boxes[:, 2:] / 2][whole > 0]
         votes = (box_ious(corners, corners) > SAME_REGION_IOU) * whole[whole > 0] ** 2
         shares[whole > 0] = votes @ shares[whole > 0] / votes.sum(axis=1, keepdims=True).clip(min=1e-9)
+        basins = np.where(own_shares[:, self._column[BASIN]] > BASIN_SHARE, best, -np.inf)
+        if basins[at := basins.argmax()] > BASIN_LOGITS[0]:
+            shares[at], whole[at] = own_shares[at], max(whole[at], np.interp(best[at], BASIN_LOGITS, BASIN_WHOLE))
         columns = self._column | {name: known + at for at, name in enumerate(others)}
         return np.asarray(whole[:, None] * shares[:, [columns[name] for name in classes]])
 

@@ -10,6 +10,7 @@ from scipy.optimize import linear_sum_assignment
 from xiao_hei_core.geometry import Array
 from xiao_hei_core.scene.lift import Sighting
 from xiao_hei_core.scene.track import Track
+from xiao_hei_core.scene.vocabulary import one_set_in_other
 from xiao_hei_core.sensing.detection import box_ious
 from xiao_hei_core.sensing.views import View
 
@@ -65,7 +66,8 @@ def match(sightings: Sequence[Sighting], expected: Sequence[Expected]) -> dict[i
     for row, column in np.argwhere(overlaps > 0.08):
         sighting, track = sightings[row], expected[column].track
         at_most = math.sqrt(overlaps[row, column]) * (0.25 + 0.75 * likeness(sighting.scores, track.scores))
-        if at_most >= MIN_AFFINITY:
+        apart = one_set_in_other(max(sighting.scores, key=sighting.scores.__getitem__), track.belief.label)
+        if at_most >= MIN_AFFINITY and not apart:
             inside = track.belief.box.contains(sighting.points[::3], margin=0.04 + 0.015 * sighting.range_m)
             affinity[row, column] = at_most * math.sqrt(np.count_nonzero(inside) / len(inside))
     rows, columns = linear_sum_assignment(np.where(affinity >= MIN_AFFINITY, affinity, 0), maximize=True)

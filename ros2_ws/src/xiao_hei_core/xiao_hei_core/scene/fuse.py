@@ -12,6 +12,7 @@ from xiao_hei_core.scene.association import Expected, expect, likeness, match
 from xiao_hei_core.scene.cloud import Cloud
 from xiao_hei_core.scene.lift import MAX_RANGE_M, Sighting
 from xiao_hei_core.scene.track import Track, weight_of
+from xiao_hei_core.scene.vocabulary import one_set_in_other
 from xiao_hei_core.sensing.detection import box_ious
 from xiao_hei_core.sensing.views import View
 
@@ -137,6 +138,8 @@ def _note_rivals(detected: Sequence[tuple[Track, Sighting]]) -> None:
 
 
 def _same_object(one: Track, other: Track) -> bool:
+    if one_set_in_other(one.belief.label, other.belief.label):
+        return False
     first, second = one.belief.box, other.belief.box
     alike = likeness(one.belief.label_scores, other.belief.label_scores) >= MERGE_LIKENESS
     # A thing that was seen whole is no fragment of a far larger one, which may be a row of such things.

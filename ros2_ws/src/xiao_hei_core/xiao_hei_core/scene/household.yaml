@@ -5,6 +5,7 @@
 #                       wall: hangs on a wall            any: on the floor or on furniture
 #   prompts             what the detector is asked for, where the label alone is not enough
 #   holds               small things are put on it, so its top is worth a close look
+#   set_in              the kind into whose top it is sunk; a detection of that top stands for all down to the floor
 #   also                other forms that it takes, each with its own sizes and place
 #   beside              kinds that it is often found right next to, or under
 sofa: {long: [1.3, 3.2], short: [0.7, 1.7], tall: [0.6, 1.1], place: floor, prompts: [sofa, couch], holds: true}
@@ -30,7 +31,7 @@ tv stand: {long: [0.9, 2.2], short: [0.35, 0.6], tall: [0.3, 0.68], place: floor
 refrigerator: {long: [0.55, 1.0], short: [0.52, 0.82], tall: [1.3, 2.05], place: floor}
 stove: {long: [0.55, 1.0], short: [0.5, 0.72], tall: [0.82, 1.15], place: floor, prompts: [stove, oven]}
 sink: {long: [0.45, 1.4], short: [0.38, 0.68], tall: [0.78, 1.25], place: floor, prompts: [sink, washbasin],
-  holds: true, also: [{long: [0.4, 0.9], short: [0.35, 0.55], tall: [0.1, 0.4], place: surface}]}
+  holds: true, set_in: kitchen cabinet}
 microwave: {long: [0.42, 0.65], short: [0.3, 0.48], tall: [0.24, 0.4], place: surface}
 dishwasher: {long: [0.55, 0.68], short: [0.45, 0.65], tall: [0.8, 0.92], place: floor}
 washing machine: {long: [0.56, 0.72], short: [0.5, 0.68], tall: [0.8, 1.05], place: floor}

@@ -9,6 +9,7 @@ from scipy import ndimage
 
 from xiao_hei_core.geometry import Array
 from xiao_hei_core.scene.background import support_height, wall_plane
+from xiao_hei_core.scene.basins import around_basin
 from xiao_hei_core.scene.vocabulary import Kind, kind_of
 from xiao_hei_core.sensing.detection import Detection
 from xiao_hei_core.sensing.views import View
@@ -48,6 +49,9 @@ class Sighting:
 def lift(view: View, detections: Sequence[Detection]) -> list[Sighting]:
     scale = np.tile(np.divide(view.depth.shape[::-1], view.frame.image.shape[1::-1]), 2)
     boxes = np.array([detection.box for detection in detections]).reshape(-1, 4) * scale
+    for box, detection in zip(boxes, detections, strict=True):
+        if kind_of(detection.label).set_in:
+            box[:] = around_basin(view, box)
     areas = (boxes[:, 2:] - boxes[:, :2]).prod(axis=1)
     claimed_by = np.full(view.depth.shape, np.inf, np.float32)  # the area of the smallest box that owns each pixel
     sightings = []

@@ -24,7 +24,7 @@ def misfit(seen: Box, kind: Kind) -> float:
     cost = _outside(long, kind.long, *LONG_SPREAD) + _outside(short, kind.short, *SHORT_SPREAD)
     cost += _outside(seen.top, kind.tall, *TOP_SPREAD) if on_floor else _outside(tall, kind.tall, *TALL_SPREAD)
     if on_floor:
-        cost += min(3.0, (max(0.0, seen.bottom - 0.3) / 0.45) ** 2)
+        cost += min(3.0, (max(0.0, seen.bottom - 0.3) / 0.45) ** 2) * (kind.set_in is None)
     elif kind.place != "any" and seen.bottom < (0.12 if kind.place == "surface" else 0.6):
         cost += 1.0 if kind.place == "surface" else 2.0
     return cost

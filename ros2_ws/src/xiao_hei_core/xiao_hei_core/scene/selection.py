@@ -97,7 +97,7 @@ def _hints(track: Track, neighbours: Sequence[Track], room: str | None) -> dict[
     for label in track.belief.label_scores if len(track.belief.label_scores) > 1 else ():
         usual = kind_of(label).beside
         beside = max((each.belief.label_scores.get(kind, 0) for each in neighbours for kind in usual), default=0)
-        # The basin of a sink unit and the shade of a lamp are called what the whole is.
+        # The shade of a lamp is called what the whole is.
         part = max((each.belief.label_scores[label] for each in neighbours if _tops(each, track, label)), default=0)
         at_home = (1 if _ROOM_OF[label] == room else -1) if room and label in _ROOM_OF else 0
         if beside or part or at_home:
@@ -107,7 +107,9 @@ def _hints(track: Track, neighbours: Sequence[Track], room: str | None) -> dict[
 
 def _tops(part: Track, whole: Track, label: str) -> bool:
     upper, lower = part.belief.box, whole.belief.box
-    if part.belief.label != label or not lower.position[2] < upper.position[2] or upper.bottom > lower.top + SKIN_M:
+    if part.belief.form.set_in or part.belief.label != label:
+        return False
+    if not lower.position[2] < upper.position[2] or upper.bottom > lower.top + SKIN_M:
         return False
     return bool(upper.footprint.intersection(lower.footprint).area > 0.5 * upper.footprint.area)
 
@@ -116,7 +118,7 @@ def _crowding(track: Track, surer: Sequence[Track]) -> Crowding:
     own, rows = track.belief, [Crowding()]
     for other in surer:
         box, label = other.belief.box, other.belief.label
-        if own.box.bottom > box.top + SKIN_M or box.bottom > own.box.top + SKIN_M:
+        if own.form.set_in == label or own.box.bottom > box.top + SKIN_M or box.bottom > own.box.top + SKIN_M:
             continue
         shared, points = own.box.shared_volume(box), own.surface
         inside = float(

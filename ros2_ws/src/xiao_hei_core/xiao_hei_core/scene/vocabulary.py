@@ -25,6 +25,7 @@ class Kind:
     place: Literal["floor", "surface", "wall", "any"] = "any"
     prompts: tuple[str, ...] = ()
     holds: bool = False
+    set_in: str | None = None
     beside: tuple[str, ...] = ()
     also: tuple["Kind", ...] = ()
 
@@ -47,6 +48,11 @@ def _kind(label: str, entry: Mapping[str, Any]) -> Kind:
 
 def kind_of(label: str) -> Kind:
     return household().get(label) or Kind(label)
+
+
+def one_set_in_other(first: str, second: str) -> bool:
+    """A sink and the row of cabinets around it share their space, yet are never one object."""
+    return kind_of(first).set_in == second or kind_of(second).set_in == first
 
 
 class Vocabulary:

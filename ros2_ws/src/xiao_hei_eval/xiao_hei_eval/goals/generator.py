@@ -81,6 +81,8 @@ class _Maker:
                 kind for kind in self._rng.permutation(_OTHER_PLACES).tolist() if self._supports(thing, kind)
             ] + kinds
             self.taken.add("untidy")
+        if not kinds:  # it has no place with room for it
+            return self.put(pronoun)
         moves = ((thing.object_id, self._supports(thing, kinds[0])),)
         step = Step("put", self._putting("it" if pronoun else self._name(thing), kinds[0]), moves)
         return [Step("find", f"find {self._name(thing)}", target=thing.object_id)] * pronoun + [step]
