@@ -108,7 +108,10 @@ class Chooser:
         ):
             rooms = list(self.focus)
         elif not search.until(sure, rooms, description.noun):
-            search.sideways_until(lambda: candidates(phrase), rooms)
+            any_at_all = partial(candidates, phrase)
+            search.closer_until(any_at_all, description.noun)
+            search.sideways_until(any_at_all, rooms)
+            search.closer_until(any_at_all, description.noun)
         found = [each for each in candidates(phrase) if not rooms or each.spot.room_id in rooms]
         if not found and self._forgive(description.noun):
             return self._one(phrase, candidates, likely)

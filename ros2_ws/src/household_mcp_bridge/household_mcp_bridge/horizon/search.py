@@ -114,8 +114,15 @@ class Search:
             if self._robot.call("navigate_to_waypoint", waypoint_id=waypoint["waypoint_id"])["ok"]:
                 for turn in SIDEWAYS_DEG:
                     if self._robot.call("adjust_camera", yaw_delta_deg=turn)["ok"]:
-                        self._robot.must("observe")
+                        self._observe()
             self._looked_sideways.add(waypoint["waypoint_id"])
+        return bool(enough())
+
+    def closer_until(self, enough: Callable[[], object], noun: str) -> bool:
+        """Drive up to the things of a kind that were glimpsed, but too faintly for a query to match them."""
+        for object_id in [id_ for id_, kind in self._loose.items() if is_a(kind, noun)]:
+            if not enough() and self._robot.call("navigate_to_object", object_id=object_id)["ok"]:
+                self._observe()
         return bool(enough())
 
     def survey(self, rooms: Sequence[str] = ()) -> Iterator[Found]:
@@ -153,6 +160,9 @@ class Search:
         """The bridge gives a waypoint up after two failures, so the search goes on."""
         if not self._robot.call("navigate_to_waypoint", waypoint_id=waypoint["waypoint_id"])["ok"]:
             return []
+        return self._observe()
+
+    def _observe(self) -> list[Json]:
         reply = self._robot.must("observe")
         for each in reply["visible_fixture_detections"]:
             if id_of(each) not in self._glimpses and (found := self.inspect(id_of(each))) is not None:
