@@ -74,6 +74,34 @@ def test_tidying_puts_away_again_what_is_moved_back(start, tmp_path):
     assert (run.support_of("book"), run.support_of("cup")) == ("bookshelf", "coffee table")
 
 
+def test_a_full_table_is_left_for_another_within_the_same_attempt(start, bedsit, tmp_path):
+    tables = "  - {kind: nightstand-1, at: [0.4, 0.6]}\n  - {kind: nightstand-1, at: [0.4, 3.2]}\n"
+    bedsit.write_text(bedsit.read_text() + tables)
+    run, tried = start(), []
+
+    def call(tool, arguments):
+        tried.extend([arguments["fixture_id"]] if tool == "place" else [])
+        if tool == "place" and len(tried) == 1:
+            hint = {"recovery_hint": "It could not be put there.", "stage": "no_space"}
+            return {"ok": False, "tool": tool, "error_reason": "manipulation_failed"} | hint
+        return run.call(tool, arguments)
+
+    reply = pursue("put the cup on the nightstand", call, tmp_path)
+    assert (reply["status"], reply["summary"]["attempts"], len(set(tried))) == ("done", 1, 2)
+    assert happenings(run.world) == ["pick cup", "put cup"] and run.support_of("cup") == "nightstand"
+
+
+def test_a_thing_too_faint_for_a_query_is_found_from_near(start, tmp_path):
+    run, near = start(), []
+
+    def call(tool, arguments):
+        reply = run.call(tool, arguments)
+        near.append(tool == "navigate_to_object")
+        return reply | {"matches": []} if tool == "resolve_target_query" and not any(near) else reply
+
+    assert pursue("find the apple in the kitchen", call, tmp_path)["status"] == "done"
+
+
 def test_without_verification_a_false_success_is_believed(start, tmp_path):
     run = start()
     run.world.faults = Faults(false_place=1)
