@@ -85,7 +85,8 @@ class Errands:
             near = aim.place == FLOOR or item.now.gap_to(self.memory.start or ()) <= BY_THE_START_M
             return near and (item.now.on_the_floor or aim.place == START)
         stands_free = item.on and max(item.on.size[:2]) > UNIT_M and not is_a(item.on.category, "sink")
-        slack = PLACED_SLACK_M if item.now.exact and stands_free else ROUGH_BOX_M / 2
+        through_its_door = item.on and item.on.has_door
+        slack = PLACED_SLACK_M if item.now.exact and (stands_free or through_its_door) else ROUGH_BOX_M / 2
         slack = 2 * ROUGH_BOX_M if item.now.on_the_floor else slack
         if aim.verb == "tidy" or aim.place == AWAY:
             on = item.on
