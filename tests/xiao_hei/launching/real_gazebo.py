@@ -38,10 +38,9 @@ def test_the_executor_moves_a_cup_to_its_place_over_mcp(launch, kitchen):
         assert reply["status"] == "done" and reply["completion_check"]["verified"], reply
         stack.ctrl_c()
         assert stack.wait() == 0
-    assert stack.file("private_evaluation.json")["mess"] == [
-        {"label": "cup", "from": "nightstand", "to": "kitchen sink", "restored": True}
-    ]
     final = read_state(stack.out / "world.json")
+    pieces = {piece.kind: piece for piece in final.pieces}
+    assert pieces["cup"].on == pieces["kitchen sink"].object_id
     assert [event.kind for event in final.events] == ["pick", "put"] and final.contacts == 0 and final.held is None
 
 
