@@ -74,6 +74,14 @@ def test_tidying_puts_away_again_what_is_moved_back(start, tmp_path):
     assert (run.support_of("book"), run.support_of("cup")) == ("bookshelf", "coffee table")
 
 
+def test_a_thing_moved_back_while_an_older_state_is_looked_at_is_noticed(start, tmp_path):
+    run = start()
+    run.world.faults = Faults(moved_back=1)
+    reply = pursue("open the fridge, close it, and put the book on the shelf", run.call, tmp_path)
+    assert reply["status"] == "done" and "moved_back book" in happenings(run.world)
+    assert run.support_of("book") == "bookshelf"
+
+
 def test_a_full_table_is_left_for_another_within_the_same_attempt(start, bedsit, tmp_path):
     tables = "  - {kind: nightstand-1, at: [0.4, 0.6]}\n  - {kind: nightstand-1, at: [0.4, 3.2]}\n"
     bedsit.write_text(bedsit.read_text() + tables)

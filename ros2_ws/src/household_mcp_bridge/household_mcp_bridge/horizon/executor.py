@@ -128,16 +128,18 @@ class Executor:
         return True
 
     def _still_hold(self, subtasks: Sequence[Subtask]) -> bool:
-        """Look again at the lasting states among those that are done, and come back."""
+        """Look again at the lasting states among those that are done, and come back.
+
+        The oldest comes first: the newest may come undone only once the robot has left it to look at the others.
+        """
         robot, last = self._robot, self._last_done()
-        done = [each for each in subtasks[::-1] if self._verify and each.subtask_id in self._progress.done]
+        done = [self._by_id[name] for name in self._progress.done if self._verify and self._by_id[name] in subtasks]
         lasting = [each for each in done if each.check.lasts and not self._is_superseded(each)]
-        fresh = {each.subtask_id for each in lasting if self._seen_at.get(each.subtask_id) == robot.changes}
         changes = robot.changes
         for subtask in sorted(lasting, key=lambda each: each.check.verb in _WHEREABOUTS):
             if subtask.check.verb in _WHEREABOUTS and changes != robot.changes:
                 self._go_back(subtask)
-            elif subtask.subtask_id in fresh:
+            elif self._seen_at.get(subtask.subtask_id) == robot.changes:
                 continue
             if fault := self._worker.verifier.fault(subtask.subtask_id, subtask.check, ours=True):
                 self._drift(subtask, fault)

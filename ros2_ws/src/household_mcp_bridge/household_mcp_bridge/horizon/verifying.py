@@ -49,7 +49,7 @@ class Verifier:
         if check.verb in ("open", "close"):
             return self._door(subtask_id, check)
         if check.verb == "tidy":
-            return self._placement(self._memory.owned_by(subtask_id), check) or self._mess(subtask_id, check)
+            return self._tidiness(subtask_id, check)
         if check.verb != "put":
             return self._hand(subtask_id, check, ours)
         # A plan file's check may be about another thing than its prompt.
@@ -127,12 +127,16 @@ class Verifier:
         upper = (each for each in self._memory.items if not each.lost and each.now.covers(item.now))
         return any(self._is_under_another(each) or self._hands.sees(each) for each in upper)
 
-    def _mess(self, subtask_id: str, check: Aim) -> str | None:
+    def _tidiness(self, subtask_id: str, check: Aim) -> str | None:
+        """What was put away is looked at last, since it may be taken out again while the room is surveyed."""
+        owned = self._memory.owned_by(subtask_id)
+        if fault := self._placement([each for each in owned if each.lost], check):
+            return fault
         for found in self._errands.mess(check.place):
             item = self._chooser.stray(found)
             if self._chooser.may_take_over(item, subtask_id) and not self._errands.is_placed(item, check):
                 return f"a {found.spot.category} is out of place"
-        return None
+        return self._placement(owned, check)
 
     def _placement_by_others(self, subtask_id: str, check: Aim) -> str | None:
         """Some such thing must be there; and unless any one would do, none that was meant may still lie about."""
