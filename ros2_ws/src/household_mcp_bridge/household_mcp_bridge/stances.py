@@ -6,14 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 import shapely
 
-from xiao_hei_core.geometry import Pose2D, wrap_angle
+from xiao_hei_core.geometry import Pose2D, rotation_2d, wrap_angle
 from xiao_hei_core.navigation.grid import OCCUPIED, OccupancyGrid
 from xiao_hei_core.navigation.planner import Paths
 from xiao_hei_core.scene.box import Box
 from xiao_hei_core.scene.model import Room
 
 # Costs, in metres of being at the wrong distance.
-DRIVE_COST, SIDE_COST, CRAMPED_COST, TRIED_COST, WALL_COST = 0.01, 0.15, 1.5, 1.0, 3.0
+DRIVE_COST, SIDE_COST, CRAMPED_COST, TRIED_COST, WALL_COST, ASKEW_COST = 0.01, 0.15, 1.5, 1.0, 3.0, 2.0
 COMFORT_M = 0.15  # beyond the base's radius
 TRIED_M = 0.9  # a second try stands this far from the first, if it can
 MAX_MISS_M = 0.9  # further off than this, there is no place to stand
@@ -27,6 +27,7 @@ class Aim:
     gap_m: float  # from its footprint
     room: Room | None = None
     seen_from: Pose2D | None = None  # that side of it is known to be open
+    square: bool = False  # before the middle of a side: from a corner, a shelf's own wall hides its boards
 
 
 def planning_grid(seen: OccupancyGrid, base: OccupancyGrid | None) -> OccupancyGrid:
@@ -59,6 +60,8 @@ def choose_stance(
     if aim.seen_from is not None:
         open_side = aim.seen_from.bearing_to(middle) + np.pi
         cost += SIDE_COST * np.abs(wrap_angle(np.arctan2(offsets[:, 1], offsets[:, 0]) - open_side))
+    if aim.square:
+        cost += ASKEW_COST * (miss + np.abs(offsets @ rotation_2d(aim.box.yaw)).min(axis=1))
     for pose in tried:
         cost += TRIED_COST * np.maximum(0, 1 - np.linalg.norm(points - pose.xy, axis=1) / TRIED_M)
     if not (miss <= MAX_MISS_M).any():

@@ -131,11 +131,11 @@ class State:
         self.chores.at = None
         return self.motion.drive(goal, doing)
 
-    def approach(self, thing: SceneObject, gap_m: float, tried: list[Pose2D]) -> str | None:
+    def approach(self, thing: SceneObject, gap_m: float, tried: list[Pose2D], square: bool = False) -> str | None:
         """Stand `gap_m` from an object, away from the places in `tried`, which grows. Returns why not, if so."""
         source = self.inventory.sources.get(thing.object_id)
         room = self.inventory.room_at(thing.position) if self.sweep.base else None
-        aim, failure = Aim(thing.box, gap_m, room, source.pose if source else None), None
+        aim, failure = Aim(thing.box, gap_m, room, source.pose if source else None, square), None
         self.sweep.leave()
         for _ in range(DRIVE_TRIES):
             stances = (

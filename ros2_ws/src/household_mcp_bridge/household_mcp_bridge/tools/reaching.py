@@ -6,7 +6,8 @@ from xiao_hei_core.ports import ArmAction, ArmCommand, ArmResult
 from xiao_hei_core.scene.model import SceneObject
 
 THING_GAP_M, FIXTURE_GAP_M = 0.65, 0.42  # from a footprint to the base's middle, for an arm that reaches 1 m
-STANCES = 3  # places that the base tries before the arm gives up
+PEERING_GAP_M = 0.6  # from nearer, the board above hides a shelf from the camera
+STANCES, PEERING_STANCES = 3, 5  # places that the base tries before the arm gives up; a shelf may open to any side
 MAX_OPTIONS = 4
 STAND_ELSEWHERE = ("out_of_reach", "no_line_of_sight")
 
@@ -21,9 +22,13 @@ def require(state: State, action: ArmAction) -> None:
 def reach(state: State, action: ArmAction, target: SceneObject, gap_m: float) -> ArmResult:
     """Have the arm act, shifting the base if it stands badly."""
     tried = [state.motion.pose()]
-    for left in reversed(range(STANCES)):
+    for number in range(1, PEERING_STANCES + 1):
         result = state.motion.act(ArmCommand(action, target.box))
-        if result.failure not in STAND_ELSEWHERE or not left or state.approach(target, gap_m * 0.8, tried):
+        peer_in = action == "place_inside" and result.failure == "no_line_of_sight"
+        stances, next_gap_m = (PEERING_STANCES, PEERING_GAP_M) if peer_in else (STANCES, gap_m * 0.8)
+        if result.failure not in STAND_ELSEWHERE or number >= stances:
+            break
+        if state.approach(target, next_gap_m, tried, square=peer_in):
             break
         state.chores.at = target
     state.sight.recent.clear()
