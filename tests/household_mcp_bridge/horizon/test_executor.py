@@ -208,3 +208,21 @@ def test_a_run_killed_after_acts_of_the_arm_goes_on_and_repeats_none(bedsit, set
     moves = [each for each in happenings(world) if "refrigerator" not in each]
     assert moves == ["pick apple", "put apple", "pick book", "put book"]
     assert happenings(world).count("open refrigerator") <= happenings(world).count("close refrigerator")
+
+
+@pytest.mark.parametrize("goal", ["tidy the study", "put all the books on the shelf"])
+def test_mess_that_one_picture_barely_shows_is_not_forgotten(start, tmp_path, goal):
+    run, glimpsed, neared, dropped = start(), set(), set(), set()
+
+    def call(tool, arguments):
+        """Until the robot has driven up to it, the book is faint, and is dropped at the next waypoint."""
+        reply, name = run.call(tool, arguments), arguments.get("object_id")
+        neared.update([name] * (tool == "navigate_to_object" and name not in dropped))
+        dropped.update(glimpsed - neared if tool == "navigate_to_waypoint" else ())
+        if tool == "inspect_visible_object" and reply.get("category") == "book" and name not in neared:
+            glimpsed.add(name)
+            return {"ok": False} if name in dropped else reply | {"confidence": 0.4}
+        return reply
+
+    assert pursue(goal, call, tmp_path)["status"] == "done"
+    assert glimpsed and run.support_of("book") == "bookshelf"

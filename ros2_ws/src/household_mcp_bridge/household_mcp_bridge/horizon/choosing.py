@@ -85,7 +85,7 @@ class Chooser:
         if (wanted := quantity(phrase)) == 1:
             return [self._one(phrase, self._movable, lambda each: self._is_likely(phrase, each))]
         rooms = self._search.rooms_within(phrase)
-        self._search.until(lambda: False, rooms)
+        self._search.for_all(described(phrase).noun, rooms)
         self._search.sideways_until(lambda: len(self._movable(phrase)) >= (wanted or 1), rooms)
         if not described(phrase).is_plain and len(self._search.known(phrase)) >= MAX_MATCHES:
             raise Failure(f"{phrase}: there are too many to be sure of them all; name fewer at a time", final=True)

@@ -103,8 +103,10 @@ class Errands:
 
     def mess(self, place: str) -> list[Found]:
         """What new pictures of a room show out of place, and no subtask has dealt with."""
-        rooms = self.rooms(place) or []
-        seen = {each.spot.id: each for each in self.search.survey(rooms)}
+        rooms, seen = self.rooms(place) or [], dict[str, Found]()
+        for each in self.search.survey(rooms):
+            seen[each.spot.id] = each
+            self.search.bear_out(each, rooms)
         found = (each for each in map(self.search.inspect, seen) if each is not None and each.out_of_place)
         inside = (each for each in found if not rooms or each.spot.room_id in rooms)
         return [each for each in inside if not self.memory.is_ruled_out(each.spot)]

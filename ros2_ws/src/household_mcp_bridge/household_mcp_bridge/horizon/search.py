@@ -15,7 +15,7 @@ from xiao_hei_core.language.query import SURFACES
 
 MAX_MATCHES = 15  # as many as one reply holds
 SURE_SCORE = 0.8  # with a match this good the search ends; a lesser one waits until all has been seen
-SURE_CONFIDENCE = 0.5
+SURE_CONFIDENCE, GLIMPSE_CONFIDENCE = 0.5, 0.6
 OTHER_ROOM_M, LIKELY_ROOM_M = 3.0, 8.0  # what a wall adds to the way, and the detour that a likely room is worth
 SIDEWAYS_DEG = (45, -90)  # camera turns that add up to a look to the left and one to the right
 _ALSO_IN = {"kitchen": ("sink", "counter", "dining table"), "bathroom": ("laundry basket",), "living room": ("shelf",)}
@@ -39,6 +39,7 @@ class Search:
         self._glimpses: dict[str, Found] = {}  # furniture as first seen: the mapper may merge a sink into a counter
         self._loose: dict[str, str] = {}  # the category of each thing that a waypoint has shown
         self._looked_sideways: set[str] = set()
+        self._driven_up_to: set[str] = set()
 
     def read_map(self) -> Json:
         self._map = self._robot.must("metric_map")
@@ -105,6 +106,23 @@ class Search:
                 return False
             self._observe_at(self._nearest(left, _likely_room(noun)))
         return True
+
+    def for_all(self, noun: str, rooms: Sequence[str]) -> None:
+        """Observe at every waypoint not yet visited, and bear out each glimpse of a kind."""
+
+        def bear_out_glimpses() -> None:
+            for object_id in [id_ for id_, kind in self._loose.items() if is_a(kind, noun)]:
+                if (found := self.inspect(object_id)) is not None:
+                    self.bear_out(found, rooms)
+
+        self.until(bear_out_glimpses, rooms)
+
+    def bear_out(self, found: Found, rooms: Sequence[str]) -> None:
+        """Drive up to mess that was only glimpsed, before pictures in which it is hidden make the mapper drop it."""
+        spot, faint = found.spot, found.out_of_place and found.confidence < GLIMPSE_CONFIDENCE
+        if faint and spot.id not in self._driven_up_to and (not rooms or spot.room_id in rooms):
+            self._driven_up_to.add(spot.id)
+            self._robot.call("navigate_to_object", object_id=spot.id)
 
     def sideways_until(self, enough: Callable[[], object], rooms: Sequence[str] = ()) -> bool:
         """A second round, looking left and right, for what lay just outside every picture."""
