@@ -74,6 +74,8 @@ class Hands:
                 other.lost |= item.now.displaces(other.now)
             item.on, item.lost, memory.meant_for = fixture, False, None
             self._save()
+            if fixture is not None and fixture.stands_over(item.now):
+                raise Unusable(f"the {item.now.category} came to rest below the {fixture.category}'s top", fixture)
 
     def free(self) -> None:
         """Put what the hand holds back where it came from, or else on the floor."""

@@ -11,10 +11,12 @@ from household_mcp_bridge.horizon.limits import CONTAINERS, has_door
 from household_mcp_bridge.horizon.phrases import is_a
 from household_mcp_bridge.inventory import FLOOR_M
 from xiao_hei_core.scene.box import Box, Vector
+from xiao_hei_core.scene.vocabulary import kind_of
 
 SAME_THING_M = 0.2  # two sightings of one kind this near to each other are one thing
 TOUCHING = 0.8  # of the distance at which two boxes touch, since mapped sizes are rough
 ABOVE_M = 0.25  # the most by which a thing may float over a rough box
+UNDER_M = 0.1  # a thing this far below a table's top is not on it
 COUNTER_M, SUNK_M = 0.9, 0.08  # a worktop's usual height, and how far under it a thing in a basin stands at least
 
 
@@ -74,7 +76,12 @@ class Spot(BaseModel):
             sunk = thing.box.bottom < min(self.box.top, COUNTER_M) - SUNK_M
             return sunk and self.gap_to(thing.position) == 0
         top = self.box.top + (-ABOVE_M / 2 if self.has_door else ABOVE_M)
-        return self.gap_to(thing.position) <= slack_m and thing.box.bottom <= top
+        return self.gap_to(thing.position) <= slack_m and thing.box.bottom <= top and not self.stands_over(thing)
+
+    def stands_over(self, thing: "Spot") -> bool:
+        """Whether a thing is lower than this table's top, as on a chair that its box has taken in, back and all."""
+        top = min(self.box.top, kind_of(self.category).tall[0])
+        return is_a(self.category, "table", "desk") and thing.box.bottom < top - UNDER_M
 
 
 class Item(BaseModel):
