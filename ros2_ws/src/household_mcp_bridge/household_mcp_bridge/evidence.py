@@ -58,10 +58,10 @@ def in_plain_view(view: View, box: Box) -> bool:
     return bool((beyond > -min(box.size[:2]) / 2 - SLACK_M).mean() > 0.5)
 
 
-def is_taken(view: View, box: Box) -> bool:
+def is_taken(view: View, box: Box, slack_m: float = SLACK_M) -> bool:
     """Whether a large box holds anything but floor."""
     points = _measured(view)
-    return int((box.contains(points, SLACK_M) & (points[:, 2] > 2 * SLACK_M)).sum()) >= FILLED_POINTS
+    return int((box.contains(points, slack_m) & (points[:, 2] > 2 * SLACK_M)).sum()) >= FILLED_POINTS
 
 
 def fronts(box: Box) -> list[Pose2D]:

@@ -14,7 +14,7 @@ from xiao_hei_core.language.nouns import room_marks, room_name
 from xiao_hei_core.language.query import SURFACES
 
 MAX_MATCHES = 15  # as many as one reply holds
-SURE_SCORE = 0.8  # with a match this good the search ends; a lesser one waits until all has been seen
+SURE_SCORE = 0.81  # a match this good ends the search; a lesser one, such as a cabinet for "the tv stand", waits
 SURE_CONFIDENCE, GLIMPSE_CONFIDENCE = 0.5, 0.6
 OTHER_ROOM_M, LIKELY_ROOM_M = 3.0, 8.0  # what a wall adds to the way, and the detour that a likely room is worth
 SIDEWAYS_DEG = (45, -90)  # camera turns that add up to a look to the left and one to the right

@@ -17,6 +17,7 @@ MEASURINGS, MEASURING_GAP_M = 3, 1.0  # pictures at most, and the distance from 
 CENTRED_M = 0.25  # a box that moves less than this was seen from in front
 UNIT_M = 1.1  # what is longer is no unit of a row, and one picture shows only a part of it
 AGREEING_IOU = 0.7
+PROUD_M = 0.15  # a shut door may stand this far out of the mapped box, and then hides all of it
 ASIDE_M = 0.5  # from before the middle of a door, the camera still sees in
 
 
@@ -46,7 +47,7 @@ def check_door(state: State, thing: SceneObject, viewpoint: list[float] | None, 
     for stance in stances:
         if stance is None or not state.drive(stance, f"driving to the {thing.label}"):
             view = View.of(look(state, thing, shown).frame)
-            is_seen |= evidence.is_taken(view, thing.box)
+            is_seen |= evidence.is_taken(view, thing.box, PROUD_M)
             if is_open := evidence.shows_inside(view, thing.box):
                 break
     if not is_seen:
