@@ -226,3 +226,31 @@ def test_mess_that_one_picture_barely_shows_is_not_forgotten(start, tmp_path, go
 
     assert pursue(goal, call, tmp_path)["status"] == "done"
     assert glimpsed and run.support_of("book") == "bookshelf"
+
+
+def test_a_cabinet_in_view_does_not_stand_in_for_the_tv_stand_next_door(start, bedsit, tmp_path):
+    near, far = "{kind: cabinet-1, at: [0.35, 0.7]}", "{kind: tv-stand-1, at: [5.2, 0.35], facing_deg: 90}"
+    bedsit.write_text(f"{bedsit.read_text()}  - {near}\n  - {far}\n")
+    run = start()
+    run.navigate_to_pose(x=2.0, y=1.2, yaw_deg=195)
+    run.observe()
+
+    def call(tool, arguments):
+        """The cabinet scores as it does once the mapper is certain of it."""
+        reply = run.call(tool, arguments)
+        for match in reply.get("matches", ()):
+            match["match_score"] = round(match["match_score"], 1)
+        return reply
+
+    assert call("resolve_target_query", {"query": "the tv stand"})["matches"][0]["match_score"] == 0.8
+    assert pursue("go to the tv stand", call, tmp_path)["status"] == "done"
+    assert run.world.true_pose.x > 4.4
+
+
+def test_a_shut_refrigerator_is_seen_though_its_door_stands_out_of_the_mapped_box(start):
+    run = start()
+    [box] = [piece.box for piece in run.world.home.pieces if piece.label == "refrigerator"]
+    front = box.position[1] + box.size[0] / 2
+    shallow = {"position": [3.2, front - 0.32, 0.6], "size": [0.4, 0.4, 1.0], "yaw": 0.0}
+    reply = run.verify_object(category="refrigerator", **shallow, viewpoint=[3.2, front + 0.5])
+    assert (reply["status"], reply["open"]) == ("seen", False)
