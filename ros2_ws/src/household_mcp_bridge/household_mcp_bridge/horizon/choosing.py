@@ -83,7 +83,9 @@ class Chooser:
 
     def _loose(self, phrase: str) -> list[Found]:
         if (wanted := quantity(phrase)) == 1:
-            return [self._one(phrase, self._movable, lambda each: self._is_likely(phrase, each))]
+            while self._search.bear_out(one := self._one(phrase, self._movable, partial(self._is_likely, phrase))):
+                pass
+            return [one]
         rooms = self._search.rooms_within(phrase)
         self._search.for_all(described(phrase).noun, rooms)
         self._search.sideways_until(lambda: len(self._movable(phrase)) >= (wanted or 1), rooms)

@@ -117,12 +117,20 @@ class Search:
 
         self.until(bear_out_glimpses, rooms)
 
-    def bear_out(self, found: Found, rooms: Sequence[str]) -> None:
-        """Drive up to mess that was only glimpsed, before pictures in which it is hidden make the mapper drop it."""
-        spot, faint = found.spot, found.out_of_place and found.confidence < GLIMPSE_CONFIDENCE
-        if faint and spot.id not in self._driven_up_to and (not rooms or spot.room_id in rooms):
-            self._driven_up_to.add(spot.id)
-            self._robot.call("navigate_to_object", object_id=spot.id)
+    def bear_out(self, found: Found, rooms: Sequence[str] = ()) -> bool:
+        """Drive up to doubtful mess, once. Returns whether it did.
+
+        The mapper drops a glimpse that later pictures hide; and what seems to lie on nothing may be in its place.
+        """
+        spot = found.spot
+        doubtful = found.confidence < GLIMPSE_CONFIDENCE or not (found.support_id or spot.on_the_floor)
+        if not (found.out_of_place and doubtful) or spot.id in self._driven_up_to:
+            return False
+        if rooms and spot.room_id not in rooms:
+            return False
+        self._driven_up_to.add(spot.id)
+        self._robot.call("navigate_to_object", object_id=spot.id)
+        return True
 
     def sideways_until(self, enough: Callable[[], object], rooms: Sequence[str] = ()) -> bool:
         """A second round, looking left and right, for what lay just outside every picture."""
