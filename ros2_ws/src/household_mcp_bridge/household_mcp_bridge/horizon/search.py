@@ -40,6 +40,7 @@ class Search:
         self._loose: dict[str, str] = {}  # the category of each thing that a waypoint has shown
         self._looked_sideways: set[str] = set()
         self._driven_up_to: set[str] = set()
+        self._in_place: list[Spot] = []  # as seen from near, which later and rougher boxes of furniture do not undo
 
     def read_map(self) -> Json:
         self._map = self._robot.must("metric_map")
@@ -94,8 +95,9 @@ class Search:
         small = policy is not None or max(reply["size"]) <= 1.2 * CARRIED_M
         portable = small and "object_id" in reply and reply["target_actionability_status"] != "visible_only"
         belongs = tuple(policy["acceptable_fixture_categories"]) if policy else ()
-        support, stray = reply["source_fixture_id"], reply["cleanup_recommended"]
-        return Found(Spot.of(reply), score, reply["confidence"], support, portable, stray, belongs)
+        spot, support = Spot.of(reply), reply["source_fixture_id"]
+        stray = reply["cleanup_recommended"] and not any(map(spot.is_same, self._in_place))
+        return Found(spot, score, reply["confidence"], support, portable, stray, belongs)
 
     def until(self, enough: Callable[[], object], rooms: Sequence[str] = (), noun: str = "") -> bool:
         """Observe at waypoints not yet visited, if only in `rooms`, until `enough`. False if they ran out first."""
@@ -130,6 +132,8 @@ class Search:
             return False
         self._driven_up_to.add(spot.id)
         self._robot.call("navigate_to_object", object_id=spot.id)
+        if (near := self.inspect(spot.id)) is not None and near.support_id and not near.out_of_place:
+            self._in_place.append(near.spot)
         return True
 
     def sideways_until(self, enough: Callable[[], object], rooms: Sequence[str] = ()) -> bool:
