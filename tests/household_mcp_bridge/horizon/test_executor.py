@@ -254,3 +254,20 @@ def test_a_shut_refrigerator_is_seen_though_its_door_stands_out_of_the_mapped_bo
     shallow = {"position": [3.2, front - 0.32, 0.6], "size": [0.4, 0.4, 1.0], "yaw": 0.0}
     reply = run.verify_object(category="refrigerator", **shallow, viewpoint=[3.2, front + 0.5])
     assert (reply["status"], reply["open"]) == ("seen", False)
+
+
+def test_a_book_whose_desk_is_unmapped_from_afar_is_not_the_one_that_lies_about(start, bedsit, tmp_path):
+    tidy = "  - {kind: desk-1, id: desk, at: [1.0, 3.2], facing_deg: -90}\n  - {kind: book-1, on: desk, color: red}\n"
+    bedsit.write_text(bedsit.read_text() + tidy)
+    run, neared = start(), set()
+    run.look_around()
+
+    def call(tool, arguments):
+        reply = run.call(tool, arguments)
+        neared.update([arguments["object_id"]] if tool == "navigate_to_object" else [])
+        if tool == "inspect_visible_object" and reply.get("category") == "book" and reply["object_id"] not in neared:
+            return reply | {"source_fixture_id": None, "cleanup_recommended": True}
+        return reply
+
+    assert pursue("pick up the book", call, tmp_path)["status"] == "done"
+    assert (len(neared), run.world.held.color) == (2, "green")
