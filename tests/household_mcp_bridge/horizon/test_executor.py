@@ -74,6 +74,18 @@ def test_tidying_puts_away_again_what_is_moved_back(start, tmp_path):
     assert (run.support_of("book"), run.support_of("cup")) == ("bookshelf", "coffee table")
 
 
+def test_mess_that_shows_only_when_the_camera_looks_down_is_tidied(start, tmp_path):
+    run = start()
+
+    def call(tool, arguments):
+        reply = run.call(tool, arguments)
+        level = tool == "observe" and reply["camera_offset"]["pitch_deg"] == 0
+        return reply | {"visible_object_detections": []} if level else reply
+
+    assert pursue("tidy the study", call, tmp_path)["status"] == "done"
+    assert run.support_of("book") == "bookshelf"
+
+
 def test_a_thing_moved_back_while_an_older_state_is_looked_at_is_noticed(start, tmp_path):
     run = start()
     run.world.faults = Faults(moved_back=1)

@@ -18,6 +18,7 @@ SURE_SCORE = 0.81  # a match this good ends the search; a lesser one, such as a 
 SURE_CONFIDENCE, GLIMPSE_CONFIDENCE = 0.5, 0.6
 OTHER_ROOM_M, LIKELY_ROOM_M = 3.0, 8.0  # what a wall adds to the way, and the detour that a likely room is worth
 SIDEWAYS_DEG = (45, -90)  # camera turns that add up to a look to the left and one to the right
+DOWN_DEG = -20  # a camera at rest cannot see the floor near the base, and no other waypoint may show it
 _ALSO_IN = {"kitchen": ("sink", "counter", "dining table"), "bathroom": ("laundry basket",), "living room": ("shelf",)}
 
 
@@ -39,6 +40,7 @@ class Search:
         self._glimpses: dict[str, Found] = {}  # furniture as first seen: the mapper may merge a sink into a counter
         self._loose: dict[str, str] = {}  # the category of each thing that a waypoint has shown
         self._looked_sideways: set[str] = set()
+        self._looked_down: set[str] = set()
         self._driven_up_to: set[str] = set()
         self._in_place: list[Spot] = []  # as seen from near, which later and rougher boxes of furniture do not undo
 
@@ -106,18 +108,20 @@ class Search:
             left = [each for each in self._waypoints(rooms) if each["waypoint_id"] in unvisited]
             if not left:
                 return False
-            self._observe_at(self._nearest(left, _likely_room(noun)))
+            if self._reach(self._nearest(left, _likely_room(noun))):
+                self._observe()
         return True
 
     def for_all(self, noun: str, rooms: Sequence[str]) -> None:
-        """Observe at every waypoint not yet visited, and bear out each glimpse of a kind."""
+        """Observe ahead and down at every waypoint where that is still to do, and bear out each glimpse of a kind."""
+        for _ in self._tour(rooms, self._looked_down):
+            self._bear_out_kind(noun, rooms)
+        self._bear_out_kind(noun, rooms)
 
-        def bear_out_glimpses() -> None:
-            for object_id in [id_ for id_, kind in self._loose.items() if is_a(kind, noun)]:
-                if (found := self.inspect(object_id)) is not None:
-                    self.bear_out(found, rooms)
-
-        self.until(bear_out_glimpses, rooms)
+    def _bear_out_kind(self, noun: str, rooms: Sequence[str]) -> None:
+        for object_id in [id_ for id_, kind in self._loose.items() if is_a(kind, noun)]:
+            if (found := self.inspect(object_id)) is not None:
+                self.bear_out(found, rooms)
 
     def bear_out(self, found: Found, rooms: Sequence[str] = ()) -> bool:
         """Drive up to doubtful mess, once. Returns whether it did.
@@ -141,12 +145,16 @@ class Search:
         left = [each for each in self._waypoints(rooms) if each["waypoint_id"] not in self._looked_sideways]
         while left and not enough():
             left.remove(waypoint := self._nearest(left, None))
-            if self._robot.call("navigate_to_waypoint", waypoint_id=waypoint["waypoint_id"])["ok"]:
+            if self._reach(waypoint):
                 for turn in SIDEWAYS_DEG:
                     if self._robot.call("adjust_camera", yaw_delta_deg=turn)["ok"]:
                         self._observe()
             self._looked_sideways.add(waypoint["waypoint_id"])
         return bool(enough())
+
+    def down_until(self, enough: Callable[[], object], rooms: Sequence[str] = ()) -> bool:
+        """A last round, for what lay under every picture."""
+        return bool(enough()) or any(enough() for _ in self._tour(rooms, self._looked_down))
 
     def closer_until(self, enough: Callable[[], object], noun: str) -> bool:
         """Drive up to the things of a kind that were glimpsed, but too faintly for a query to match them."""
@@ -157,12 +165,18 @@ class Search:
 
     def survey(self, rooms: Sequence[str] = ()) -> Iterator[Found]:
         """The loose things that new pictures show, from every waypoint or those of `rooms`."""
-        done: set[str] = set()
+        for shown in self._tour(rooms, set()):
+            yield from filter(None, map(self.inspect, shown))
+
+    def _tour(self, rooms: Sequence[str], done: set[str]) -> Iterator[list[str]]:
+        """The ids of what each waypoint shows, ahead and down. It skips those in `done`, and adds to them."""
         self.read_map()
         while left := [each for each in self._waypoints(rooms) if each["waypoint_id"] not in done]:
             waypoint = self._nearest(left, None)
+            shown = [*self._observe(), *self._observe_down()] if self._reach(waypoint) else []
             done.add(waypoint["waypoint_id"])
-            yield from filter(None, (self.inspect(id_of(each)) for each in self._observe_at(waypoint)))
+            self._looked_down.add(waypoint["waypoint_id"])
+            yield list(dict.fromkeys(map(id_of, shown)))
             if self._map["waypoint_source"] != "base_map":
                 self.read_map()
 
@@ -186,11 +200,12 @@ class Search:
 
         return min(waypoints, key=effort)
 
-    def _observe_at(self, waypoint: Json) -> list[Json]:
+    def _reach(self, waypoint: Json) -> bool:
         """The bridge gives a waypoint up after two failures, so the search goes on."""
-        if not self._robot.call("navigate_to_waypoint", waypoint_id=waypoint["waypoint_id"])["ok"]:
-            return []
-        return self._observe()
+        return bool(self._robot.call("navigate_to_waypoint", waypoint_id=waypoint["waypoint_id"])["ok"])
+
+    def _observe_down(self) -> list[Json]:
+        return self._observe() if self._robot.call("adjust_camera", pitch_delta_deg=DOWN_DEG)["ok"] else []
 
     def _observe(self) -> list[Json]:
         reply = self._robot.must("observe")
