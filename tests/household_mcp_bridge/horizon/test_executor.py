@@ -8,6 +8,7 @@ from household_mcp_bridge.contract import Goal
 from household_mcp_bridge.horizon import pursue
 from household_mcp_bridge.horizon.executor import Executor
 from household_mcp_bridge.horizon.links import in_process
+from household_mcp_bridge.horizon.phrases import is_a
 from household_mcp_bridge.horizon.plan import plan_goal
 from household_mcp_bridge.horizon.record import open_folder, read_lines
 from household_mcp_bridge.horizon.robot import Link
@@ -84,6 +85,21 @@ def test_mess_that_shows_only_when_the_camera_looks_down_is_tidied(start, tmp_pa
 
     assert pursue("tidy the study", call, tmp_path)["status"] == "done"
     assert run.support_of("book") == "bookshelf"
+
+
+def test_a_search_for_all_takes_a_second_view_of_each_table(start, tmp_path):
+    run, viewed = start(), []
+
+    def call(tool, arguments):
+        reply = run.call(tool, arguments)
+        viewed.append(tool == "verify_object" and arguments["category"] == "coffee table")
+        return reply | {"matches": []} if tool == "resolve_target_query" and not any(viewed) else reply
+
+    assert pursue("find all the cups in the kitchen", call, tmp_path)["status"] == "done"
+
+
+def test_a_kitchen_cabinet_is_a_counter_but_a_wardrobe_is_not():
+    assert is_a("kitchen cabinet", "counter") and is_a("counter", "counter") and not is_a("wardrobe", "counter")
 
 
 def test_a_thing_moved_back_while_an_older_state_is_looked_at_is_noticed(start, tmp_path):

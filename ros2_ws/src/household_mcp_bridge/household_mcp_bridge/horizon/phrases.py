@@ -62,7 +62,7 @@ def quantity(phrase: str) -> int | None:
 
 
 def is_a(noun: str, *kinds: str) -> bool:
-    return any(match(kind, noun) >= Match.KIND for kind in kinds)
+    return any(match(word, noun) >= Match.KIND for kind in kinds for word in (kind, _OTHER_WORDS.get(kind, kind)))
 
 
 def kinds_meant(noun: str) -> list[Kind]:

@@ -19,6 +19,8 @@ SURE_CONFIDENCE, GLIMPSE_CONFIDENCE = 0.5, 0.6
 OTHER_ROOM_M, LIKELY_ROOM_M = 3.0, 8.0  # what a wall adds to the way, and the detour that a likely room is worth
 SIDEWAYS_DEG = (45, -90)  # camera turns that add up to a look to the left and one to the right
 DOWN_DEG = -20  # a camera at rest cannot see the floor near the base, and no other waypoint may show it
+WORKTOPS = ("counter", "table", "desk", "dresser", "nightstand")
+_BOX = {"category", "position", "size", "yaw"}
 _ALSO_IN = {"kitchen": ("sink", "counter", "dining table"), "bathroom": ("laundry basket",), "living room": ("shelf",)}
 
 
@@ -41,6 +43,7 @@ class Search:
         self._loose: dict[str, str] = {}  # the category of each thing that a waypoint has shown
         self._looked_sideways: set[str] = set()
         self._looked_down: set[str] = set()
+        self._looked_over: set[str] = set()
         self._driven_up_to: set[str] = set()
         self._in_place: list[Spot] = []  # as seen from near, which later and rougher boxes of furniture do not undo
 
@@ -113,10 +116,21 @@ class Search:
         return True
 
     def for_all(self, noun: str, rooms: Sequence[str]) -> None:
-        """Observe ahead and down at every waypoint where that is still to do, and bear out each glimpse of a kind."""
+        """Look from every waypoint and over every worktop, once in a run, and bear out each glimpse of a kind."""
         for _ in self._tour(rooms, self._looked_down):
             self._bear_out_kind(noun, rooms)
+        self._look_over_worktops(rooms)
         self._bear_out_kind(noun, rooms)
+
+    def _look_over_worktops(self, rooms: Sequence[str]) -> None:
+        """A second view of each, since a kettle hides a cup from the one waypoint that shows them."""
+        seen = filter(None, map(self.inspect, self._glimpses.keys() - self._looked_over))
+        tops = [each.spot for each in seen if is_a(each.spot.category, *WORKTOPS) and each.spot.on_the_floor]
+        left = sorted((each for each in tops if not rooms or each.room_id in rooms), key=lambda each: each.id)
+        while left:
+            left.remove(top := min(left, key=lambda each: each.gap_to(self._robot.xy)))
+            self._robot.call("verify_object", **top.model_dump(mode="json", include=_BOX))
+            self._looked_over.add(top.id)
 
     def _bear_out_kind(self, noun: str, rooms: Sequence[str]) -> None:
         for object_id in [id_ for id_, kind in self._loose.items() if is_a(kind, noun)]:
