@@ -98,6 +98,11 @@ def test_a_search_for_all_takes_a_second_view_of_each_table(start, tmp_path):
     assert pursue("find all the cups in the kitchen", call, tmp_path)["status"] == "done"
 
 
+def test_finding_two_of_a_kind_is_not_done_when_there_is_one(start, tmp_path):
+    reply = pursue("find two sofas", start().call, tmp_path)
+    assert reply["status"] == "ask_human" and "the search found 1" in reply["reason"]
+
+
 def test_a_kitchen_cabinet_is_a_counter_but_a_wardrobe_is_not():
     assert is_a("kitchen cabinet", "counter") and is_a("counter", "counter") and not is_a("wardrobe", "counter")
 

@@ -27,6 +27,16 @@ class Chooser:
             self._memory.places[phrase] = self._one(phrase, self._fitting, lambda _: True).spot.model_copy()
         return self._memory.places[phrase]
 
+    def sights(self, phrase: str) -> list[Spot]:
+        """All that "find" must see, of what stays where it is."""
+        if quantity(phrase) == 1:
+            return [self.place(phrase)]
+        places, stem = self._memory.places, f"{phrase}: "
+        if sum(key.startswith(stem) for key in places) < (quantity(phrase) or 1):
+            for at, each in enumerate(self._several(phrase, self._standing)):
+                places[f"{stem}{at}"] = each.spot.model_copy()
+        return [spot for key, spot in places.items() if key.startswith(stem)]
+
     def things(self, phrase: str) -> list[Item]:
         memory = self._memory
         if phrase not in memory.things:
@@ -82,18 +92,21 @@ class Chooser:
         return surfaces()[0] if self._search.until(surfaces, rooms) else None
 
     def _loose(self, phrase: str) -> list[Found]:
-        if (wanted := quantity(phrase)) == 1:
+        if quantity(phrase) == 1:
             while self._search.bear_out(one := self._one(phrase, self._movable, partial(self._is_likely, phrase))):
                 pass
             return [one]
-        rooms = self._search.rooms_within(phrase)
+        return self._several(phrase, self._movable, " that the arm can carry")
+
+    def _several(self, phrase: str, candidates: Callable[[str], list[Found]], proviso: str = "") -> list[Found]:
+        wanted, rooms = quantity(phrase), self._search.rooms_within(phrase)
         self._search.for_all(described(phrase).noun, rooms)
-        self._search.sideways_until(lambda: len(self._movable(phrase)) >= (wanted or 1), rooms)
+        self._search.sideways_until(lambda: len(candidates(phrase)) >= (wanted or 1), rooms)
         if not described(phrase).is_plain and len(self._search.known(phrase)) >= MAX_MATCHES:
             raise Failure(f"{phrase}: there are too many to be sure of them all; name fewer at a time", final=True)
-        found = sorted(self._movable(phrase), key=lambda each: not self._is_likely(phrase, each))
+        found = sorted(candidates(phrase), key=lambda each: not self._is_likely(phrase, each))
         if len(found) < (wanted or 1):
-            raise Failure(f"{phrase}: the search found {len(found) or 'none'} that the arm can carry", final=True)
+            raise Failure(f"{phrase}: the search found {len(found) or 'none'}{proviso}", final=True)
         return found[:wanted]
 
     def _one(self, phrase: str, candidates: Callable[[str], list[Found]], likely: Callable[[Found], bool]) -> Found:

@@ -34,7 +34,7 @@ class Errands:
         if aim.verb in ("go", "wait"):
             return self.go(aim.place)
         if aim.verb == "find":
-            return self.go(aim.thing)
+            return self.go(aim.thing) if self.is_loose(aim.thing) else self._find(aim.thing)
         if aim.verb in ("open", "close"):
             return self._work_door(subtask_id, aim)
         if aim.verb == "tidy":
@@ -53,12 +53,7 @@ class Errands:
                 if self.hands.held is not item:
                     self.hands.locate(item)
         else:
-            spot = self.chooser.place(place)
-            if self.eyes.fresh_id(spot).startswith("fixture"):
-                self.hands.reach(spot)
-            else:
-                self.robot.must("navigate_to_object", object_id=spot.id)
-            spot.viewpoint = spot.viewpoint if spot.has_door else self.robot.xy
+            self._visit(self.chooser.place(place))
         return f"arrived at {place}"
 
     def rooms(self, place: str) -> list[str] | None:
@@ -133,6 +128,18 @@ class Errands:
             if item.now is unusable.spot:
                 item.owner, item.lost = "", True
                 memory.things = {words: items for words, items in memory.things.items() if at not in items}
+
+    def _find(self, phrase: str) -> str:
+        for spot in self.chooser.sights(phrase):
+            self._visit(spot)
+        return f"arrived at {phrase}"
+
+    def _visit(self, spot: Spot) -> None:
+        if self.eyes.fresh_id(spot).startswith("fixture"):
+            self.hands.reach(spot)
+        else:
+            self.robot.must("navigate_to_object", object_id=spot.id)
+        spot.viewpoint = spot.viewpoint if spot.has_door else self.robot.xy
 
     def _take(self, subtask_id: str, aim: Aim) -> str:
         [item] = self._things(subtask_id, aim)

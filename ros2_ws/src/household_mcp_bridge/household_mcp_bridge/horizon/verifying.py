@@ -81,7 +81,7 @@ class Verifier:
         if self._errands.is_loose(phrase):
             seen = all(self._hands.held is item or self._hands.sees(item) for item in self._chooser.things(phrase))
         else:
-            seen = self._eyes.look(self._chooser.place(phrase)).status == "seen"
+            seen = all(self._eyes.look(spot).status == "seen" for spot in self._chooser.sights(phrase))
         return None if seen else f"a look did not show {phrase}"
 
     def _door(self, subtask_id: str, check: Aim) -> str | None:
