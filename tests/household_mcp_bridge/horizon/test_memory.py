@@ -19,3 +19,9 @@ def test_a_book_on_a_chair_within_a_tables_box_is_not_on_the_table(category, top
     table = Spot(id="fixture_1", category=category, position=(0, 0, top / 2), size=(1.0, 0.7, top))
     book = Spot(id="object_2", category="book", position=(0.2, 0, bottom + 0.02), size=(0.25, 0.16, 0.04))
     assert table.carries(book, slack_m=0.1) == is_on
+
+
+def test_an_upright_thing_displaces_another_though_both_are_mapped_thin():
+    pillow = Spot(id="object_1", category="pillow", position=(0, 0, 0.7), size=(0.38, 0.12, 0.33))
+    near, beside = (pillow.model_copy(update={"position": (0, y, 0.7)}) for y in (0.11, 0.2))
+    assert near.displaces(pillow) and not beside.displaces(pillow)

@@ -50,6 +50,11 @@ class Spot(BaseModel):
     def has_door(self) -> bool:
         return has_door(self.category)
 
+    @property
+    def thickness(self) -> float:
+        """An upright thing that was seen only from the front is mapped too thin."""
+        return max(min(self.size[:2]), min(max(self.size[:2]) / 2, self.size[2]))
+
     def gap_to(self, xy: Iterable[float]) -> float:
         return float(self.box.footprint.distance(shapely.Point(*[*xy][:2])))
 
@@ -65,7 +70,7 @@ class Spot(BaseModel):
     def displaces(self, other: "Spot") -> bool:
         """Whether this lies where the other was, which the arm must then have found free."""
         level = self.box.bottom < other.position[2] and other.box.bottom < self.position[2]
-        clear_m = TOUCHING * (min(self.size[:2]) + min(other.size[:2])) / 2
+        clear_m = TOUCHING * (self.thickness + other.thickness) / 2
         return level and math.dist(self.position[:2], other.position[:2]) < clear_m
 
     def carries(self, thing: "Spot", slack_m: float) -> bool:

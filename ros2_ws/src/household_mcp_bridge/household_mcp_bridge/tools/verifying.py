@@ -65,10 +65,11 @@ def _loose(state: State, thing: SceneObject, search_floor: bool, shown: set[int]
         state.perception.mapper.forget(remembered.object_id)
         thing = thing.model_copy(update={"object_id": remembered.object_id})  # so the base stands where it is seen from
     others = [each for each in state.inventory.scene.objects if state.inventory.is_portable(each)] + [thing]
+    rivals = _put_beside(state, thing)
     for _ in _stances(state, thing):
         observation = look(state, thing, shown)
         view = View.of(observation.frame)
-        if evidence.shows(view, observation.detections, thing.box):
+        if evidence.shows(view, [each for each in observation.detections if each.label not in rivals], thing.box):
             return {"status": "seen", "object_id": _vouch(state, thing, remembered, observation)}
         if search_floor and (place := _on_the_floor(state, thing, observation, others)):
             return {"status": "absent", "fallen_to": place}
@@ -76,6 +77,13 @@ def _loose(state: State, thing: SceneObject, search_floor: bool, shown: set[int]
         if plain_views >= PLAIN_VIEWS:
             break
     return {"status": "absent" if plain_views else "hidden"}
+
+
+def _put_beside(state: State, thing: SceneObject) -> set[str]:
+    """The other kinds that are known to lie so near that their detections would pass for its own."""
+    known = (each for each in state.inventory.scene.objects if each.object_id in state.inventory.vouched)
+    near = (each for each in known if math.dist(each.position, thing.position) <= max(thing.size[:2]))
+    return {each.label for each in near if state.inventory.is_portable(each)} - {thing.label}
 
 
 def _stances(state: State, thing: SceneObject) -> Iterator[None]:
@@ -149,6 +157,8 @@ def _known_at(state: State, thing: SceneObject, only: set[int] | None = None) ->
         if each.label == thing.label or (each.object_id in inventory.vouched and not inventory.is_fixture(each))
         if only is None or each.object_id in only
     ]
-    nearest = min(alike, key=lambda each: math.dist(each.position, thing.position), default=None)
     reach = min(SAME_PLACE_M, max(thing.size[:2]) / 2 + evidence.SLACK_M)
-    return nearest if nearest is not None and math.dist(nearest.position, thing.position) <= reach else None
+    away = {each.object_id: math.dist(each.position, thing.position) for each in alike}
+    # The mapper may have renamed it; but a little aside, a thing of another name is another thing.
+    there = [each for each in alike if away[each.object_id] <= (reach if each.label == thing.label else reach / 2)]
+    return min(there, key=lambda each: away[each.object_id], default=None)
