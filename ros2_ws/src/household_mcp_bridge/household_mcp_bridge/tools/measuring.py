@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from household_mcp_bridge import evidence
 from household_mcp_bridge.contract import Json
+from household_mcp_bridge.destinations import among
 from household_mcp_bridge.state import State
 from household_mcp_bridge.tools.peering import NEAR_M, gap_to, look, put_on_file
 from household_mcp_bridge.tools.placing import STILL_LIKELY
@@ -16,6 +17,7 @@ from xiao_hei_core.sensing.views import View
 MEASURINGS, MEASURING_GAP_M = 3, 1.0  # pictures at most, and the distance from which a unit shows whole
 CENTRED_M = 0.25  # a box that moves less than this was seen from in front
 UNIT_M = 1.1  # what is longer is no unit of a row, and one picture shows only a part of it
+BEHIND_CHAIRS = ("dining table", "desk")  # one picture may give the chair in front for the whole
 AGREEING_IOU = 0.7
 PROUD_M = 0.15  # a shut door may stand this far out of the mapped box, and then hides all of it
 ASIDE_M = 0.5  # from before the middle of a door, the camera still sees in
@@ -72,7 +74,8 @@ def _measured(state: State, thing: SceneObject, shown: set[int]) -> SceneObject 
         if not alike:
             continue
         fresh = min(alike, key=lambda each: math.dist(each.position, thing.position))
-        if known is not None and (known.box.iou(fresh.box) >= AGREEING_IOU or max(fresh.size[:2]) > UNIT_M):
+        is_long = max(fresh.size[:2]) > UNIT_M or among(thing.label, BEHIND_CHAIRS)
+        if known is not None and (known.box.iou(fresh.box) >= AGREEING_IOU or is_long):
             best = _overlapping(state, thing) or known
             break
         shift, best = math.dist(fresh.position[:2], (best or thing).position[:2]), fresh
