@@ -87,7 +87,8 @@ def test_mess_that_shows_only_when_the_camera_looks_down_is_tidied(start, tmp_pa
     assert run.support_of("book") == "bookshelf"
 
 
-def test_a_search_for_all_takes_a_second_view_of_each_table(start, tmp_path):
+@pytest.mark.parametrize("goal", ["find all the cups in the kitchen", "find the cup in the kitchen"])
+def test_a_search_takes_a_second_view_of_each_table(start, tmp_path, goal):
     run, viewed = start(), []
 
     def call(tool, arguments):
@@ -95,7 +96,7 @@ def test_a_search_for_all_takes_a_second_view_of_each_table(start, tmp_path):
         viewed.append(tool == "verify_object" and arguments["category"] == "coffee table")
         return reply | {"matches": []} if tool == "resolve_target_query" and not any(viewed) else reply
 
-    assert pursue("find all the cups in the kitchen", call, tmp_path)["status"] == "done"
+    assert pursue(goal, call, tmp_path)["status"] == "done"
 
 
 def test_finding_two_of_a_kind_is_not_done_when_there_is_one(start, tmp_path):

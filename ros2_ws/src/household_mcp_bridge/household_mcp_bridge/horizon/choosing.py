@@ -127,6 +127,7 @@ class Chooser:
             search.closer_until(any_at_all, description.noun)
             search.sideways_until(any_at_all, rooms)
             search.down_until(any_at_all, rooms)
+            search.over_worktops_until(any_at_all, rooms)
             search.closer_until(any_at_all, description.noun)
         found = [each for each in candidates(phrase) if not rooms or each.spot.room_id in rooms]
         if not found and self._forgive(description.noun):

@@ -17,7 +17,7 @@ from household_mcp_bridge.user_files import Record
 from xiao_hei_core.errors import InputError
 
 MAX_SUBTASKS = 50
-RETRIES, POLICY_RETRIES = 4, 1  # the tools recover before each try; a policy that failed will mostly fail again
+RETRIES, POLICY_RETRIES = 5, 1  # the tools recover before each try; a policy that failed will mostly fail again
 TIMEOUT_S, SWEEP_TIMEOUT_S, POLICY_TIMEOUT_S = 1200.0, 3600.0, 90.0  # a real base may first search the whole home
 
 Text = Annotated[str, StringConstraints(min_length=1, max_length=MAX_TEXT)]

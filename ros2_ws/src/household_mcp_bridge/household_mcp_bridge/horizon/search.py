@@ -119,18 +119,8 @@ class Search:
         """Look from every waypoint and over every worktop, once in a run, and bear out each glimpse of a kind."""
         for _ in self._tour(rooms, self._looked_down):
             self._bear_out_kind(noun, rooms)
-        self._look_over_worktops(rooms)
+        self.over_worktops_until(lambda: False, rooms)
         self._bear_out_kind(noun, rooms)
-
-    def _look_over_worktops(self, rooms: Sequence[str]) -> None:
-        """A second view of each, since a kettle hides a cup from the one waypoint that shows them."""
-        seen = filter(None, map(self.inspect, self._glimpses.keys() - self._looked_over))
-        tops = [each.spot for each in seen if is_a(each.spot.category, *WORKTOPS) and each.spot.on_the_floor]
-        left = sorted((each for each in tops if not rooms or each.room_id in rooms), key=lambda each: each.id)
-        while left:
-            left.remove(top := min(left, key=lambda each: each.gap_to(self._robot.xy)))
-            self._robot.call("verify_object", **top.model_dump(mode="json", include=_BOX))
-            self._looked_over.add(top.id)
 
     def _bear_out_kind(self, noun: str, rooms: Sequence[str]) -> None:
         for object_id in [id_ for id_, kind in self._loose.items() if is_a(kind, noun)]:
@@ -169,6 +159,17 @@ class Search:
     def down_until(self, enough: Callable[[], object], rooms: Sequence[str] = ()) -> bool:
         """A last round, for what lay under every picture."""
         return bool(enough()) or any(enough() for _ in self._tour(rooms, self._looked_down))
+
+    def over_worktops_until(self, enough: Callable[[], object], rooms: Sequence[str]) -> bool:
+        """From in front, since a kettle hides a cup from the one waypoint that shows them, and a table the stove."""
+        seen = filter(None, map(self.inspect, self._glimpses.keys() - self._looked_over))
+        tops = [each.spot for each in seen if is_a(each.spot.category, *WORKTOPS) and each.spot.on_the_floor]
+        left = sorted((each for each in tops if not rooms or each.room_id in rooms), key=lambda each: each.id)
+        while left and not enough():
+            left.remove(top := min(left, key=lambda each: each.gap_to(self._robot.xy)))
+            self._robot.call("verify_object", **top.model_dump(mode="json", include=_BOX))
+            self._looked_over.add(top.id)
+        return bool(enough())
 
     def closer_until(self, enough: Callable[[], object], noun: str) -> bool:
         """Drive up to the things of a kind that were glimpsed, but too faintly for a query to match them."""
