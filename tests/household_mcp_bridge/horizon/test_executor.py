@@ -99,6 +99,15 @@ def test_a_search_takes_a_second_view_of_each_table(start, tmp_path, goal):
     assert pursue(goal, call, tmp_path)["status"] == "done"
 
 
+@pytest.mark.parametrize("goal", ["put the book on the sofa", "put all the books on the sofa", "tidy the study"])
+def test_a_thing_that_the_arm_cannot_get_at_is_not_passed_over(start, bedsit, tmp_path, monkeypatch, goal):
+    bedsit.write_text(bedsit.read_text() + "  - {kind: book-1, on: table, at: [0.6, 2.0]}\n")
+    monkeypatch.setattr("xiao_hei_sim.arm.REACH_M", 0.1)
+    reply = pursue(goal, start().call, tmp_path)
+    room = "study" if "study" in goal else "kitchen"
+    assert reply["status"] == "ask_human" and f"the arm cannot get at the book in the {room}" in reply["reason"]
+
+
 def test_finding_two_of_a_kind_is_not_done_when_there_is_one(start, tmp_path):
     reply = pursue("find two sofas", start().call, tmp_path)
     assert reply["status"] == "ask_human" and "the search found 1" in reply["reason"]

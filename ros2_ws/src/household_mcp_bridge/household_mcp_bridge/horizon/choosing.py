@@ -61,6 +61,12 @@ class Chooser:
                     return item
         return self._memory.items[self.item(found)]
 
+    def need_all_reached(self) -> None:
+        """For when no other thing can stand in for one that the arm could not get at."""
+        for spot in self._memory.unreached[:1]:
+            where = f" in the {spot.room_id}".replace("_", " ") if spot.room_id else ""
+            raise Failure(f"the arm cannot get at the {spot.category}{where}", final=True)
+
     def is_moved(self, phrase: str) -> bool:
         return any(aim.thing == phrase and aim.verb in MOVING for aim in self._plan.values())
 
@@ -106,6 +112,7 @@ class Chooser:
             raise Failure(f"{phrase}: there are too many to be sure of them all; name fewer at a time", final=True)
         found = sorted(candidates(phrase), key=lambda each: not self._is_likely(phrase, each))
         if len(found) < (wanted or 1):
+            self.need_all_reached()
             raise Failure(f"{phrase}: the search found {len(found) or 'none'}{proviso}", final=True)
         return found[:wanted]
 
@@ -133,6 +140,7 @@ class Chooser:
         if not found and self._forgive(description.noun):
             return self._one(phrase, candidates, likely)
         if not found:
+            self.need_all_reached()
             raise Failure(f"{phrase} was not found, though every waypoint was searched", final=True)
         if description.needs_whole_scene:
             return found[0]
@@ -168,6 +176,8 @@ class Chooser:
 
     def _movable(self, phrase: str) -> list[Found]:
         found = [each for each in self._standing(phrase) if each.portable]
+        if self._memory.unreached and quantity(phrase) == 1:  # one that lay there all along is no stand-in
+            found = [each for each in found if not self._needs_no_moving(phrase, each)]
         if phrase.startswith(("another ", "the other ")):
             return [each for each in found if self._memory.item_at(each.spot) is None]
         return found
@@ -177,10 +187,14 @@ class Chooser:
         description = described(phrase)
         if self._memory.item_at(found.spot) is not None:
             return not description.any_one
-        moving = [aim for aim in self._plan.values() if aim.thing == phrase and aim.verb in MOVING]
-        if any(self.lies_at(found, aim.place) for aim in moving if aim.verb == "put"):
+        if self._needs_no_moving(phrase, found):
             return False
-        return found.out_of_place or not (moving and found.belongs and description.is_plain and not description.any_one)
+        must_stray = self.is_moved(phrase) and found.belongs and description.is_plain and not description.any_one
+        return found.out_of_place or not must_stray
+
+    def _needs_no_moving(self, phrase: str, found: Found) -> bool:
+        puts = (aim for aim in self._plan.values() if aim.thing == phrase and aim.verb == "put")
+        return any(self.lies_at(found, aim.place) for aim in puts)
 
     def lies_at(self, found: Found, place: str) -> bool:
         if place in (START, FLOOR, AWAY):

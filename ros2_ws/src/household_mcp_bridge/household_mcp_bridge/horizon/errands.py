@@ -6,9 +6,9 @@ from household_mcp_bridge.horizon.aims import AWAY, FLOOR, HOME, START, THIS_ROO
 from household_mcp_bridge.horizon.choosing import Chooser
 from household_mcp_bridge.horizon.handling import Hands
 from household_mcp_bridge.horizon.limits import has_door
-from household_mcp_bridge.horizon.looking import ROUGH_BOX_M, Eyes, Unusable
+from household_mcp_bridge.horizon.looking import ROUGH_BOX_M, Eyes, Unreached, Unusable
 from household_mcp_bridge.horizon.memory import Item, Memory, Spot
-from household_mcp_bridge.horizon.phrases import described, is_a, kinds_meant, may_be_carried, room_of
+from household_mcp_bridge.horizon.phrases import described, is_a, kinds_meant, may_be_carried, quantity, room_of
 from household_mcp_bridge.horizon.robot import Failure, Robot
 from household_mcp_bridge.horizon.search import Found, Search
 from xiao_hei_core.language.nouns import same_kind
@@ -37,9 +37,11 @@ class Errands:
             return self.go(aim.thing) if self.is_loose(aim.thing) else self._find(aim.thing)
         if aim.verb in ("open", "close"):
             return self._work_door(subtask_id, aim)
-        if aim.verb == "tidy":
-            return self._tidy(subtask_id, aim)
-        return self._put(subtask_id, aim) if aim.verb == "put" else self._take(subtask_id, aim)
+        done = {"tidy": self._tidy, "put": self._put}.get(aim.verb, self._take)(subtask_id, aim)
+        if aim.verb == "tidy" or quantity(aim.thing) is None:
+            self.chooser.need_all_reached()
+        self.memory.unreached.clear()
+        return done
 
     def go(self, place: str) -> str:
         if place == START:
@@ -123,6 +125,8 @@ class Errands:
         """Let the words that meant an object mean another."""
         memory = self.memory
         memory.ruled_out.append(unusable.spot)
+        if isinstance(unusable, Unreached):
+            memory.unreached.append(unusable.spot)
         memory.places = {words: spot for words, spot in memory.places.items() if not spot.is_same(unusable.spot)}
         for at, item in enumerate(memory.items):
             if item.now is unusable.spot:

@@ -76,7 +76,8 @@ class Executor:
         if progress.attempts and not (progress.begun and progress.begun.handed_out):
             self._note("resume", None, "a person resumed the run" if progress.asked else "taken up again")
         if progress.asked:
-            progress.asked, progress.misses, progress.drifts, progress.memory.ruled_out = False, {}, {}, []
+            progress.asked, progress.misses, progress.drifts = False, {}, {}
+            progress.memory.ruled_out, progress.memory.unreached = [], []
         try:
             progress.detector = self._worker.check_safety()
             arm = search.read_map()["can_manipulate"]

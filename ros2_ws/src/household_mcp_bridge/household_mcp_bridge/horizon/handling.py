@@ -4,12 +4,12 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from household_mcp_bridge.contract import Json
-from household_mcp_bridge.horizon.looking import Eyes, Full, Unusable
+from household_mcp_bridge.horizon.looking import Eyes, Full, Unreached, Unusable
 from household_mcp_bridge.horizon.memory import Item, Memory, Spot
 from household_mcp_bridge.horizon.robot import Failure, Robot, refusal, succeeded
 from household_mcp_bridge.horizon.search import Search
 
-_SLIPS = ("failed", "stopped")
+_SLIPS, _OUT_OF_REACH = ("failed", "stopped"), ("out_of_reach", "no_line_of_sight")
 
 
 class Hands:
@@ -49,7 +49,7 @@ class Hands:
         item.lost = robot.held is not None or reply.get("error_reason") == "stale_reference"
         never_there = reply.get("stage") == "nothing_there" and not item.now.exact and item.now.is_same(item.origin)
         if never_there or (reply.get("error_reason") == "not_pickupable" and reply.get("stage") not in _SLIPS):
-            raise Unusable(refusal(reply), item.now)
+            raise (Unreached if reply.get("stage") in _OUT_OF_REACH else Unusable)(refusal(reply), item.now)
         if succeeded(reply) and robot.held is None:
             raise Failure(f"the {item.now.category} slipped from the hand")
 

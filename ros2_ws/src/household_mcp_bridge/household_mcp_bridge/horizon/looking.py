@@ -25,6 +25,10 @@ class Full(Unusable):
     """This piece of furniture has no room."""
 
 
+class Unreached(Unusable):
+    """This thing is there and could be carried, but the arm cannot get at it."""
+
+
 class Look(NamedTuple):
     status: str  # seen, absent or hidden
     is_open: bool

@@ -111,6 +111,7 @@ class Memory(BaseModel):
     things: dict[str, list[int]] = {}  # the items that some words have come to mean
     places: dict[str, Spot] = {}
     ruled_out: list[Spot] = []
+    unreached: list[Spot] = []  # those of them that the present subtask meant to move, and the arm could not get at
     hand: int | None = None  # the item that the hand was last sent for
     meant_for: Spot | None = None  # and where it was to put that down
     ajar: list[Spot] = []  # doors that were opened in passing, and may still be open
