@@ -23,10 +23,10 @@ objects:
 SINK = 1
 
 
-@pytest.fixture
-def world(tmp_path, settings):
+@pytest.fixture(params=(0, 6, 8))  # with this noise, the detector calls the cabinets sinks too
+def world(request, tmp_path, settings):
     (tmp_path / "galley.yaml").write_text(GALLEY)
-    return open_world(str(tmp_path / "galley.yaml"), 0, "rgbd", settings)
+    return open_world(str(tmp_path / "galley.yaml"), request.param, "rgbd", settings)
 
 
 def test_a_sink_is_its_own_object_and_stands_where_its_hollow_is(world, detector):

@@ -13,7 +13,7 @@ from xiao_hei_core.scene.vocabulary import kind_of
 
 HOPELESS = 0.1  # neighbours seldom raise a confidence, so tracks below this are not even compared
 CREDIBLE = 0.4  # a track counts for or against its neighbours from this confidence
-BESIDE_M, BESIDE_ODDS, PART_ODDS = 0.35, 1.2, 2.0
+BESIDE_M, BESIDE_ODDS, PART_ODDS, ECHO_ODDS = 0.35, 1.2, 2.0, -3.0
 SAME_ROOM_M, FRONT_M, TELLTALE, ROOM_ODDS = 2.5, 0.9, 0.8, 0.9
 _ROOM_OF = {
     label: room
@@ -100,9 +100,17 @@ def _hints(track: Track, neighbours: Sequence[Track], room: str | None) -> dict[
         # The shade of a lamp is called what the whole is.
         part = max((each.belief.label_scores[label] for each in neighbours if _tops(each, track, label)), default=0)
         at_home = (1 if _ROOM_OF[label] == room else -1) if room and label in _ROOM_OF else 0
-        if beside or part or at_home:
-            hints[label] = BESIDE_ODDS * beside + PART_ODDS * part + ROOM_ODDS * at_home
+        echo = _echoes(track, neighbours, label)
+        if beside or part or at_home or echo:
+            hints[label] = BESIDE_ODDS * beside + PART_ODDS * part + ROOM_ODDS * at_home + ECHO_ODDS * echo
     return hints
+
+
+def _echoes(track: Track, neighbours: Sequence[Track], label: str) -> bool:
+    """With a sink in the picture, the detector also calls the cut-off units beside it sinks."""
+    if track.whole_views or not kind_of(label).set_in:
+        return False
+    return any(each.belief.label == label and each.whole_views for each in neighbours)
 
 
 def _tops(part: Track, whole: Track, label: str) -> bool:
