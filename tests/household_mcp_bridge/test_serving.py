@@ -10,6 +10,7 @@ import signal
 import subprocess
 import sys
 import threading
+import time
 from contextlib import contextmanager
 from dataclasses import replace
 
@@ -242,3 +243,19 @@ def test_bench_cleanup_gives_a_row_for_each_home_and_a_total(bedsit, capsys):
     row, total = map(json.loads, capsys.readouterr().out.splitlines())
     assert row["mess"] == [{"label": "cup", "from": "coffee table", "to": "kitchen sink", "restored": True}]
     assert (total["detector"], total["mess_restoration_rate"], total["successes"]) == ("sim-labels", 1, 1)
+
+
+def test_an_idle_host_wakes_though_a_signal_is_handled_past_the_end_of_its_wait():
+    dispatcher, needed_waking = Dispatcher(Goal("Wait.", "open-ended", "world-public-labels")), []
+    interrupt = threading.Timer(0.1, signal.pthread_kill, (threading.get_ident(), signal.SIGUSR1))
+    rescue = threading.Timer(30, dispatcher.read, (needed_waking.append,))
+    before = signal.signal(signal.SIGUSR1, lambda *_: time.sleep(0.4))
+    try:
+        interrupt.start()
+        rescue.start()
+        dispatcher.serve_next(None, wait_s=0.3)
+    finally:
+        rescue.cancel()
+        interrupt.join()
+        signal.signal(signal.SIGUSR1, before)
+    assert not needed_waking

@@ -41,7 +41,7 @@ class DetectorWorker:
         self._waiting: Job | None = None
         self._closed = False
         self._changed = threading.Condition()
-        self._done: queue.SimpleQueue[Detected | Exception] = queue.SimpleQueue()
+        self._done: queue.Queue[Detected | Exception] = queue.Queue()
         if not lockstep:
             threading.Thread(target=self._serve, name="detector", daemon=True).start()
 

@@ -35,7 +35,7 @@ class Dispatcher:
         self.resources = resources  # whether the map and the scene graph are offered beside the tools
         self.closed = threading.Event()
         self._household: Household | None = None
-        self._queue: queue.SimpleQueue[Job] = queue.SimpleQueue()
+        self._queue: queue.Queue[Job] = queue.Queue()
         self._open: list[Job] = []
         self._lock = threading.Lock()
 

@@ -122,7 +122,7 @@ def _on_cluster(calls: Sequence[Call], address: str) -> Outcomes:
         client = Client(address, timeout=CONNECT_S, set_as_default=False)
     except (OSError, ValueError, TypeError, RuntimeError) as error:
         raise InputError(f"no Dask scheduler answers at {address} ({error}); give one like tcp://host:8786") from None
-    finished: queue.SimpleQueue[Any] = queue.SimpleQueue()
+    finished: queue.Queue[Any] = queue.Queue()
     with client:
         pending = {client.submit(_attempt, call, pure=False): number for number, call in enumerate(calls)}
         for future in pending:

@@ -70,7 +70,7 @@ class Caller:
 
     def next_message(self, topic: str, kind: str, timeout_s: float) -> bytes | None:
         """None if there is none in time."""
-        node, heard = transport.Node(), queue.SimpleQueue[Any]()
+        node, heard = transport.Node(), queue.Queue[Any]()
         node.subscribe(message_class(kind), topic, heard.put)
         try:
             return bytes(heard.get(timeout=timeout_s).SerializeToString())
