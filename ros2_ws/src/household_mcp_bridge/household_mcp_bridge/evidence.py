@@ -45,6 +45,11 @@ def fallen_to(view: View, detection: Detection, size: Vector) -> Vector | None:
     return round(x, 3), round(y, 3), round(size[2] / 2, 3)
 
 
+def could_be_part_of(place: Vector, box: Box) -> bool:
+    """Whether a place is in the drum of a box."""
+    return bool(_drum(np.asarray(place), box)[0])
+
+
 def afresh(view: View, detections: Sequence[Detection]) -> list[SceneObject]:
     """The objects as this picture alone gives them."""
     mapper = Mapper()

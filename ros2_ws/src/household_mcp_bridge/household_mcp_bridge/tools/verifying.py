@@ -121,6 +121,8 @@ def _on_the_floor(state: State, thing: SceneObject, first: Observation, others: 
             place = evidence.fallen_to(view, detection, thing.size)
             if place is None or pose.distance_to(place) > FALLEN_M or _is_at_an_edge(observation, detection):
                 continue
+            if evidence.could_be_part_of(place, thing.box):  # a glimpse of its corner, and no sign of a fall
+                continue
             if all(math.dist(place, each.position) > max(SAME_PLACE_M, *np.divide(each.size, 2)) for each in others):
                 if thing.label in detection.scores:
                     return place
