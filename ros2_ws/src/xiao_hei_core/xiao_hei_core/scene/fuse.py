@@ -13,7 +13,7 @@ from xiao_hei_core.scene.cloud import Cloud
 from xiao_hei_core.scene.lift import MAX_RANGE_M, Sighting
 from xiao_hei_core.scene.track import Track, weight_of
 from xiao_hei_core.scene.vocabulary import one_set_in_other
-from xiao_hei_core.sensing.detection import box_ious
+from xiao_hei_core.sensing.detection import box_overlaps
 from xiao_hei_core.sensing.views import View
 
 TILE_M = 2.0  # tracks are filed by tile, so that a frame costs the same in a home of any size
@@ -129,8 +129,7 @@ def _carve(expected: Expected, sighting: Sighting, weight: float) -> Track:
 
 def _note_rivals(detected: Sequence[tuple[Track, Sighting]]) -> None:
     boxes = np.array([sighting.box for _, sighting in detected]).reshape(-1, 4)
-    ious, areas = box_ious(boxes, boxes), (boxes[:, 2:] - boxes[:, :2]).prod(axis=1)
-    shared = ious / (1 + ious) * np.add.outer(areas, areas)
+    shared, areas = box_overlaps(boxes, boxes), (boxes[:, 2:] - boxes[:, :2]).prod(axis=1)
     places = [track.belief.box.position for track, _ in detected]
     for first, second in np.argwhere(shared < RIVAL_OVERLAP * np.minimum.outer(areas, areas)).tolist():
         if math.dist(places[first], places[second]) < 1.5:

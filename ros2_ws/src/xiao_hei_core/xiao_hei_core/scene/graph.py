@@ -7,13 +7,12 @@ import shapely
 
 from xiao_hei_core.scene.box import Box
 from xiao_hei_core.scene.model import Relation, Scene, SceneObject
+from xiao_hei_core.scene.vocabulary import kind_of
 
 NEAR_M = 0.5  # between footprints
 MOST_NEAR = 4
 RESTING_M = 0.1  # how far above its support's top an object's bottom may seem to be
 COVERED = 0.5  # of an object's footprint, by its support's
-# Their boxes take in backs and headboards, so what lies on them is inside the box.
-_SEATS = frozenset({"sofa", "armchair", "chair", "office chair", "bench", "bed", "desk", "sink", "stove"})
 
 
 def scene_graph(scene: Scene) -> nx.MultiDiGraph:
@@ -59,7 +58,7 @@ def _relations(objects: Sequence[SceneObject]) -> Iterator[tuple[int, int, str]]
             (other for other in others if _holds(other.box, thing.box)), key=lambda o: o.box.bottom, default=None
         )
         if support is not None:
-            inside = thing.box.top < support.box.top and support.label not in _SEATS
+            inside = thing.box.top < support.box.top and kind_of(support.label).contains
             yield thing.object_id, support.object_id, "in" if inside else "on"
         beside = [other for other in others if other is not support and not _holds(thing.box, other.box)]
         for other in sorted(beside, key=lambda o: o.box.footprint.distance(thing.box.footprint))[:MOST_NEAR]:

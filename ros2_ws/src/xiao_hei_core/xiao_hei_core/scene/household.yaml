@@ -2,89 +2,162 @@
 #
 #   long, short, tall   the usual range of the longer side, the shorter side and the height
 #   place               floor: stands on the floor       surface: stands on furniture
-#                       wall: hangs on a wall            any: on the floor or on furniture
+#                       wall: hangs                      any: on the floor or on furniture
+#   also                other forms that it takes, each with its own sizes and place
 #   prompts             what the detector is asked for, where the label alone is not enough
 #   holds               small things are put on it, so its top is worth a close look
-#   set_in              the kind into whose top it is sunk; a detection of that top stands for all down to the floor
-#   also                other forms that it takes, each with its own sizes and place
+#   roomy               other things lie in plain view within its box, and are no parts of it
+#   contains            what is within its box is "in" it, not "on" it
+#   set_in              the kinds into whose top it is sunk; a detection of that top stands for all down to the floor
+#   tucks_under         the kinds that it is pushed under
+#   pane                depth passes through it or is reflected, so nothing that shows in it is mapped
 #   beside              kinds that it is often found right next to, or under
-sofa: {long: [1.3, 3.2], short: [0.7, 1.7], tall: [0.6, 1.1], place: floor, prompts: [sofa, couch], holds: true}
-armchair: {long: [0.65, 1.15], short: [0.6, 1.05], tall: [0.65, 1.15], place: floor, holds: true}
-chair: {long: [0.42, 0.65], short: [0.38, 0.58], tall: [0.72, 1.1], place: floor, beside: [dining table]}
-office chair: {long: [0.55, 0.75], short: [0.5, 0.72], tall: [0.85, 1.3], place: floor, beside: [desk]}
-stool: {long: [0.28, 0.52], short: [0.28, 0.48], tall: [0.35, 0.9], place: floor}
-bench: {long: [0.9, 2.0], short: [0.3, 0.65], tall: [0.38, 0.9], place: floor, holds: true}
-ottoman: {long: [0.35, 1.0], short: [0.35, 0.8], tall: [0.3, 0.52], place: floor, prompts: [ottoman, footstool]}
-dining table: {long: [0.85, 2.4], short: [0.7, 1.3], tall: [0.7, 0.82], place: floor, holds: true, beside: [chair, plate, bowl]}
-coffee table: {long: [0.6, 1.4], short: [0.45, 1.0], tall: [0.28, 0.55], place: floor, holds: true}
-desk: {long: [0.9, 1.9], short: [0.5, 0.85], tall: [0.7, 0.85], place: floor, holds: true, beside: [office chair, monitor, keyboard, laptop]}
-nightstand: {long: [0.35, 0.65], short: [0.3, 0.52], tall: [0.38, 0.72], place: floor, holds: true, beside: [bed]}
-bed: {long: [1.9, 2.4], short: [0.9, 2.1], tall: [0.45, 1.35], place: floor, holds: true}
-cabinet: {long: [0.42, 2.0], short: [0.3, 0.6], tall: [0.65, 1.85], place: floor, prompts: [cabinet, cupboard], holds: true}
-kitchen cabinet: {long: [0.4, 1.3], short: [0.4, 0.7], tall: [0.8, 0.98], place: floor, holds: true,
-  beside: [stove, sink, microwave, toaster, coffee maker, kettle, dishwasher, kitchen cabinet],
-  also: [{long: [0.4, 1.3], short: [0.28, 0.45], tall: [0.5, 0.95], place: wall}]}
-dresser: {long: [0.6, 1.7], short: [0.38, 0.6], tall: [0.7, 1.3], place: floor, prompts: [dresser, chest of drawers], holds: true}
-wardrobe: {long: [0.8, 2.4], short: [0.48, 0.72], tall: [1.7, 2.4], place: floor}
-bookshelf: {long: [0.55, 2.0], short: [0.22, 0.45], tall: [0.9, 2.3], place: floor, prompts: [bookshelf, bookcase], holds: true}
-tv stand: {long: [0.9, 2.2], short: [0.35, 0.6], tall: [0.3, 0.68], place: floor, holds: true, beside: [tv]}
-refrigerator: {long: [0.55, 1.0], short: [0.52, 0.82], tall: [1.3, 2.05], place: floor}
-stove: {long: [0.55, 1.0], short: [0.5, 0.72], tall: [0.82, 1.15], place: floor, prompts: [stove, oven]}
+#   room                the one kind of room that it belongs in
+#   marks               its votes for the name of the room that it stands in
+sofa: {long: [1.3, 3.2], short: [0.7, 1.7], tall: [0.6, 1.1], place: floor, prompts: [sofa, couch], holds: true,
+  roomy: true, room: living room, marks: {living room: 4}}
+armchair: {long: [0.65, 1.15], short: [0.6, 1.05], tall: [0.65, 1.15], place: floor, holds: true, roomy: true,
+  marks: {living room: 1}}
+chair: {long: [0.42, 0.65], short: [0.38, 0.58], tall: [0.72, 1.1], place: floor, tucks_under: [dining table, desk],
+  beside: [dining table]}
+office chair: {long: [0.55, 0.75], short: [0.5, 0.72], tall: [0.85, 1.3], place: floor,
+  tucks_under: [dining table, desk], beside: [desk], marks: {office: 2}}
+stool: {long: [0.28, 0.52], short: [0.28, 0.48], tall: [0.35, 0.9], place: floor, prompts: [stool, bar stool],
+  tucks_under: [dining table, desk]}
+bench: {long: [0.9, 2.0], short: [0.3, 0.65], tall: [0.38, 0.9], place: floor, holds: true, roomy: true}
+ottoman: {long: [0.35, 1.15], short: [0.35, 1.0], tall: [0.3, 0.52], place: floor, prompts: [ottoman, footstool]}
+dining table: {long: [0.85, 2.4], short: [0.7, 1.3], tall: [0.7, 0.82], place: floor,
+  holds: true, roomy: true, beside: [chair, plate, bowl], marks: {dining room: 2},
+  also: [{long: [0.9, 2.6], short: [0.45, 0.9], tall: [0.9, 1.15], place: floor}]}
+coffee table: {long: [0.6, 1.4], short: [0.45, 1.0], tall: [0.28, 0.55], place: floor, holds: true, roomy: true,
+  room: living room, marks: {living room: 2}}
+side table: {long: [0.35, 0.8], short: [0.3, 0.6], tall: [0.42, 0.75], place: floor, prompts: [side table, end table],
+  holds: true, roomy: true, beside: [sofa, armchair]}
+desk: {long: [0.9, 1.9], short: [0.5, 0.85], tall: [0.7, 0.85], place: floor, holds: true, roomy: true,
+  beside: [office chair, monitor, keyboard, laptop], marks: {office: 2}}
+nightstand: {long: [0.35, 0.65], short: [0.3, 0.52], tall: [0.38, 0.78], place: floor, holds: true, beside: [bed],
+  room: bedroom, marks: {bedroom: 1}}
+bed: {long: [1.9, 2.4], short: [0.9, 2.1], tall: [0.45, 1.35], place: floor, holds: true, roomy: true, room: bedroom,
+  marks: {bedroom: 5}}
+cabinet: {long: [0.42, 2.0], short: [0.3, 0.6], tall: [0.65, 2.2], place: floor, prompts: [cabinet, cupboard],
+  holds: true, contains: true}
+kitchen cabinet: {long: [0.4, 2.0], short: [0.4, 0.7], tall: [0.8, 0.98], place: floor, holds: true, contains: true,
+  beside: [stove, sink, microwave, toaster, coffee maker, kettle, dishwasher, kitchen cabinet], room: kitchen,
+  marks: {kitchen: 1}, also: [{long: [0.4, 2.0], short: [0.28, 0.45], tall: [0.4, 1.05], place: wall}]}
+bathroom vanity: {long: [0.5, 1.9], short: [0.4, 0.65], tall: [0.72, 0.95], place: floor, holds: true, contains: true,
+  beside: [toilet, mirror], room: bathroom}
+dresser: {long: [0.6, 1.7], short: [0.38, 0.6], tall: [0.7, 1.3], place: floor, prompts: [dresser, chest of drawers],
+  holds: true, contains: true, marks: {bedroom: 1}}
+wardrobe: {long: [0.8, 2.4], short: [0.48, 0.72], tall: [1.7, 2.4], place: floor, contains: true, room: bedroom,
+  marks: {bedroom: 1}}
+bookshelf: {long: [0.55, 3.0], short: [0.22, 0.45], tall: [0.9, 2.3], place: floor, prompts: [bookshelf, bookcase],
+  holds: true, roomy: true, contains: true}
+shelf: {long: [0.4, 2.0], short: [0.12, 0.45], tall: [0.03, 0.9], place: wall, prompts: [wall shelf], holds: true,
+  roomy: true, also: [{long: [0.5, 2], short: [0.25, 0.5], tall: [0.4, 2.1], place: floor}]}
+tv stand: {long: [0.9, 2.2], short: [0.35, 0.6], tall: [0.3, 0.68], place: floor, holds: true, contains: true,
+  beside: [tv], room: living room, marks: {living room: 1}}
+refrigerator: {long: [0.55, 1.0], short: [0.52, 0.82], tall: [1.3, 2.05], place: floor, contains: true, room: kitchen,
+  marks: {kitchen: 3}, also: [{long: [0.45, 0.6], short: [0.42, 0.6], tall: [0.5, 0.9], place: floor}]}
+stove: {long: [0.55, 1.0], short: [0.5, 0.72], tall: [0.82, 1.15], place: floor, prompts: [stove, oven], room: kitchen,
+  marks: {kitchen: 3}}
+range hood: {long: [0.55, 1.0], short: [0.35, 0.6], tall: [0.12, 0.9], place: wall, beside: [stove], room: kitchen}
 sink: {long: [0.45, 1.4], short: [0.38, 0.68], tall: [0.78, 1.25], place: floor, prompts: [sink, washbasin],
-  holds: true, set_in: kitchen cabinet}
-microwave: {long: [0.42, 0.65], short: [0.3, 0.48], tall: [0.24, 0.4], place: surface}
-dishwasher: {long: [0.55, 0.68], short: [0.45, 0.65], tall: [0.8, 0.92], place: floor}
-washing machine: {long: [0.56, 0.72], short: [0.5, 0.68], tall: [0.8, 1.05], place: floor}
-toilet: {long: [0.55, 0.82], short: [0.35, 0.52], tall: [0.4, 0.95], place: floor}
-bathtub: {long: [1.4, 2.0], short: [0.68, 1.0], tall: [0.45, 0.85], place: floor}
+  holds: true, set_in: [kitchen cabinet, bathroom vanity], marks: {bathroom: 1}}
+faucet: {long: [0.1, 0.35], short: [0.04, 0.25], tall: [0.1, 0.45], place: surface, beside: [sink, bathtub]}
+microwave: {long: [0.42, 0.65], short: [0.3, 0.48], tall: [0.24, 0.4], place: surface,
+  prompts: [microwave oven, toaster oven], contains: true, room: kitchen, marks: {kitchen: 1}}
+dishwasher: {long: [0.55, 0.68], short: [0.45, 0.65], tall: [0.8, 0.92], place: floor, contains: true, room: kitchen,
+  marks: {kitchen: 2}}
+washing machine: {long: [0.56, 0.72], short: [0.5, 0.68], tall: [0.8, 1.05], place: floor, contains: true,
+  marks: {bathroom: 1}}
+toilet: {long: [0.55, 0.82], short: [0.35, 0.52], tall: [0.4, 0.95], place: floor, room: bathroom, marks: {bathroom: 4}}
+bathtub: {long: [1.4, 2.0], short: [0.68, 1.0], tall: [0.45, 0.85], place: floor, roomy: true, contains: true,
+  room: bathroom, marks: {bathroom: 4}}
+shower: {long: [0.75, 1.6], short: [0.7, 1.2], tall: [1.7, 2.3], place: floor, prompts: [shower stall], roomy: true,
+  contains: true, room: bathroom, marks: {bathroom: 3}}
+toilet paper: {long: [0.1, 0.16], short: [0.09, 0.14], tall: [0.09, 0.14], place: any, beside: [toilet], room: bathroom}
+soap dispenser: {long: [0.05, 0.14], short: [0.05, 0.12], tall: [0.12, 0.26], place: surface, beside: [sink]}
+radiator: {long: [0.4, 2.0], short: [0.06, 0.25], tall: [0.4, 1.2], place: any}
+fireplace: {long: [0.8, 2.0], short: [0.15, 0.7], tall: [0.8, 1.5], place: floor}
 tv: {long: [0.65, 1.6], short: [0.16, 0.3], tall: [0.45, 1.0], place: surface, prompts: [television],
-  beside: [tv stand], also: [{long: [0.7, 1.7], short: [0.04, 0.12], tall: [0.42, 1.0], place: wall}]}
-monitor: {long: [0.36, 0.7], short: [0.12, 0.25], tall: [0.32, 0.55], place: surface, prompts: [computer monitor], beside: [desk, keyboard]}
+  beside: [tv stand], marks: {living room: 1},
+  also: [{long: [0.7, 1.7], short: [0.04, 0.12], tall: [0.42, 1.0], place: wall}]}
+monitor: {long: [0.36, 0.7], short: [0.12, 0.25], tall: [0.32, 0.55], place: surface, prompts: [computer monitor],
+  beside: [desk, keyboard], marks: {office: 1}}
 laptop: {long: [0.28, 0.42], short: [0.22, 0.36], tall: [0.16, 0.3], place: surface}
-keyboard: {long: [0.3, 0.5], short: [0.11, 0.22], tall: [0.015, 0.05], place: surface, prompts: [computer keyboard]}
+keyboard: {long: [0.3, 0.5], short: [0.11, 0.22], tall: [0.015, 0.05], place: surface, prompts: [computer keyboard],
+  marks: {office: 1}}
+printer: {long: [0.35, 0.6], short: [0.3, 0.55], tall: [0.15, 0.5], place: surface}
 speaker: {long: [0.12, 0.42], short: [0.1, 0.35], tall: [0.18, 1.15], place: any, prompts: [loudspeaker]}
 phone: {long: [0.12, 0.26], short: [0.06, 0.22], tall: [0.01, 0.2], place: surface, prompts: [telephone, mobile phone]}
 remote: {long: [0.14, 0.25], short: [0.04, 0.07], tall: [0.015, 0.035], place: surface, prompts: [remote control]}
 lamp: {long: [0.15, 0.48], short: [0.13, 0.42], tall: [0.28, 0.75], place: surface, prompts: [table lamp]}
 floor lamp: {long: [0.25, 0.7], short: [0.25, 0.55], tall: [1.2, 1.95], place: floor}
+ceiling light: {long: [0.15, 0.9], short: [0.15, 0.8], tall: [0.06, 0.9], place: wall,
+  prompts: [pendant lamp, ceiling light]}
 potted plant: {long: [0.15, 1.0], short: [0.15, 0.9], tall: [0.2, 1.8], place: any, prompts: [potted plant, houseplant]}
 vase: {long: [0.08, 0.32], short: [0.08, 0.3], tall: [0.15, 0.6], place: surface}
-picture: {long: [0.25, 1.4], short: [0.02, 0.05], tall: [0.25, 1.1], place: wall, prompts: [painting, picture frame],
+picture: {long: [0.25, 1.4], short: [0.02, 0.05], tall: [0.25, 1.1], place: wall,
+  prompts: [picture frame, painting, poster],
   also: [{long: [0.1, 0.3], short: [0.04, 0.14], tall: [0.12, 0.32], place: surface}]}
-mirror: {long: [0.35, 1.2], short: [0.02, 0.08], tall: [0.45, 1.7], place: wall}
+mirror: {long: [0.35, 1.9], short: [0.02, 0.08], tall: [0.45, 1.7], place: wall, pane: true}
+whiteboard: {long: [0.6, 3.0], short: [0.02, 0.06], tall: [0.5, 1.4], place: wall}
 clock: {long: [0.2, 0.5], short: [0.03, 0.08], tall: [0.2, 0.55], place: wall,
   also: [{long: [0.08, 0.3], short: [0.05, 0.14], tall: [0.07, 0.3], place: surface}]}
-window: {long: [0.5, 2.5], short: [0.05, 0.2], tall: [0.7, 2.0], place: wall}
-door: {long: [0.7, 1.1], short: [0.04, 0.2], tall: [1.9, 2.3], place: floor}
-curtain: {long: [0.4, 3.0], short: [0.06, 0.25], tall: [1.2, 2.7], place: wall}
-pillow: {long: [0.32, 0.7], short: [0.12, 0.5], tall: [0.1, 0.5], place: surface, prompts: [pillow, cushion]}
-towel: {long: [0.25, 0.5], short: [0.15, 0.4], tall: [0.03, 0.2], place: surface,
+window: {long: [0.5, 2.5], short: [0.05, 0.2], tall: [0.45, 2.0], place: wall, pane: true}
+door: {long: [0.65, 1.1], short: [0.04, 0.2], tall: [1.85, 2.3], place: floor}
+curtain: {long: [0.4, 4.0], short: [0.06, 0.25], tall: [1.0, 2.7], place: wall}
+shower curtain: {long: [0.4, 1.9], short: [0.06, 0.35], tall: [1.5, 2.1], place: wall, beside: [bathtub],
+  room: bathroom}
+blinds: {long: [0.5, 2.5], short: [0.03, 0.12], tall: [0.6, 2.0], place: wall, prompts: [window blinds]}
+stairs: {long: [1, 4], short: [0.7, 1.5], tall: [0.5, 2.8], place: floor, prompts: [staircase]}
+pillow: {long: [0.32, 0.8], short: [0.12, 0.5], tall: [0.1, 0.5], place: surface, prompts: [pillow, cushion]}
+blanket: {long: [0.5, 2.2], short: [0.35, 1.6], tall: [0.03, 0.5], place: surface}
+clothes: {long: [0.3, 1.2], short: [0.1, 0.7], tall: [0.05, 1.3], place: any, prompts: [clothes, jacket]}
+towel: {long: [0.25, 0.5], short: [0.15, 0.4], tall: [0.03, 0.2], place: surface, marks: {bathroom: 1},
   also: [{long: [0.25, 0.75], short: [0.04, 0.14], tall: [0.3, 0.9], place: wall}]}
 book: {long: [0.17, 0.32], short: [0.11, 0.24], tall: [0.015, 0.07], place: surface,
   also: [{long: [0.12, 0.24], short: [0.025, 0.07], tall: [0.17, 0.32], place: surface}]}
 cup: {long: [0.07, 0.15], short: [0.065, 0.12], tall: [0.06, 0.14], place: surface, prompts: [cup, mug]}
 bottle: {long: [0.055, 0.11], short: [0.05, 0.11], tall: [0.16, 0.36], place: surface}
 wine glass: {long: [0.06, 0.11], short: [0.06, 0.11], tall: [0.13, 0.25], place: surface}
-bowl: {long: [0.12, 0.34], short: [0.12, 0.32], tall: [0.05, 0.15], place: surface}
+bowl: {long: [0.12, 0.34], short: [0.12, 0.32], tall: [0.05, 0.15], place: surface, contains: true}
 plate: {long: [0.17, 0.32], short: [0.17, 0.3], tall: [0.015, 0.04], place: surface}
-kettle: {long: [0.17, 0.3], short: [0.13, 0.24], tall: [0.14, 0.3], place: surface, prompts: [kettle, teapot]}
-toaster: {long: [0.22, 0.4], short: [0.14, 0.28], tall: [0.16, 0.25], place: surface}
-coffee maker: {long: [0.18, 0.42], short: [0.15, 0.34], tall: [0.25, 0.45], place: surface}
-pot: {long: [0.2, 0.45], short: [0.16, 0.32], tall: [0.08, 0.25], place: surface, prompts: [cooking pot]}
+kettle: {long: [0.17, 0.3], short: [0.13, 0.24], tall: [0.14, 0.3], place: surface, prompts: [kettle, teapot],
+  room: kitchen}
+toaster: {long: [0.22, 0.4], short: [0.14, 0.28], tall: [0.16, 0.25], place: surface, room: kitchen,
+  marks: {kitchen: 1}}
+coffee maker: {long: [0.18, 0.42], short: [0.15, 0.34], tall: [0.25, 0.45], place: surface, room: kitchen}
+pot: {long: [0.2, 0.45], short: [0.16, 0.32], tall: [0.08, 0.25], place: surface, prompts: [cooking pot],
+  contains: true, room: kitchen}
+dish rack: {long: [0.35, 0.6], short: [0.28, 0.45], tall: [0.1, 0.4], place: surface, contains: true, beside: [sink],
+  room: kitchen}
+paper towel: {long: [0.1, 0.16], short: [0.1, 0.16], tall: [0.22, 0.32], place: surface, prompts: [paper towel roll]}
 apple: {long: [0.065, 0.1], short: [0.065, 0.1], tall: [0.06, 0.1], place: surface}
 orange: {long: [0.065, 0.1], short: [0.065, 0.1], tall: [0.06, 0.1], place: surface, prompts: [orange fruit]}
 banana: {long: [0.15, 0.24], short: [0.04, 0.12], tall: [0.03, 0.07], place: surface}
-trash can: {long: [0.22, 0.48], short: [0.2, 0.42], tall: [0.25, 0.8], place: floor}
-laundry basket: {long: [0.35, 0.7], short: [0.3, 0.5], tall: [0.25, 0.75], place: floor, prompts: [laundry basket, basket]}
-toy bin: {long: [0.4, 0.9], short: [0.3, 0.55], tall: [0.28, 0.6], place: floor, prompts: [toy bin, toy box]}
-box: {long: [0.15, 0.7], short: [0.1, 0.5], tall: [0.08, 0.5], place: any, prompts: [cardboard box]}
+trash can: {long: [0.22, 0.48], short: [0.17, 0.45], tall: [0.25, 0.8], place: floor, prompts: [trash can, waste bin],
+  contains: true}
+laundry basket: {long: [0.35, 0.7], short: [0.3, 0.5], tall: [0.25, 0.75], place: floor,
+  prompts: [laundry basket, laundry hamper], contains: true}
+toy bin: {long: [0.4, 0.9], short: [0.3, 0.55], tall: [0.28, 0.6], place: floor, prompts: [toy bin, toy box],
+  contains: true}
+box: {long: [0.15, 0.7], short: [0.1, 0.5], tall: [0.08, 0.5], place: any, prompts: [cardboard box], contains: true}
+tissue box: {long: [0.11, 0.27], short: [0.1, 0.14], tall: [0.06, 0.15], place: surface}
 teddy bear: {long: [0.15, 0.45], short: [0.12, 0.38], tall: [0.18, 0.55], place: any}
 toy: {long: [0.1, 0.5], short: [0.06, 0.35], tall: [0.06, 0.4], place: any}
 ball: {long: [0.1, 0.28], short: [0.1, 0.28], tall: [0.1, 0.28], place: any}
 shoe: {long: [0.22, 0.34], short: [0.08, 0.28], tall: [0.07, 0.25], place: floor}
 backpack: {long: [0.28, 0.45], short: [0.15, 0.32], tall: [0.35, 0.55], place: any}
+bag: {long: [0.25, 0.6], short: [0.1, 0.35], tall: [0.2, 0.5], place: any, prompts: [handbag, shopping bag],
+  contains: true}
+suitcase: {long: [0.35, 0.8], short: [0.2, 0.5], tall: [0.25, 0.85], place: floor, contains: true}
+bicycle: {long: [1.3, 1.9], short: [0.35, 0.7], tall: [0.85, 1.15], place: floor}
+vacuum cleaner: {long: [0.25, 0.55], short: [0.2, 0.4], tall: [0.3, 1.25], place: floor}
 guitar: {long: [0.3, 0.45], short: [0.08, 0.38], tall: [0.9, 1.2], place: floor}
 piano: {long: [1.3, 2.0], short: [0.5, 1.5], tall: [0.9, 1.4], place: floor}
 candle: {long: [0.04, 0.15], short: [0.04, 0.15], tall: [0.06, 0.4], place: surface}
 fan: {long: [0.25, 0.55], short: [0.18, 0.45], tall: [0.3, 1.4], place: any, prompts: [electric fan]}
 person: {long: [0.4, 0.8], short: [0.25, 0.6], tall: [1.1, 1.95], place: floor}
+cat: {long: [0.3, 0.65], short: [0.14, 0.35], tall: [0.14, 0.4], place: any}
+dog: {long: [0.4, 1.1], short: [0.18, 0.5], tall: [0.2, 0.85], place: any}

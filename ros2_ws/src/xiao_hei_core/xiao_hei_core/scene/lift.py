@@ -35,6 +35,7 @@ class Sighting:
     """One object, as one view shows it."""
 
     scores: Mapping[str, float]
+    second_opinion: Mapping[str, float]
     score: float  # that it is an object at all
     box: Array  # in the view's depth pixels
     points: Array
@@ -112,6 +113,7 @@ def _lift_one(view: View, detection: Detection, box: Array, claimed_by: Array) -
         _claim(claimed_by, view.depth, box, depths)
     return Sighting(
         scores=detection.scores,
+        second_opinion=detection.second_opinion,
         score=detection.strength,
         box=box,
         points=patch.points[rows, columns],

@@ -1,16 +1,20 @@
 """Which kind an object is, from what the detector called it and from its size and place."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from xiao_hei_core.scene.box import Box
-from xiao_hei_core.scene.vocabulary import Kind, Range, household, kind_of
+from xiao_hei_core.scene.vocabulary import NO_OBJECT, Kind, Range, household, kind_of
 
 SHARPNESS = 1.8  # a mean over many views is surer than one score, though the views share their mistakes
 UNNAMED_MISFIT = 1.0  # a noun from a question fits any size, which must not put it above the kinds that really fit
 KEPT_SHARE, KEPT_LABELS = 0.002, 6  # a faint second name still points to the likeliest place when nothing has the first
 # How far a measured side may fall under and over a kind's range, as the deviation of its logarithm.
 LONG_SPREAD, SHORT_SPREAD, TOP_SPREAD, TALL_SPREAD = (0.28, 0.14), (2.0, 0.25), (0.11, 0.13), (0.25, 0.16)
+OPINION_POWER, OPINION_DOUBT = 0.6, 0.5  # beside the detector's 1; reached as the looks outnumber the doubt
+UNSCORED, UNMENTIONED = 0.005, 0.002  # what a label has that the detector or an opinion left out
+
+Opinions = Sequence[tuple[float, Mapping[str, float]]]
 
 
 def best_form(seen: Box, kind: Kind) -> Kind:
@@ -24,10 +28,31 @@ def misfit(seen: Box, kind: Kind) -> float:
     cost = _outside(long, kind.long, *LONG_SPREAD) + _outside(short, kind.short, *SHORT_SPREAD)
     cost += _outside(seen.top, kind.tall, *TOP_SPREAD) if on_floor else _outside(tall, kind.tall, *TALL_SPREAD)
     if on_floor:
-        cost += min(3.0, (max(0.0, seen.bottom - 0.3) / 0.45) ** 2) * (kind.set_in is None)
+        cost += min(3.0, (max(0.0, seen.bottom - 0.3) / 0.45) ** 2) * (not kind.set_in)
     elif kind.place != "any" and seen.bottom < (0.12 if kind.place == "surface" else 0.6):
         cost += 1.0 if kind.place == "surface" else 2.0
     return cost
+
+
+def with_opinions(scores: Mapping[str, float], opinions: Opinions) -> dict[str, float]:
+    """The detector's scores, shared out anew in the light of second opinions."""
+    if not opinions:
+        return dict(scores)
+    power, floor = OPINION_POWER * len(opinions) / (len(opinions) + OPINION_DOUBT), UNSCORED * max(scores.values())
+    labels = dict.fromkeys([*scores, *(label for _, each in opinions for label in each if label != NO_OBJECT)])
+    # A noun from a question may be newer than the opinions, which then say nothing against it.
+    least = {label: 0.0 if label in household() else scores.get(label, 0) / sum(scores.values()) for label in labels}
+    joint = {
+        label: (scores.get(label, 0) + floor) * max(least[label], backing(label, opinions)) ** power for label in labels
+    }
+    scale = sum(scores.values()) / sum(joint.values())
+    return {label: scale * value for label, value in joint.items()}
+
+
+def backing(label: str, opinions: Opinions) -> float:
+    """A label's share of the second opinions. Their geometric mean would let one look at an occluder veto it."""
+    total = sum(weight * math.sqrt(each.get(label, 0) + UNMENTIONED) for weight, each in opinions)
+    return (total / sum(weight for weight, _ in opinions)) ** 2
 
 
 def label_odds(scores: Mapping[str, float], seen: Box) -> dict[str, float]:

@@ -1,6 +1,7 @@
 """Rooms, cut from the grid at its doorways and named by what stands in them."""
 
 from collections import Counter
+from collections import Counter
 from collections.abc import Sequence
 from itertools import compress
 from typing import NamedTuple
@@ -12,19 +13,13 @@ from scipy import ndimage
 from xiao_hei_core.geometry import Array
 from xiao_hei_core.navigation.grid import OccupancyGrid
 from xiao_hei_core.scene.model import Room
+from xiao_hei_core.scene.vocabulary import kind_of
 
 CELL_M = 0.1
 WIDEST_DOOR_M, WIDEST_ARCH_M = 1.25, 1.9
 SMALLEST_CORE_M2 = 0.15  # of floor that is further than half a door from every wall
 NAMING_VOTES, UNNAMED = 2, "room"
-_TELLTALES = {
-    "kitchen": {"refrigerator": 3, "stove": 3, "dishwasher": 2, "microwave": 1, "kitchen cabinet": 1, "toaster": 1},
-    "bathroom": {"toilet": 4, "bathtub": 4, "washing machine": 1, "towel": 1, "sink": 1},
-    "bedroom": {"bed": 5, "wardrobe": 1, "nightstand": 1, "dresser": 1},
-    "living room": {"sofa": 4, "coffee table": 2, "tv": 1, "tv stand": 1, "armchair": 1},
-    "office": {"desk": 2, "office chair": 2, "monitor": 1, "keyboard": 1},
-    "dining room": {"dining table": 2},
-}
+ROOM_NAMES = "kitchen", "bathroom", "bedroom", "living room", "office", "dining room"  # the first wins a tie
 
 
 class Space(NamedTuple):
@@ -98,7 +93,9 @@ def _within(outline: shapely.Polygon, labels: Sequence[str], places: Sequence[Se
 
 
 def _name(labels: set[str]) -> str:
-    votes = {name: sum(weights.get(label, 0) for label in labels) for name, weights in _TELLTALES.items()}
+    votes = Counter(dict.fromkeys(ROOM_NAMES, 0))
+    for label in labels:
+        votes.update(dict(kind_of(label).marks))
     best = max(votes, key=votes.__getitem__)
     return best if votes[best] >= NAMING_VOTES else UNNAMED
 

@@ -15,20 +15,8 @@ HOPELESS = 0.1  # neighbours seldom raise a confidence, so tracks below this are
 CREDIBLE = 0.4  # a track counts for or against its neighbours from this confidence
 BESIDE_M, BESIDE_ODDS, PART_ODDS, ECHO_ODDS = 0.35, 1.2, 2.0, -3.0
 SAME_ROOM_M, FRONT_M, TELLTALE, ROOM_ODDS = 2.5, 0.9, 0.8, 0.9
-_ROOM_OF = {
-    label: room
-    for room, labels in {
-        "kitchen": ("refrigerator", "stove", "dishwasher", "microwave", "toaster", "coffee maker", "kettle", "pot"),
-        "bathroom": ("toilet", "bathtub"),
-        "bedroom": ("bed", "wardrobe", "nightstand"),
-        "living room": ("sofa", "coffee table", "tv stand"),
-    }.items()
-    for label in labels
-} | {"kitchen cabinet": "kitchen"}
 TUCKED_SHARE = 0.6, 0.9
 SKIN_M = 0.03  # a handle or a screen lies on a box's face, or just outside it
-_ROOMY = frozenset({"sofa", "armchair", "bed", "bench", "bookshelf", "bathtub", "dining table", "desk", "coffee table"})
-_SEATS = frozenset({"chair", "office chair", "stool"})  # which are tucked under tables
 
 
 class Selector:
@@ -71,7 +59,7 @@ def _neighbours(tracks: Sequence[Track]) -> list[list[Track]]:
 
 def _rooms(tracks: Sequence[Track]) -> list[str | None]:
     """For each, the kind of room that the nearest other telltale object stands for."""
-    telltales = [each for each in tracks if each.belief.label in _ROOM_OF and _sure(each)]
+    telltales = [each for each in tracks if each.belief.form.room and _sure(each)]
     if not telltales:
         return [None] * len(tracks)
     nearest = KDTree(_fronts(telltales)).query(_fronts(tracks), k=2, distance_upper_bound=SAME_ROOM_M)[1]
@@ -79,7 +67,7 @@ def _rooms(tracks: Sequence[Track]) -> list[str | None]:
         (telltales[index] for index in indices if index < len(telltales) and telltales[index] is not track)
         for track, indices in zip(tracks, nearest.tolist(), strict=True)
     )
-    return [next((_ROOM_OF[other.belief.label] for other in some), None) for some in others]
+    return [next((other.belief.form.room for other in some), None) for some in others]
 
 
 def _sure(track: Track) -> bool:
@@ -95,11 +83,11 @@ def _hints(track: Track, neighbours: Sequence[Track], room: str | None) -> dict[
     """Log odds to add to the track's labels."""
     hints = {}
     for label in track.belief.label_scores if len(track.belief.label_scores) > 1 else ():
-        usual = kind_of(label).beside
-        beside = max((each.belief.label_scores.get(kind, 0) for each in neighbours for kind in usual), default=0)
+        kind = kind_of(label)
+        beside = max((each.belief.label_scores.get(one, 0) for each in neighbours for one in kind.beside), default=0)
         # The shade of a lamp is called what the whole is.
         part = max((each.belief.label_scores[label] for each in neighbours if _tops(each, track, label)), default=0)
-        at_home = (1 if _ROOM_OF[label] == room else -1) if room and label in _ROOM_OF else 0
+        at_home = (1 if kind.room == room else -1) if room and kind.room else 0
         echo = _echoes(track, neighbours, label)
         if beside or part or at_home or echo:
             hints[label] = BESIDE_ODDS * beside + PART_ODDS * part + ROOM_ODDS * at_home + ECHO_ODDS * echo
@@ -126,16 +114,16 @@ def _crowding(track: Track, surer: Sequence[Track]) -> Crowding:
     own, rows = track.belief, [Crowding()]
     for other in surer:
         box, label = other.belief.box, other.belief.label
-        if own.form.set_in == label or own.box.bottom > box.top + SKIN_M or box.bottom > own.box.top + SKIN_M:
+        if label in own.form.set_in or own.box.bottom > box.top + SKIN_M or box.bottom > own.box.top + SKIN_M:
             continue
         shared, points = own.box.shared_volume(box), own.surface
         inside = float(
             (box.contains(points, SKIN_M) & (points[:, 2] < box.top - SKIN_M * other.belief.form.holds)).mean()
         )
-        tucked = (own.label in _SEATS) != (label in _SEATS) and bool({own.label, label} & {"dining table", "desk"})
-        fits = label in _ROOMY and own.form.place != "floor"
+        tucked = label in own.form.tucks_under or own.label in other.belief.form.tucks_under
+        fits = other.belief.form.roomy and own.form.place != "floor"
         if tucked:  # a chair's back shows outside or above the table; what does not is the table, in a chair's box
-            hidden = own.label in _SEATS and own.seen.top < box.top + SKIN_M / 2
+            hidden = label in own.form.tucks_under and own.seen.top < box.top + SKIN_M / 2
             inside = hidden * float(np.interp(box.contains(points, 2 * SKIN_M).mean(), TUCKED_SHARE, (0, 1)))
         furniture = own.form.place == other.belief.form.place == "floor" and not tucked
         rows.append(

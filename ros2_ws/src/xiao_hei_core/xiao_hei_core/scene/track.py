@@ -14,10 +14,10 @@ from xiao_hei_core.scene.cloud import Cloud
 from xiao_hei_core.scene.confidence import Crowding, Evidence, confidence
 from xiao_hei_core.scene.fitting import completed, fit_box
 from xiao_hei_core.scene.lift import Sighting
-from xiao_hei_core.scene.naming import best_form, label_odds, misfit, shares
+from xiao_hei_core.scene.naming import best_form, label_odds, misfit, shares, with_opinions
 from xiao_hei_core.scene.vocabulary import Kind, kind_of
 
-MAX_VIEWPOINTS = 12
+MAX_VIEWPOINTS, MAX_OPINIONS = 12, 6
 CUT_OFF_WEIGHT = 0.4
 REFIT_GROWTH = 0.12  # fitting is the dear step, so it waits until the evidence has grown by this share
 ENOUGH_HITS, WORST_MISFIT = 30, 6.0  # more of either says no more
@@ -47,6 +47,7 @@ class Track:
     # Sums over sightings, each weighted by how good and how new a view it was.
     weight: float = 0.0
     scores: Counter[str] = field(default_factory=Counter)
+    opinions: tuple[tuple[float, Mapping[str, float]], ...] = ()  # the weightiest second opinions, with their weights
     color: Array = field(default_factory=lambda: np.zeros(3))
     facing: Array = field(default_factory=lambda: np.zeros(2))
     squareness: complex = 0j  # four times the direction of the wall behind it, so that all its sides agree
@@ -71,11 +72,16 @@ class Track:
         self._belief, self._fitted_weight, self._held_confidence = belief, self.weight, confidence
 
     @property
+    def mean_scores(self) -> dict[str, float]:
+        """Of each label, by the detector and the second opinions together."""
+        return with_opinions({label: total / self.weight for label, total in self.scores.items()}, self.opinions)
+
+    @property
     def belief(self) -> Belief:
         if self._belief is None:
             points, weights = self.cloud.agreed()
             seen = fit_box(points, weights, self.squareness / self.weight)
-            labels = shares(label_odds({label: total / self.weight for label, total in self.scores.items()}, seen))
+            labels = shares(label_odds(self.mean_scores, seen))
             # Spread by weight, so that the sample's middle is the surface's.
             marks = (np.arange(SURFACE_POINTS) + 0.5) / SURFACE_POINTS * weights.sum()
             surface = points[np.searchsorted(weights.cumsum(), marks)]
@@ -129,6 +135,8 @@ class Track:
         towards = sighting.points[:, :2].mean(axis=0) - eye[:2]
         self.weight += weight
         self.scores.update({label: weight * score for label, score in sighting.scores.items()})
+        if sighting.second_opinion:
+            self._keep_opinions((weight_of(sighting, 1), sighting.second_opinion))
         self.color += weight * sighting.color
         self.facing += weight * towards / max(1e-6, math.hypot(*towards))
         self.squareness += weight * sighting.wall**4
@@ -151,6 +159,7 @@ class Track:
         self.cloud = self.cloud.joined(other.cloud)
         self.weight += other.weight
         self.scores.update(other.scores)
+        self._keep_opinions(*other.opinions)
         self.color += other.color
         self.facing += other.facing
         self.squareness += other.squareness
@@ -164,6 +173,10 @@ class Track:
         self.first_seen, self.last_seen = min(self.first_seen, other.first_seen), max(self.last_seen, other.last_seen)
         self.viewpoints = list(dict.fromkeys(self.viewpoints + other.viewpoints))[-MAX_VIEWPOINTS:]
         self.rivals |= other.rivals
+        self._belief = None
+
+    def _keep_opinions(self, *more: tuple[float, Mapping[str, float]]) -> None:
+        self.opinions = tuple(sorted((*self.opinions, *more), key=lambda each: -each[0])[:MAX_OPINIONS])
         self._belief = None
 
     def _named(self, seen: Box, surface: Array, labels: dict[str, float], agreement: float) -> Belief:

@@ -1,7 +1,8 @@
 """The kinds of thing that the detector is asked for, and what is known of each beforehand."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 from typing import Any, Literal
@@ -12,6 +13,9 @@ from xiao_hei_core.sensing.detection import Detection
 
 Range = tuple[float, float]
 MAX_ADDED = 100  # a long-lived robot hears many nouns; the oldest make room
+# Asked for only so that they are not taken for something else: a doorway for a wardrobe, a drawer for a microwave.
+BACKGROUND = ("wall", "floor", "ceiling", "doorway", "rug", "countertop", "drawer", "door handle", "light switch")
+NO_OBJECT = "background"  # the label of them all, in a second opinion
 
 
 @dataclass(frozen=True)
@@ -25,8 +29,14 @@ class Kind:
     place: Literal["floor", "surface", "wall", "any"] = "any"
     prompts: tuple[str, ...] = ()
     holds: bool = False
-    set_in: str | None = None
+    roomy: bool = False
+    contains: bool = False
+    pane: bool = False
+    set_in: tuple[str, ...] = ()
+    tucks_under: tuple[str, ...] = ()
     beside: tuple[str, ...] = ()
+    room: str | None = None
+    marks: tuple[tuple[str, int], ...] = ()
     also: tuple["Kind", ...] = ()
 
     @property
@@ -42,7 +52,8 @@ def household() -> Mapping[str, Kind]:
 
 def _kind(label: str, entry: Mapping[str, Any]) -> Kind:
     fields: dict[str, Any] = {key: tuple(value) if isinstance(value, list) else value for key, value in entry.items()}
-    fields["also"] = tuple(_kind(label, form) for form in entry.get("also", ()))
+    fields["marks"] = tuple(entry.get("marks", {}).items())
+    fields["also"] = tuple(_kind(label, {**entry, "also": (), **form}) for form in entry.get("also", ()))
     return Kind(label, **fields)
 
 
@@ -52,7 +63,7 @@ def kind_of(label: str) -> Kind:
 
 def one_set_in_other(first: str, second: str) -> bool:
     """A sink and the row of cabinets around it share their space, yet are never one object."""
-    return kind_of(first).set_in == second or kind_of(second).set_in == first
+    return second in kind_of(first).set_in or first in kind_of(second).set_in
 
 
 class Vocabulary:
@@ -64,14 +75,20 @@ class Vocabulary:
         for kind in (*household().values(), *map(Kind, self.added)):
             for prompt in kind.prompts or (kind.label,):
                 self._labels_of.setdefault(prompt, []).append(kind.label)
+        for prompt in BACKGROUND:
+            self._labels_of.setdefault(prompt, [])
         self.prompts = tuple(self._labels_of)
 
     def with_nouns(self, nouns: Iterable[str]) -> "Vocabulary":
         return Vocabulary((*self.added, *nouns))
 
     def labelled(self, detections: Iterable[Detection]) -> list[Detection]:
-        """A detector's boxes, scored by label instead of by prompt."""
-        return [replace(detection, scores=self.label_scores(detection.scores)) for detection in detections]
+        """A detector's boxes, scored by label instead of by prompt, without those that show only background."""
+        scored = (
+            Detection(each.box, self.label_scores(each.scores), self._label_shares(each.second_opinion))
+            for each in detections
+        )
+        return [detection for detection in scored if detection.scores]
 
     def label_scores(self, prompt_scores: Mapping[str, float]) -> dict[str, float]:
         """Each label's best score among its prompts."""
@@ -80,3 +97,9 @@ class Vocabulary:
             for label in self._labels_of.get(prompt, (prompt,)):
                 scores[label] = max(score, scores.get(label, 0.0))
         return scores
+
+    def _label_shares(self, prompt_shares: Mapping[str, float]) -> dict[str, float]:
+        shares = Counter[str]()
+        for prompt, share in prompt_shares.items():
+            shares.update(dict.fromkeys(self._labels_of.get(prompt, (prompt,)) or (NO_OBJECT,), share))
+        return dict(shares)

@@ -1,7 +1,7 @@
 """What a detector says about one image region."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from xiao_hei_core.geometry import Array
 class Detection:
     box: tuple[float, float, float, float]  # left, top, right, bottom, in pixels from the image's top left corner
     scores: Mapping[str, float]  # the likeliest few of the classes asked for, each from 0 to 1
+    second_opinion: Mapping[str, float] = field(default_factory=dict)  # their shares by another model, if one looked
 
     @property
     def label(self) -> str:
@@ -27,9 +28,13 @@ class Detection:
         return min(1.0, sum(self.scores.values()))
 
 
-def box_ious(first: Array, second: Array) -> Array:
-    """(n, m) overlaps of image boxes (n, 4) and (m, 4)."""
+def box_overlaps(first: Array, second: Array) -> Array:
+    """(n, m) areas that image boxes (n, 4) and (m, 4) share."""
     sides = np.minimum(first[:, None, 2:], second[None, :, 2:]) - np.maximum(first[:, None, :2], second[None, :, :2])
-    shared = sides.clip(min=0).prod(axis=-1)
+    return np.asarray(sides.clip(min=0).prod(axis=-1))
+
+
+def box_ious(first: Array, second: Array) -> Array:
+    shared = box_overlaps(first, second)
     areas = [(boxes[:, 2:] - boxes[:, :2]).prod(axis=-1) for boxes in (first, second)]
     return np.asarray(shared / np.maximum(areas[0][:, None] + areas[1][None] - shared, 1e-9))
