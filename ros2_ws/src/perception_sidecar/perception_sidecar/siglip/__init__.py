@@ -1,0 +1,1 @@
+"""SigLIP, which takes a second look at single objects: int8 ONNX on the CPU."""
