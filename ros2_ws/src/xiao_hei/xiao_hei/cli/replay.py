@@ -15,12 +15,12 @@ from xiao_hei.cli.options import Json, Out, run_folder
 from xiao_hei_core.errors import InputError
 from xiao_hei_core.settings import load_settings
 
-Choice = Annotated[str | None, typer.Option(help="Needed only where the bag offers more than one.")]
+Choice = Annotated[str | None, typer.Option(help="Needed only where a bag offers more than one.")]
 Reading = TypeVar("Reading")
 
 
 def replay(
-    bag: Annotated[Path, typer.Argument(help="A rosbag2 folder, or a bare .mcap or .db3 file.")],
+    path: Annotated[Path, typer.Argument(help="A ROS 2 or ROS 1 bag, a folder of posed RGB-D images or a phone scan.")],
     out: Out = None,
     truth: Annotated[Path | None, typer.Option(help="The true scene, to score the map against.")] = None,
     questions: Annotated[Path | None, typer.Option(help="Questions to answer from the replayed scene.")] = None,
@@ -30,10 +30,9 @@ def replay(
     map_frame: Choice = None,
     as_json: Json = False,
 ) -> None:
-    """Build a scene from a rosbag2."""
+    """Build a scene from a recording."""
     from perception_sidecar.client import open_detector
-    from xiao_hei_app.bags import read_bag
-    from xiao_hei_app.sensors.choosing import TopicChoice
+    from xiao_hei_app.recordings import TopicChoice, read_recording
     from xiao_hei_core.runs.replay import replay as fuse
     from xiao_hei_core.scene.files import load_scene
     from xiao_hei_eval.mapping import Witness, save_comparison
@@ -43,7 +42,7 @@ def replay(
     check_responder(settings)
     true_scene = None if truth is None else load_scene(truth)
     nouns = [] if questions is None else _nouns(questions)
-    readings = read_bag(bag, settings, TopicChoice(color_topic, depth_topic, scan_topic, map_frame))
+    readings = read_recording(path, settings, TopicChoice(color_topic, depth_topic, scan_topic, map_frame))
     with progress(f"Starting the detector {settings.detector}") as show, open_detector(settings) as detector:
         witness = None if true_scene is None else Witness(detector, true_scene)
         scene = fuse(_counted(readings, show), witness or detector, settings, folder, nouns)
