@@ -3,7 +3,7 @@ QUESTION ?= Find the chair closest to the refrigerator.
 export QUESTION
 BIN := .venv/bin
 
-.PHONY: demo setup assets lint test test-ros test-rest
+.PHONY: demo setup assets test-assets lint test test-ros test-rest
 
 demo: setup
 	@$(BIN)/xiao-hei launch sim once:=true question:="$$QUESTION" $(ARGS)
@@ -13,6 +13,10 @@ setup:
 
 assets: setup
 	$(BIN)/xiao-hei fetch-assets
+
+test-assets: assets
+	XIAO_HEI_DETECTOR=hf:google/owlvit-base-patch32 $(BIN)/xiao-hei fetch-assets
+	XIAO_HEI_DETECTOR=hf:facebook/detr-resnet-50 $(BIN)/xiao-hei fetch-assets
 
 lint: setup
 	$(BIN)/ruff check
@@ -27,7 +31,7 @@ PYTEST := PYTEST_DISABLE_PLUGIN_AUTOLOAD=1 scripts/loopback-only $(BIN)/pytest
 ROS_TESTS := tests/xiao_hei/launching tests/xiao_hei_app tests/test_packaging.py tests/test_setup.py
 ROS_TESTS += tests/xiao_hei_eval  # no nodes: these only even out the halves
 
-test: lint assets
+test: lint test-assets
 ifdef ARGS
 	$(PYTEST) $(ARGS)
 else

@@ -33,7 +33,11 @@ bench.tasks-grid := tasks init --grid --seed 0-2
 bench.tasks-builtin := run --task $(SUITE) --harness builtin
 bench.soak := bench soak --minutes 60
 
-# The data for these is not in the repository: BAG is a rosbag2, and QUESTIONS are files for `ask --questions`.
+# The data for these is not in the repository: REAL holds scans and photo sets for `bench real`, BAG is a
+# recording, and QUESTIONS are files for `ask --questions`.
+ifdef REAL
+bench.real := bench real $(REAL) --baseline
+endif
 ifdef BAG
 bench.bag := replay $(BAG)
 endif
@@ -53,6 +57,8 @@ $(FIGURES:%=bench-%): bench-%: $(OUT)/%.jsonl
 bench-faults: assets
 	@mkdir -p $(OUT)
 	$(PYTEST) -q -s tests/xiao_hei/launching/test_faults.py > $(OUT)/faults.txt
+
+$(OUT)/real.jsonl: | test-assets
 
 $(OUT)/gazebo.jsonl $(OUT)/gazebo-refrigerator.jsonl: | setup-gazebo
 

@@ -2,10 +2,11 @@ import socket
 
 import numpy as np
 import pytest
+import skimage.data
 
 from perception_sidecar.server import serve_in_thread
 from xiao_hei_core.sensing.camera import Pinhole
-from xiao_hei_core.sensing.detection import Detection
+from xiao_hei_core.sensing.detection import Detection, box_ious
 from xiao_hei_core.sensing.frame import Frame
 
 
@@ -47,3 +48,19 @@ def dead_port():
     with socket.socket() as held:
         held.bind(("127.0.0.1", 0))
         yield held.getsockname()[1]
+
+
+# Photos in scikit-image's wheel, and the box of what each shows (model-labelled).
+PHOTOS = {"coffee": (170, 18, 412, 308), "astronaut": (20, 15, 365, 512), "chelsea": (0, 0, 400, 300)}
+
+
+@pytest.fixture(scope="session")
+def photo():
+    """Gives a real photo as a frame, and a function that tells how well a detection's box fits its subject."""
+
+    def load(name):
+        image, true = getattr(skimage.data, name)(), np.array([PHOTOS[name]])
+        frame = Frame(0.0, image, Pinhole.from_fov(*image.shape[1::-1], 1.0), np.eye(4))
+        return frame, lambda detection: box_ious(np.array([detection.box]), true).item()
+
+    return load

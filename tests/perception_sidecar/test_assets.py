@@ -107,3 +107,8 @@ def test_a_download_that_fails_or_is_killed_is_made_whole_by_the_next_run(start,
             assert process.wait(PATIENCE_S) == 0
         assert folders(tmp_path) == ["bert-1", "dino-1"]
         assert (tmp_path / "cache" / "dino-1" / WEIGHTS_FILE).read_bytes() == CONTENT
+
+
+def test_a_name_that_the_hub_lacks_is_refused_in_one_line(start):
+    (line,) = start("hf:nobody/nothing", "absent").communicate(timeout=PATIENCE_S)[1].splitlines()
+    assert line.startswith("XIAO_HEI_DETECTOR=hf:nobody/nothing: it is no folder, and could not be fetched")

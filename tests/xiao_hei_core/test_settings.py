@@ -28,6 +28,8 @@ def test_a_file_in_another_encoding_is_named(tmp_path):
     [
         ("EXPLORATION_STRATEGY", "spiral", "frontier"),
         ("DETECTER", "owlvit", "XIAO_HEI_DETECTOR"),
+        ("DETECTOR", "detr", "hf:NAME"),
+        ("DETECTOR", "hf:", "hf:NAME"),
         ("VLM_TICK_HZ", "nan", "finite"),
     ],
 )

@@ -11,6 +11,7 @@
   <exec_depend>xiao_hei_core</exec_depend>
   <exec_depend>household_mcp_bridge</exec_depend>
   <exec_depend>perception_sidecar</exec_depend>
+  <exec_depend>xiao_hei_app</exec_depend>
   <exec_depend>xiao_hei_sim</exec_depend>
 
   <export>

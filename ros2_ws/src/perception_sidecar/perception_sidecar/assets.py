@@ -6,17 +6,18 @@ import sys
 from pathlib import Path
 
 from perception_sidecar.dino.files import bert_folder, weights_file
+from perception_sidecar.hf.files import model_folder
 from xiao_hei_core.errors import InputError
 from xiao_hei_core.files import prepare_once
 from xiao_hei_core.ports import Detector
 from xiao_hei_core.scene.vocabulary import Vocabulary
-from xiao_hei_core.settings import Settings
+from xiao_hei_core.settings import HF_PREFIX, Settings
 
 log = logging.getLogger(__name__)
 
 EXPORT_VERSION = 1  # raised whenever the exported towers change, so that an old export is not taken for a new one
 EXPORT_TIMEOUT_S = 3600  # 600 MB over a slow line
-NEEDS_SIMULATOR = "XIAO_HEI_DETECTOR=sim-labels needs the simulator; use owlvit or groundingdino here"
+NEEDS_SIMULATOR = "XIAO_HEI_DETECTOR=sim-labels needs the simulator; use owlvit, groundingdino or hf:NAME here"
 
 
 def owlvit_folder(settings: Settings) -> Path:
@@ -32,6 +33,8 @@ def prepare(settings: Settings) -> None:
     elif settings.detector == "groundingdino":
         weights_file(settings)
         bert_folder(settings)
+    elif settings.detector.startswith(HF_PREFIX):
+        model_folder(settings.detector.removeprefix(HF_PREFIX))
 
 
 def load_detector(settings: Settings) -> Detector:
@@ -42,6 +45,10 @@ def load_detector(settings: Settings) -> Detector:
         from perception_sidecar.dino.detector import GroundingDino
 
         return GroundingDino.load(weights_file(settings), bert_folder(settings))
+    if settings.detector.startswith(HF_PREFIX):
+        from perception_sidecar.hf.detector import TransformersDetector
+
+        return TransformersDetector(settings.detector.removeprefix(HF_PREFIX))
     from perception_sidecar.owlvit.detector import OwlVit
 
     return OwlVit(prepare_once(owlvit_folder(settings), _export_owlvit), settings.detector_patches)

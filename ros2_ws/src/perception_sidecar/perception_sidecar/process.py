@@ -28,7 +28,7 @@ def sidecar_python(settings: Settings) -> Path:
     """The interpreter that can run the chosen detector."""
     if settings.detector == "sim-labels":
         raise InputError(NEEDS_SIMULATOR)
-    if settings.detector == "owlvit":
+    if settings.detector != "groundingdino":
         return Path(sys.executable)
     if settings.dino_python is None and find_spec("groundingdino"):
         return Path(sys.executable)

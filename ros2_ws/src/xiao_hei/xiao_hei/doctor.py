@@ -11,6 +11,7 @@ import numpy as np
 
 from perception_sidecar.assets import owlvit_folder
 from perception_sidecar.client import open_detector
+from perception_sidecar.hf.files import folder_at_hand
 from xiao_hei.launching.arguments import LaunchOptions
 from xiao_hei.launching.plans import given_settings, given_values
 from xiao_hei_app.options import AppOptions, read_options
@@ -19,7 +20,7 @@ from xiao_hei_core.errors import DetectorUnavailable, InputError
 from xiao_hei_core.scene.vocabulary import Vocabulary
 from xiao_hei_core.sensing.camera import Pinhole
 from xiao_hei_core.sensing.frame import Frame
-from xiao_hei_core.settings import Settings
+from xiao_hei_core.settings import HF_PREFIX, Settings
 from xiao_hei_core.strategies import check_settings
 
 IMPORT_S = 120.0
@@ -100,6 +101,8 @@ def _detector(settings: Settings) -> str:
     if settings.perception_base_url:
         return "the named sidecar's"
     if settings.detector == "owlvit" and not owlvit_folder(settings).exists():
+        raise _Absent(FETCH)
+    if settings.detector.startswith(HF_PREFIX) and not folder_at_hand(settings.detector.removeprefix(HF_PREFIX)):
         raise _Absent(FETCH)
     return f"{settings.detector}, on this machine"
 

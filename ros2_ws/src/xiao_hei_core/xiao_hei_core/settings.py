@@ -4,10 +4,10 @@ import os
 import reprlib
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 from dotenv import dotenv_values
-from pydantic import AliasChoices, Field, SecretStr, ValidationError
+from pydantic import AfterValidator, AliasChoices, Field, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from xiao_hei_core.errors import InputError
@@ -15,6 +15,7 @@ from xiao_hei_core.zones import Zones
 
 PREFIX = "XIAO_HEI_"
 ENV_FILE = ".env"
+DETECTORS, HF_PREFIX = ("owlvit", "groundingdino", "sim-labels"), "hf:"
 _SHORT = reprlib.Repr()  # a value may be a long list, or one that YAML's aliases make huge
 _SHORT.maxstring, _SHORT.maxother, _SHORT.maxlevel, _SHORT.maxlist = 200, 200, 3, 4
 
@@ -25,6 +26,12 @@ def _user_cache() -> Path:
 
 def _prefixed_or_not(name: str) -> AliasChoices:
     return AliasChoices(PREFIX.lower() + name, name)
+
+
+def _known_detector(name: str) -> str:
+    if name not in DETECTORS and not (name.startswith(HF_PREFIX) and name.removeprefix(HF_PREFIX).strip()):
+        raise ValueError(f"use {', '.join(DETECTORS)}, or {HF_PREFIX}NAME for a transformers model or its folder")
+    return name
 
 
 class Settings(BaseSettings):
@@ -44,7 +51,9 @@ class Settings(BaseSettings):
         "frontier", description="Who chooses where to look next."
     )
     responder: Literal["perception", "scene_claude", "dummy"] = Field("perception", description="Who answers.")
-    detector: Literal["owlvit", "groundingdino", "sim-labels"] = Field("owlvit", description="What names objects.")
+    detector: Annotated[str, AfterValidator(_known_detector)] = Field(
+        "owlvit", description="What names objects: owlvit, groundingdino, sim-labels or hf:NAME."
+    )
     detector_patches: int = Field(
         330, ge=108, le=576, description="Image patches that OWL-ViT reads on a CPU: more is slower and sharper."
     )

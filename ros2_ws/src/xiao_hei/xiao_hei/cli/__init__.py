@@ -9,6 +9,7 @@ from collections.abc import Sequence
 import typer
 
 from xiao_hei.cli import ask, bench, gazebo, goals, household, install, launch, launched, replay, tasks, trials
+from xiao_hei.cli.real import real
 from xiao_hei.cli.soak import soak
 from xiao_hei_core.errors import InputError
 
@@ -25,6 +26,7 @@ app.command()(launch.launch)
 app.command()(replay.replay)
 app.command()(household.mcp)
 app.command()(goals.do)
+bench.app.command()(real)
 bench.app.command()(household.cleanup)
 bench.app.command()(household.replies)
 bench.app.command()(goals.goals)

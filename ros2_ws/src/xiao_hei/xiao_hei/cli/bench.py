@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from xiao_hei_eval.mapping import Comparison
     from xiao_hei_sim import World
 
-app = typer.Typer(help="Measure the stack in simulated homes.", rich_markup_mode=None)
+app = typer.Typer(help="Measure the stack on real data and in simulated homes.", rich_markup_mode=None)
 
 
 @app.command()
