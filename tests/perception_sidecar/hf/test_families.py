@@ -9,7 +9,7 @@ import torch
 import transformers as tf
 
 from perception_sidecar.assets import load_detector, prepare
-from perception_sidecar.hf.detector import BASELINE
+from perception_sidecar.hf.baseline import MODEL
 from perception_sidecar.hf.families import family_of
 from perception_sidecar.hf.files import model_folder
 from perception_sidecar.hf.loading import load_model
@@ -56,7 +56,7 @@ def save_tiny(model_type, folder):
         tf.BertTokenizer(ids | {letter: at for at, letter in enumerate(letters, 1)}).save_pretrained(folder)
     elif not closed:
         for name in ("vocab.json", "merges.txt", "tokenizer_config.json"):
-            (folder / name).symlink_to(model_folder(BASELINE) / name)
+            (folder / name).symlink_to(model_folder(MODEL) / name)
     return folder
 
 

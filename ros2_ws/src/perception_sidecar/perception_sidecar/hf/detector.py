@@ -11,21 +11,20 @@ from xiao_hei_core.sensing.detection import Detection
 from xiao_hei_core.sensing.frame import Frame
 from xiao_hei_core.settings import HF_PREFIX
 
-BASELINE = "google/owlvit-base-patch32"
 MIN_SCORE = 0.04  # faint sightings still add up across views
 MIN_SHARE_OF_EVEN = 0.4  # a model's own score that is less than this of its even score comes to about 0.1
 
 
 class TransformersDetector:
-    def __init__(self, name: str, raw_scores: bool = False) -> None:
-        """`name` is a folder or a model on the hub. With `raw_scores` they are left as the model gives them."""
-        self.name = HF_PREFIX + name + " (raw scores)" * raw_scores
+    def __init__(self, name: str) -> None:
+        """`name` is a folder or a model on the hub."""
+        self.name = HF_PREFIX + name
         self._model = load_model(name, model_folder(name))
         family = family_of(self._model)
         if family is None:
             cause = f"the zero-shot family {self._model.network.config.model_type} is not supported"
             raise refusal(name, cause, "name an OWL-ViT, OWLv2, Grounding DINO or OmDet")
-        self._candidates, self._even_score = family.candidates, None if raw_scores else family.even_score
+        self._candidates, self._even_score = family.candidates, family.even_score
 
     def detect(self, frame: Frame, classes: Sequence[str]) -> list[Detection]:
         boxes, scores = self._candidates(self._model, frame.image, classes)
@@ -33,8 +32,3 @@ class TransformersDetector:
             return decode(boxes, scores, classes, frame.image.shape, MIN_SCORE)
         found = decode(boxes, scores, classes, frame.image.shape, MIN_SHARE_OF_EVEN * self._even_score)
         return [Detection(each.box, rescaled(each.scores, self._even_score)) for each in found]
-
-
-def plain_owlvit() -> TransformersDetector:
-    """OWL-ViT as transformers runs it, which ours is measured against."""
-    return TransformersDetector(BASELINE, raw_scores=True)

@@ -23,7 +23,7 @@ Candidates = tuple[Array, Array]
 _same_meaning = lru_cache(maxsize=4)(same_meaning)  # every frame of a run asks for the same names
 
 
-def _owl(model: Model, image: Array, classes: Sequence[str]) -> Candidates:
+def owl(model: Model, image: Array, classes: Sequence[str]) -> Candidates:
     config = model.network.config
     prompts = [OWL_PROMPT.format(name) for name in classes]
     output = model.run(image, **_tokens(model, prompts, config.text_config.max_position_embeddings))
@@ -86,8 +86,8 @@ class Family(NamedTuple):
 
 _SOFTMAX, _SIGMOID = Family(_closed_set, None), Family(_closed_set, 0.4)
 _FAMILIES = {
-    "owlvit": Family(_owl, 0.15),
-    "owlv2": Family(_owl, 0.25),
+    "owlvit": Family(owl, 0.15),
+    "owlv2": Family(owl, 0.25),
     "grounding-dino": Family(_grounding_dino, 0.3),
     "mm-grounding-dino": Family(_grounding_dino, 0.3),
     "omdet-turbo": Family(_omdet, 0.3),

@@ -31,7 +31,7 @@ def real(
         for result in chain(
             measure_scans(scans, detector, settings, folder, show),
             measure_photos(photos, detector, settings, folder, show),
-            measure_baseline(photos, folder, show) if baseline and photos else (),
+            measure_baseline(photos, settings, folder, show) if baseline and photos else (),
         ):
             results.append(result)
             write_report(results, folder)  # each time, so that a long run that is cut off keeps what it has

@@ -36,7 +36,7 @@ class _Picture:
 
 
 def measure(settings: Settings, seeds: Iterable[int], frames: int, show: Callable[[str], None]) -> dict[str, object]:
-    from perception_sidecar.hf.detector import plain_owlvit
+    from perception_sidecar.hf.baseline import PlainOwlVit
 
     homes = [
         (world.truth(), list(islice(_pictures(world), frames)))
@@ -45,7 +45,7 @@ def measure(settings: Settings, seeds: Iterable[int], frames: int, show: Callabl
     pictures = [picture for _, taken in homes for picture in taken]
     ours = load_detector(settings)
     our_ms, found = _detect(ours, pictures, show)
-    their_ms, theirs = _detect(plain_owlvit(), pictures, show)
+    their_ms, theirs = _detect(PlainOwlVit(), pictures, show)
     show("Timing lift and fuse")
     truth, first = homes[0]
     small, large = (_fuse_ms(_neighbourhood(truth, size), first, found) for size in GRAPH_SIZES)

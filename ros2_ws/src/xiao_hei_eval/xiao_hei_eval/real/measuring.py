@@ -20,6 +20,7 @@ from xiao_hei_eval.real.scan_pictures import scan_mistakes
 from xiao_hei_eval.real.sets import PhotoSet, Scan
 
 SCAN, POOLED, PHOTOS = "real scan", "real scans, pooled", "real photos"
+BASELINE_CACHE = "baseline-1"
 
 Show = Callable[[str], None]
 Item = TypeVar("Item")
@@ -54,10 +55,10 @@ def measure_photos(
             yield _photos(photos, client, out / photos.name / "mistakes", show)
 
 
-def measure_baseline(sets: Sequence[PhotoSet], out: Path, show: Show) -> Iterator[Result]:
-    from perception_sidecar.hf.detector import plain_owlvit
+def measure_baseline(sets: Sequence[PhotoSet], settings: Settings, out: Path, show: Show) -> Iterator[Result]:
+    from perception_sidecar.hf.baseline import PlainOwlVit
 
-    with serve_in_thread(plain_owlvit()) as url, closing(PhotoClient(url)) as client:
+    with serve_in_thread(PlainOwlVit(settings.cache_dir / BASELINE_CACHE)) as url, closing(PhotoClient(url)) as client:
         for photos in sets:
             yield _photos(photos, client, out / photos.name / "baseline-mistakes", show)
 
