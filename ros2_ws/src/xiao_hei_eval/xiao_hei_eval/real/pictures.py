@@ -12,6 +12,7 @@ from xiao_hei_eval.real.photo_scores import Ranking, Rectangle
 from xiao_hei_eval.real.sets import PhotoSet
 
 SIDE_PX, FONT_PX = 800, 15  # of a picture's longer side: enough to tell a stool from a table
+LABEL_PX = FONT_PX + 4
 
 
 class Mistake(NamedTuple):
@@ -23,7 +24,7 @@ class Mistake(NamedTuple):
 def write_label(image: Image.Image, at: Sequence[float], text: str, color: str) -> None:
     """On a patch of colour, moved into the image if need be."""
     draw, font = ImageDraw.Draw(image), ImageFont.load_default(FONT_PX)
-    width, height = draw.textlength(text, font) + 6, FONT_PX + 4
+    width, height = draw.textlength(text, font) + 6, LABEL_PX
     left, top = max(0, min(at[0], image.width - width)), max(0, min(at[1], image.height - height))
     draw.rectangle((left, top, left + width, top + height), color)
     draw.text((left + 3, top), text, "white", font)
@@ -60,5 +61,6 @@ def _marked(file: Path, marks: Sequence[tuple[Rectangle, str, str]]) -> Image.Im
         ImageDraw.Draw(image).polygon(corners, outline=color, width=3 if text else 1)
     for box, text, color in marks:
         if text:  # a miss and a false box are often one object, so their labels go in different corners
-            write_label(image, (scale * box[0], scale * box[1] if color == MISSED else scale * box[3]), text, color)
+            top = scale * box[1] - LABEL_PX if color == MISSED else scale * box[3]
+            write_label(image, (scale * box[0], top), text, color)
     return image

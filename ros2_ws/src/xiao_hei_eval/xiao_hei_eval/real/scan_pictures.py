@@ -15,7 +15,7 @@ from xiao_hei_core.sensing.frame import Frame
 from xiao_hei_core.sensing.views import View
 from xiao_hei_eval.mapping.comparison import Comparison
 from xiao_hei_eval.mapping.picture import FALSE, MISSED, TRUE, draw_comparison
-from xiao_hei_eval.real.pictures import FONT_PX, Mistake, write_label
+from xiao_hei_eval.real.pictures import LABEL_PX, Mistake, write_label
 from xiao_hei_eval.real.scan_scores import Verdicts
 
 STRIDE = 3  # of a view's depth pixels
@@ -23,6 +23,7 @@ SKIN_M = 0.03  # depth noise, without which a flat box holds no points
 NEAREST_M = 0.1  # an edge is not drawn nearer to the camera, where it would fly off
 SAME_PLACE = 0.2  # of the smaller box: with less in common, two objects only touch
 OTHERS_SHOWN, RIVAL_SHARE = 3, 0.1
+WORTH_DRAWING_IOU = 0.1  # for all but the best: a floor or a wall cuts through most boxes
 _EDGES = [(at + corner, at + (corner + 1) % 4) for at in (0, 4) for corner in range(4)] + [(n, n + 4) for n in range(4)]
 _ALONG_EDGE = np.linspace(0, 1, 24)[:, None]
 
@@ -65,7 +66,8 @@ def _named(thing: SceneObject) -> str:
 def _at(box: Box, scene: Scene) -> list[tuple[float, SceneObject]]:
     """What a scene has in a box's place, with its IoU, best first."""
     there = [o for o in scene.objects if box.shared_volume(o.box) > SAME_PLACE * min(box.volume, o.box.volume)]
-    return sorted(((box.iou(each.box), each) for each in there), key=lambda pair: -pair[0])[:OTHERS_SHOWN]
+    best = sorted(((box.iou(each.box), each) for each in there), key=lambda pair: -pair[0])[:OTHERS_SHOWN]
+    return best[:1] + [(iou, each) for iou, each in best[1:] if iou >= WORTH_DRAWING_IOU]
 
 
 def _best_frames(boxes: Sequence[Box], readings: Iterable[object]) -> list[Frame | None]:
@@ -101,5 +103,5 @@ def _marked(frame: Frame, marks: Sequence[tuple[Box, str, str]]) -> Image.Image:
             for shade, width in (("white", 3), (color, 1)) if place else (("white", 5), (color, 3)):
                 ImageDraw.Draw(image).line(line, shade, width)
     for place, (_, text, color) in enumerate(marks):
-        write_label(image, (0, place * (FONT_PX + 5)), text, color)
+        write_label(image, (0, place * (LABEL_PX + 1)), text, color)
     return image
