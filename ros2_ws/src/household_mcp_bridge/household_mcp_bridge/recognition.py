@@ -38,13 +38,13 @@ def as_loose(track: Track, thing: SceneObject, destinations: Destinations, seen_
     on_table = Box((*seen.position[:2], seen.position[2] + TABLE_M * (seen.bottom < TABLE_M)), seen.size, seen.yaw)
     odds = {
         label: value + _prior(label, on_table, destinations)
-        for label, value in label_odds(track.scores, on_table).items()
+        for label, value in label_odds(track.mean_scores, on_table).items()
         if kind_of(label).place != "floor"
     }
     if not odds:
         return thing
     if kind_of(thing.label).place == "floor":  # a shoe or a bin, which the table would count against
-        odds[thing.label] = label_odds(track.scores, seen).get(thing.label, -math.inf)
+        odds[thing.label] = label_odds(track.mean_scores, seen).get(thing.label, -math.inf)
         odds[thing.label] += _prior(thing.label, seen, destinations)
     names = shares(odds)
     label = _likeliest(names, destinations, 1.0 if seen_from_near else WORTH_A_LOOK)
@@ -64,7 +64,7 @@ def stand_ins(
 
     def fit(label: str, track: Track, thing: SceneObject) -> float:
         seen, is_tub = track.belief.seen, among(label, destinations.open_topped)
-        score = track.scores[label] / track.weight + HOLLOW_SCORE * (is_tub and _hollow(seen, grid))
+        score = track.mean_scores.get(label, 0) + HOLLOW_SCORE * (is_tub and _hollow(seen, grid))
         other = thing.confidence * thing.label_scores[thing.label] * (thing.label not in (label, *CATCH_ALLS))
         size = misfit(seen, TUB if is_tub or label not in household() else kind_of(label))
         runner_up = thing.confidence * thing.label_scores.get(label, 0.0)

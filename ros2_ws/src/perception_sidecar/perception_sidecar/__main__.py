@@ -8,7 +8,7 @@ import signal
 import sys
 import threading
 
-from perception_sidecar.assets import load_detector
+from perception_sidecar.assets import load_detector, load_examiner
 from perception_sidecar.protocol import LOOPBACK, token_of
 from perception_sidecar.server import bind, create_server
 from xiao_hei_core.errors import InputError
@@ -44,9 +44,9 @@ def _serve(host: str, port: int) -> None:
     if host not in (LOOPBACK, "localhost", "::1") and token is None:
         raise InputError(f"--host {host} is open to other machines; set XIAO_HEI_PERCEPTION_TOKEN here and there")
     with bind(host, port) as listener:  # before the model, which may take minutes to fetch
-        detector = load_detector(settings)
+        detector, examine = load_detector(settings), load_examiner(settings)
         log.info("Serving %s on %s, port %d. Ctrl-C ends it.", detector.name, *listener.getsockname()[:2])
-        create_server(detector, token).run([listener])
+        create_server(detector, token, examine).run([listener])
 
 
 def _end_with_stdin() -> None:

@@ -3,10 +3,12 @@
 import logging
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 from perception_sidecar.dino.files import bert_folder, weights_file
 from perception_sidecar.hf.files import model_folder
+from perception_sidecar.protocol import Examine
 from xiao_hei_core.errors import InputError
 from xiao_hei_core.files import prepare_once
 from xiao_hei_core.ports import Detector
@@ -15,13 +17,18 @@ from xiao_hei_core.settings import HF_PREFIX, Settings
 
 log = logging.getLogger(__name__)
 
-EXPORT_VERSION = 1  # raised whenever the exported towers change, so that an old export is not taken for a new one
-EXPORT_TIMEOUT_S = 3600  # 600 MB over a slow line
+EXPORT_VERSION = 2  # raised whenever the exported towers change, so that an old export is not taken for a new one
+EXPORT_TIMEOUT_S = 3600  # 800 MB over a slow line
 NEEDS_SIMULATOR = "XIAO_HEI_DETECTOR=sim-labels needs the simulator; use owlvit, groundingdino or hf:NAME here"
+EXPORTED = {"owlvit": ("OWL-ViT", 600), "siglip": ("SigLIP", 800)}  # by package: the name, and megabytes to fetch
 
 
-def owlvit_folder(settings: Settings) -> Path:
-    return settings.cache_dir / f"owlvit-{EXPORT_VERSION}"
+def export_folder(settings: Settings, model: str) -> Path:
+    return settings.cache_dir / f"{model}-{EXPORT_VERSION}"
+
+
+def exported(settings: Settings, model: str) -> Path:
+    return prepare_once(export_folder(settings, model), partial(_export, model))
 
 
 def prepare(settings: Settings) -> None:
@@ -29,7 +36,8 @@ def prepare(settings: Settings) -> None:
     if settings.perception_base_url is not None:
         return
     if settings.detector == "owlvit":
-        prepare_once(owlvit_folder(settings), _export_owlvit)
+        for model in EXPORTED:
+            exported(settings, model)
     elif settings.detector == "groundingdino":
         weights_file(settings)
         bert_folder(settings)
@@ -51,20 +59,30 @@ def load_detector(settings: Settings) -> Detector:
         return TransformersDetector(settings.detector.removeprefix(HF_PREFIX))
     from perception_sidecar.owlvit.detector import OwlVit
 
-    return OwlVit(prepare_once(owlvit_folder(settings), _export_owlvit), settings.detector_patches)
+    return OwlVit(exported(settings, "owlvit"), settings.detector_patches)
 
 
-def _export_owlvit(folder: Path) -> None:
-    from perception_sidecar.owlvit.text import TextEmbeddings
+def load_examiner(settings: Settings) -> Examine | None:
+    """The model that gives second opinions. Only the default detector is weak enough at naming to need one."""
+    if settings.detector != "owlvit":
+        return None
+    from perception_sidecar.siglip.examiner import Siglip
 
-    log.info("Fetching OWL-ViT (600 MB) and exporting it for this CPU. This happens once and takes a minute or two.")
-    command = [sys.executable, "-m", "perception_sidecar.owlvit.export", str(folder)]
+    return Siglip(exported(settings, "siglip")).examine
+
+
+def _export(model: str, folder: Path) -> None:
+    from perception_sidecar.text import TextEmbeddings
+
+    name, megabytes = EXPORTED[model]
+    log.info("Fetching %s (%d MB) and exporting it. This happens once and takes a minute or two.", name, megabytes)
+    command = [sys.executable, "-m", f"perception_sidecar.{model}.export", str(folder)]
     cure = "check the connection to huggingface.co and the free space, then run `xiao-hei fetch-assets`"
     try:
         subprocess.run(command, capture_output=True, text=True, check=True, timeout=EXPORT_TIMEOUT_S)
     except subprocess.TimeoutExpired:
-        raise InputError(f"fetching OWL-ViT took over {EXPORT_TIMEOUT_S} s; {cure}") from None
+        raise InputError(f"fetching {name} took over {EXPORT_TIMEOUT_S} s; {cure}") from None
     except subprocess.CalledProcessError as error:
         causes = [line for line in error.stderr.splitlines() if "Error" in line] or [f"exit {error.returncode}"]
-        raise InputError(f"could not fetch and export OWL-ViT ({causes[-1][:200]}); {cure}") from None
+        raise InputError(f"could not fetch and export {name} ({causes[-1][:200]}); {cure}") from None
     TextEmbeddings(folder).of(Vocabulary().prompts)

@@ -11,8 +11,10 @@ import httpx
 from pydantic import BaseModel, ValidationError
 
 from perception_sidecar.process import SidecarProcess
-from perception_sidecar.protocol import MAX_CLASS_CHARACTERS, DetectReply, DetectRequest, Health, token_of
+from perception_sidecar.protocol import MAX_CLASS_CHARACTERS, DetectReply, DetectRequest, ExamineReply, Health, token_of
+from perception_sidecar.second_look import SecondLooks
 from xiao_hei_core.errors import DetectorUnavailable, InputError
+from xiao_hei_core.geometry import Array
 from xiao_hei_core.sensing.detection import Detection
 from xiao_hei_core.sensing.frame import Frame
 from xiao_hei_core.settings import Settings
@@ -38,6 +40,7 @@ class SidecarClient:
     def __init__(self, url: str, token: str | None = None) -> None:
         self.url = url
         self.name = "unknown"  # until the sidecar has spoken
+        self._second_looks = SecondLooks(self.examine)
         headers = {"content-type": "application/json"} | ({"authorization": f"Bearer {token}"} if token else {})
         try:
             self._http = httpx.Client(base_url=url, headers=headers, trust_env=False)
@@ -51,7 +54,12 @@ class SidecarClient:
         body = DetectRequest.of(frame, _askable(tuple(classes))).model_dump_json()
         reply = self._call("POST", "/detect", DetectReply, DETECT_S, body)
         self.name = reply.detector
-        return reply.detections
+        return self._second_looks.add_to(frame, reply.detections, classes) if reply.examines else reply.detections
+
+    def examine(self, image: Array, classes: Sequence[str]) -> dict[str, float]:
+        """The classes' shares of a picture of one thing, by the sidecar's second model."""
+        body = DetectRequest.of_image(image, _askable(tuple(classes))).model_dump_json()
+        return self._call("POST", "/examine", ExamineReply, DETECT_S, body).shares
 
     def ping(self) -> None:
         """Raises `DetectorUnavailable` unless the sidecar answers, which it also does while it is detecting."""

@@ -3,7 +3,7 @@
 import base64
 import io
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Annotated
 
 import numpy as np
@@ -11,6 +11,7 @@ from PIL import Image
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
 from xiao_hei_core.errors import InputError
+from xiao_hei_core.geometry import Array
 from xiao_hei_core.sensing.camera import Pinhole
 from xiao_hei_core.sensing.detection import Detection
 from xiao_hei_core.sensing.frame import Frame
@@ -23,6 +24,8 @@ MAX_CLASSES = 512
 MAX_CLASS_CHARACTERS = 64
 JPEG_QUALITY = 95
 _TOO_LARGE = f"the image has over {MAX_PIXELS} pixels; scale it down"
+
+Examine = Callable[[Array, Sequence[str]], Mapping[str, float]]  # the classes' shares of a picture of one thing
 
 
 def token_of(settings: Settings) -> str | None:
@@ -52,13 +55,17 @@ class DetectRequest(BaseModel):
     @classmethod
     def of(cls, frame: Frame, classes: Sequence[str]) -> "DetectRequest":
         assert isinstance(frame.camera, Pinhole), "panoramas are cut into views first"
-        if math.prod(frame.image.shape[:2]) > MAX_PIXELS:
+        view = View(stamp=frame.stamp, camera=frame.camera, pose=frame.pose.ravel().tolist())
+        return cls.of_image(frame.image, classes, view)
+
+    @classmethod
+    def of_image(cls, image: Array, classes: Sequence[str], view: View | None = None) -> "DetectRequest":
+        if math.prod(image.shape[:2]) > MAX_PIXELS:
             raise InputError(_TOO_LARGE)
         if not 1 <= len(classes) <= MAX_CLASSES:
             raise InputError(f"the vocabulary has {len(classes)} names; give from 1 to {MAX_CLASSES}")
         file = io.BytesIO()
-        Image.fromarray(frame.image).save(file, "JPEG", quality=JPEG_QUALITY, subsampling=0)
-        view = View(stamp=frame.stamp, camera=frame.camera, pose=frame.pose.ravel().tolist())
+        Image.fromarray(image).save(file, "JPEG", quality=JPEG_QUALITY, subsampling=0)
         return cls(image=base64.b64encode(file.getvalue()).decode(), classes=list(classes), view=view)
 
     @classmethod
@@ -89,11 +96,18 @@ class DetectReply(BaseModel):
 
     detector: str
     detections: list[Detection]
+    examines: bool = False  # whether `POST /examine` is served
 
     @field_validator("detections")
     @classmethod
     def _named(cls, detections: list[Detection]) -> list[Detection]:
         return [detection for detection in detections if detection.scores]
+
+
+class ExamineReply(BaseModel):
+    model_config = ConfigDict(allow_inf_nan=False)
+
+    shares: dict[str, float]
 
 
 class Health(BaseModel):

@@ -1,10 +1,11 @@
 """Which detections are shown to a second model. A look is dear, so it goes to a clear view of a thing not yet seen."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
+from perception_sidecar.protocol import Examine
 from xiao_hei_core.geometry import Array
 from xiao_hei_core.scene.vocabulary import Vocabulary
 from xiao_hei_core.sensing.detection import Detection, box_overlaps
@@ -19,8 +20,6 @@ SAME_PLACE, SAME_SIZE = 0.5, 0.6  # as a share of the thing's size; and as the l
 REPEAT = 2.0  # how fast further looks at one thing lose their worth
 REMEMBERED = 2000
 MARGIN, SQUARENESS = 0.03, 0.2  # more around it, and the model names the neighbours
-
-Examine = Callable[[Array, Sequence[str]], Mapping[str, float]]
 
 
 class SecondLooks:

@@ -5,20 +5,23 @@ import socket
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Annotated
 
 import uvicorn
-from fastapi import FastAPI, HTTPException, Request
+from fastapi import Depends, FastAPI, HTTPException, Request
 from fastapi.concurrency import run_in_threadpool
 from starlette.requests import ClientDisconnect
 
-from perception_sidecar.protocol import LOOPBACK, MAX_BODY_BYTES, DetectReply, DetectRequest, Health
+from perception_sidecar.protocol import LOOPBACK, MAX_BODY_BYTES, DetectReply, DetectRequest, Examine, ExamineReply, Health
 from xiao_hei_core.errors import InputError
 from xiao_hei_core.ports import Detector
+from xiao_hei_core.sensing.frame import Frame
 
 STOP_S = 10
+LEAST_SHARE = 0.001  # of a second opinion; less is left out
 
 
-def create_app(detector: Detector, token: str | None = None) -> FastAPI:
+def create_app(detector: Detector, token: str | None = None, examine: Examine | None = None) -> FastAPI:
     app = FastAPI(title="Xiao Hei perception sidecar", openapi_url=None)
     one_at_a_time = threading.Lock()
 
@@ -27,14 +30,13 @@ def create_app(detector: Detector, token: str | None = None) -> FastAPI:
         if token is not None and not secrets.compare_digest(given, f"Bearer {token}".encode()):
             raise HTTPException(401, "wrong or missing token; set XIAO_HEI_PERCEPTION_TOKEN to the sidecar's")
 
-    def run(body: bytes) -> DetectReply:
+    async def read(request: Request) -> tuple[Frame, list[str]]:
+        check_token(request)
         try:
-            asked = DetectRequest.read(body)
-            frame = asked.frame()
+            asked = await run_in_threadpool(DetectRequest.read, await _body(request))
+            return await run_in_threadpool(asked.frame), asked.classes
         except InputError as error:
             raise HTTPException(422, str(error)) from None
-        with one_at_a_time:
-            return DetectReply(detector=detector.name, detections=detector.detect(frame, asked.classes))
 
     @app.get("/healthz")
     async def healthz(request: Request) -> Health:
@@ -42,19 +44,31 @@ def create_app(detector: Detector, token: str | None = None) -> FastAPI:
         return Health(detector=detector.name)
 
     @app.post("/detect")
-    async def detect(request: Request) -> DetectReply:
-        check_token(request)
-        body = bytearray()
-        try:
-            async for chunk in request.stream():
-                body += chunk
-                if len(body) > MAX_BODY_BYTES:
-                    raise HTTPException(413, f"the request is over {MAX_BODY_BYTES} bytes; send a smaller image")
-        except ClientDisconnect:  # a robot that was stopped, which is not worth a traceback
-            raise HTTPException(400, "the request was cut short") from None
-        return await run_in_threadpool(run, bytes(body))
+    def detect(asked: Annotated[tuple[Frame, list[str]], Depends(read)]) -> DetectReply:
+        with one_at_a_time:
+            return DetectReply(detector=detector.name, detections=detector.detect(*asked), examines=examine is not None)
+
+    @app.post("/examine")
+    def second_opinion(asked: Annotated[tuple[Frame, list[str]], Depends(read)]) -> ExamineReply:
+        if examine is None:
+            raise HTTPException(404, f"{detector.name} gives no second opinions")
+        with one_at_a_time:
+            shares = examine(asked[0].image, asked[1])
+        return ExamineReply(shares={name: round(share, 4) for name, share in shares.items() if share >= LEAST_SHARE})
 
     return app
+
+
+async def _body(request: Request) -> bytes:
+    body = bytearray()
+    try:
+        async for chunk in request.stream():
+            body += chunk
+            if len(body) > MAX_BODY_BYTES:
+                raise HTTPException(413, f"the request is over {MAX_BODY_BYTES} bytes; send a smaller image")
+    except ClientDisconnect:  # a robot that was stopped, which is not worth a traceback
+        raise HTTPException(400, "the request was cut short") from None
+    return bytes(body)
 
 
 def bind(host: str, port: int) -> socket.socket:
@@ -70,14 +84,15 @@ def bind(host: str, port: int) -> socket.socket:
     return listener
 
 
-def create_server(detector: Detector, token: str | None = None) -> uvicorn.Server:
-    return uvicorn.Server(uvicorn.Config(create_app(detector, token), log_level="warning", timeout_graceful_shutdown=2))
+def create_server(detector: Detector, token: str | None = None, examine: Examine | None = None) -> uvicorn.Server:
+    app = create_app(detector, token, examine)
+    return uvicorn.Server(uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=2))
 
 
 @contextmanager
-def serve_in_thread(detector: Detector, port: int = 0, token: str | None = None) -> Iterator[str]:
+def serve_in_thread(detector: Detector, port: int = 0, token: str | None = None, examine: Examine | None = None) -> Iterator[str]:
     """Serve on loopback for as long as the block lasts. Gives the address."""
-    server = create_server(detector, token)
+    server = create_server(detector, token, examine)
     with bind(LOOPBACK, port) as listener:
         listener.listen()  # requests queue until the thread is ready
         thread = threading.Thread(target=server.run, args=([listener],), name="sidecar", daemon=True)

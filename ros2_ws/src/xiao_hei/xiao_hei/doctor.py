@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from perception_sidecar.assets import owlvit_folder
+from perception_sidecar.assets import EXPORTED, export_folder
 from perception_sidecar.client import open_detector
 from perception_sidecar.hf.files import folder_at_hand
 from xiao_hei.launching.arguments import LaunchOptions
@@ -100,7 +100,7 @@ def _detector(settings: Settings) -> str:
         raise _Absent("XIAO_HEI_DETECTOR=sim-labels reads the simulator's true labels")
     if settings.perception_base_url:
         return "the named sidecar's"
-    if settings.detector == "owlvit" and not owlvit_folder(settings).exists():
+    if settings.detector == "owlvit" and not all(export_folder(settings, model).exists() for model in EXPORTED):
         raise _Absent(FETCH)
     if settings.detector.startswith(HF_PREFIX) and not folder_at_hand(settings.detector.removeprefix(HF_PREFIX)):
         raise _Absent(FETCH)

@@ -1,24 +1,21 @@
 """OWL-ViT as a `Detector`."""
 
-import os
 import shutil
-import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import numpy as np
-import onnxruntime
 
 from perception_sidecar.decoding import decode
 from perception_sidecar.owlvit.head import Corrections, Head
 from perception_sidecar.owlvit.patches import GRID, Patches, cut
-from perception_sidecar.owlvit.text import TextEmbeddings
+from perception_sidecar.runtime import open_model
+from perception_sidecar.text import TextEmbeddings
 from xiao_hei_core.geometry import Array
 from xiao_hei_core.sensing.detection import Detection
 from xiao_hei_core.sensing.frame import Frame
 
 MIN_SCORE = 0.04  # faint sightings still add up across views
-MAX_THREADS = 8  # beyond this the matrices are too small to share out
 
 Tower = Callable[[Patches], Sequence[Array]]
 
@@ -40,12 +37,7 @@ class OwlVit:
 
 
 def onnx_tower(folder: Path) -> Tower:
-    options = onnxruntime.SessionOptions()
-    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
-    options.intra_op_num_threads = min(MAX_THREADS, cores)
-    # Spinning threads would take the core that the simulator and the brain need.
-    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-    session = onnxruntime.InferenceSession(folder / "image.onnx", options, providers=["CPUExecutionProvider"])
+    session = open_model(folder / "image.onnx")
     return lambda patches: session.run(None, patches._asdict())
 
 

@@ -13,7 +13,6 @@ from xiao_hei_core.scene.model import Scene, SceneObject
 
 RANKED = 6  # candidates that are spelled out
 LABEL_CHARACTERS, REASON_CHARACTERS, LEFT_OUT_BYTES = 48, 240, 1000
-SECOND_LABEL_SHARE = 0.2
 BELIEVED = 0.5  # above this score the solver takes an object for what a noun names
 COLUMNS = ("id", "label", "colour", "centre x y z", "size", "yaw_deg", "room", "confidence", "notes")
 
@@ -72,11 +71,7 @@ def _by_relevance(scene: Scene, query: Query) -> list[SceneObject]:
 
 def _row(thing: SceneObject) -> str:
     notes = [f"{each.relation} {each.object_id}" for each in thing.relations if each.relation != "near"]
-    notes += [
-        f"maybe {label[:LABEL_CHARACTERS]}"
-        for label, share in thing.label_scores.items()
-        if label != thing.label and share >= SECOND_LABEL_SHARE
-    ][:2]
+    notes += [f"maybe {label[:LABEL_CHARACTERS]}" for label in thing.rival_labels[:2]]
     if thing.facing is not None:
         notes.append(f"faces {math.degrees(thing.facing):.0f} deg")
     color = thing.color or (thing.color_rgb and color_name(thing.color_rgb))

@@ -35,6 +35,7 @@ def _find(target: Description, scene: Scene) -> Answer:
         return Answer(type="object_reference", rationale=f"Nothing in the scene could be the {target.noun}.")
     ranking = candidates(layout, scores, RANKING_LENGTH)
     thing = layout.objects[scores.rows[scores.total.argmax()]]
+    doubt = f" Its kind is unsure: {' or '.join([thing.label, *thing.rival_labels])}." if thing.rival_labels else ""
     return Answer(
         type="object_reference",
         object_id=thing.object_id,
@@ -42,7 +43,7 @@ def _find(target: Description, scene: Scene) -> Answer:
         position=thing.position,
         size=thing.size,
         yaw=thing.yaw,
-        rationale=f"{ranking[0].reason}.",
+        rationale=f"{ranking[0].reason}.{doubt}",
         score=ranking[0].score,
         ranking=tuple(ranking),
         ignored=tuple(unchecked(layout, scores)),

@@ -3,13 +3,14 @@
 from functools import cached_property
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, computed_field
 
 from xiao_hei_core.scene.box import Box, Vector
 
 SCENE_VERSION = 1
 _Extent = Annotated[float, Field(ge=0)]
 _Channel = Annotated[int, Field(ge=0, le=255)]
+RIVAL_SHARE = 0.15  # of the evidence for a thing's kind
 
 
 class _Record(BaseModel):
@@ -31,7 +32,7 @@ class SceneObject(_Record):
     yaw: float = 0.0
     color_rgb: tuple[_Channel, _Channel, _Channel] | None = None
     facing: float | None = None  # the direction in which its front points
-    confidence: float = 1.0  # that there is an object here at all
+    confidence: float = 1.0  # that it is there, and of this kind
     label_scores: dict[str, float] = {}  # each likely label's share of the evidence; empty where `label` is certain
     color: str | None = None
     room: str | None = None  # a `Room.room_id`
@@ -44,6 +45,12 @@ class SceneObject(_Record):
     @cached_property
     def box(self) -> Box:
         return Box(self.position, self.size, self.yaw)
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def rival_labels(self) -> list[str]:
+        """What else it may well be. Empty where its kind is sure."""
+        return [label for label, share in self.label_scores.items() if label != self.label and share >= RIVAL_SHARE]
 
 
 class Room(_Record):

@@ -22,7 +22,7 @@ STRIDE = 3  # of a view's depth pixels
 SKIN_M = 0.03  # depth noise, without which a flat box holds no points
 NEAREST_M = 0.1  # an edge is not drawn nearer to the camera, where it would fly off
 SAME_PLACE = 0.2  # of the smaller box: with less in common, two objects only touch
-OTHERS_SHOWN, RIVAL_SHARE = 3, 0.1
+OTHERS_SHOWN = 3
 WORTH_DRAWING_IOU = 0.1  # for all but the best: a floor or a wall cuts through most boxes
 _EDGES = [(at + corner, at + (corner + 1) % 4) for at in (0, 4) for corner in range(4)] + [(n, n + 4) for n in range(4)]
 _ALONG_EDGE = np.linspace(0, 1, 24)[:, None]
@@ -59,8 +59,7 @@ def _from_above(verdicts: Verdicts) -> Image.Image:
 def _named(thing: SceneObject) -> str:
     if not thing.label_scores:
         return thing.label
-    rivals = [label for label, share in thing.label_scores.items() if label != thing.label and share >= RIVAL_SHARE]
-    return f"{' or '.join([thing.label, *rivals])} {thing.confidence:.2f}"
+    return f"{' or '.join([thing.label, *thing.rival_labels])} {thing.confidence:.2f}"
 
 
 def _at(box: Box, scene: Scene) -> list[tuple[float, SceneObject]]:
