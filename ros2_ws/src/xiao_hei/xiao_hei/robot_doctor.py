@@ -9,8 +9,10 @@ from xiao_hei.launching.arguments import LaunchOptions
 from xiao_hei.nodes.probe import Arrivals, Probe
 from xiao_hei_app.nodes.process import open_process
 from xiao_hei_app.options import AppOptions
-from xiao_hei_app.sensors.choosing import COMPRESSED, IMAGE, INFO, SCAN, TF, is_static
+from xiao_hei_app.sensors.kinds import CAMERAS, INFO, SCAN, TF
 from xiao_hei_app.sensors.pulse import LATE_SHARE
+from xiao_hei_app.sensors.rgbd import RgbdAssembler
+from xiao_hei_app.sensors.survey import is_static
 from xiao_hei_core.settings import Settings
 
 MAX_SKEW_S = 0.5  # latency included; beyond it, Nav2's transform tolerances fail and answers carry wrong times
@@ -31,7 +33,7 @@ def examine_robot(
         probe = Probe(process, options, settings)
         probe.listen(seconds)
         published = probe.published()
-        if not any(expected or kind in (IMAGE, COMPRESSED, SCAN, TF) for kind in published.values()):
+        if not any(expected or kind in (*CAMERAS, SCAN, TF) for kind in published.values()):
             yield Finding("robot", "failed" if expected else "absent", f"none is to be heard; if one runs, {_FIND}")
             return
         if options.profile == "nav2" and any(topic.endswith("/registered_scan") for topic in published):
@@ -66,7 +68,7 @@ def _halting(arrivals: Arrivals, now: float, options: AppOptions) -> str | None:
 def _topic(probe: Probe, topic: str, kind: str, options: AppOptions) -> Finding | None:
     offers = [info.qos_profile for info in probe.node.get_publishers_info_by_topic(topic)]
     assembler, arrivals = probe.senses.assembler, probe.topics[topic]
-    vital = topic in assembler.vital if assembler else kind in (IMAGE, COMPRESSED, SCAN)
+    vital = topic in assembler.vital if assembler else kind in (*CAMERAS, SCAN)
     if not offers:
         lack = probe.senses.inputs.silence(topic, kind)
         return Finding(topic, "failed", f"{lack}; start its driver, or name another") if vital else None
@@ -78,7 +80,7 @@ def _topic(probe: Probe, topic: str, kind: str, options: AppOptions) -> Finding 
         fault = f"it has a publisher, but nothing comes; check the driver and any firewall; {_LOSS}"
     elif vital:
         fault = _halting(arrivals, probe.now(), options)
-    if not fault and kind in (IMAGE, COMPRESSED) and _hertz(arrivals) < SLOWEST_CAMERA_HZ:
+    if not fault and kind in CAMERAS and _hertz(arrivals) < SLOWEST_CAMERA_HZ:
         fault = f"that is too slow to explore by; {_LOSS}"
     return Finding(topic, "failed" if fault else "ok", "; ".join(filter(None, (rate, " and ".join(qos), fault))))
 
@@ -94,8 +96,9 @@ def _frames(probe: Probe) -> Finding:
 def _chains(probe: Probe, options: AppOptions) -> Iterator[Finding]:
     """From the fixed frame to each sensor's, and to the base's where that is named."""
     transforms, types = probe.transforms, probe.senses.inputs.types
-    frames = {each.frame for topic, each in probe.topics.items() if types.get(topic) in (IMAGE, COMPRESSED, SCAN)}
+    frames = {each.frame for topic, each in probe.topics.items() if types.get(topic) in (*CAMERAS, SCAN)}
     fixed = probe.senses.map_frame if probe.senses.assembler else options.map_frame
+    poses = probe.senses.assembler.topics.poses if isinstance(probe.senses.assembler, RgbdAssembler) else None
     for frame in sorted(filter(None, {*frames, options.base_frame})):
         chain = transforms.ancestry(frame)[::-1]
         moving = [child for _, child in transforms.moving(chain[0], frame)]
@@ -103,7 +106,9 @@ def _chains(probe: Probe, options: AppOptions) -> Iterator[Finding]:
             f"{name} ({f'{_hertz(probe.edges[name]):.0f} Hz' if name in moving else 'static'})" for name in chain[1:]
         )
         faults = [f"{name}: {fault}" for name in moving if (fault := _halting(probe.edges[name], probe.now(), options))]
-        if transforms.ancestry(fixed)[-1] != chain[0] if fixed else not moving:
+        if poses and chain[0] == poses.root:
+            chain[0] = f"{poses.parent} > {poses.root} (by {poses.topic})"
+        elif transforms.ancestry(fixed)[-1] != chain[0] if fixed else not moving:
             faults.append(
                 f"nothing joins {chain[0]} to {fixed or 'map or odom'}; {transforms.describe()}; a sensor's mount "
                 "comes from robot_state_publisher, odom from the base's driver, and map from SLAM or AMCL"

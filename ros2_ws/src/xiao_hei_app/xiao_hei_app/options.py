@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
 
-from xiao_hei_app.sensors.choosing import TopicChoice
+from xiao_hei_app.sensors.survey import TopicChoice
 from xiao_hei_core.errors import InputError
 
 HALTED_TOPIC = "xiao_hei/halted"  # the commanding node's beat, true while the base must be still
@@ -36,10 +36,13 @@ class TopicOptions(Options):
     color_topic: RosName | None = Field(None, description="The colour images; unset, found by type.")
     depth_topic: RosName | None = Field(None, description="The depth images; unset, found by type.")
     scan_topic: RosName | None = Field(None, description="The LaserScan; unset, found by type if there is one.")
-    map_frame: str | None = Field(None, description="The fixed frame; unset, map, or else odom.")
+    map_frame: str | None = Field(
+        None, description="The fixed frame; unset, map, odom or the root of the camera's tree."
+    )
+    pose_topic: RosName | None = Field(None, description="The poses, where /tf lacks them; unset, found by type.")
 
     def choice(self) -> TopicChoice:
-        return TopicChoice(self.color_topic, self.depth_topic, self.scan_topic, self.map_frame)
+        return TopicChoice(self.color_topic, self.depth_topic, self.scan_topic, self.map_frame, self.pose_topic)
 
 
 class AppOptions(TopicOptions):

@@ -28,6 +28,7 @@ def replay(
     depth_topic: Choice = None,
     scan_topic: Choice = None,
     map_frame: Choice = None,
+    pose_topic: Choice = None,
     as_json: Json = False,
 ) -> None:
     """Build a scene from a recording."""
@@ -42,7 +43,7 @@ def replay(
     check_responder(settings)
     true_scene = None if truth is None else load_scene(truth)
     nouns = [] if questions is None else _nouns(questions)
-    readings = read_recording(path, settings, TopicChoice(color_topic, depth_topic, scan_topic, map_frame))
+    readings = read_recording(path, settings, TopicChoice(color_topic, depth_topic, scan_topic, map_frame, pose_topic))
     with progress(f"Starting the detector {settings.detector}") as show, open_detector(settings) as detector:
         witness = None if true_scene is None else Witness(detector, true_scene)
         scene = fuse(_counted(readings, show), witness or detector, settings, folder, nouns)

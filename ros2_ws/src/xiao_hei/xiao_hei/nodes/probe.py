@@ -11,8 +11,9 @@ from xiao_hei_app.nodes.process import Process
 from xiao_hei_app.nodes.robot import open_base
 from xiao_hei_app.nodes.senses import SETTLE_S, Senses
 from xiao_hei_app.options import AppOptions
-from xiao_hei_app.sensors.choosing import TF, is_static
 from xiao_hei_app.sensors.headers import Message, add_transforms, frame_of, stamp_of
+from xiao_hei_app.sensors.kinds import TF
+from xiao_hei_app.sensors.survey import is_static
 from xiao_hei_core.sensing.transforms import TransformBuffer
 from xiao_hei_core.settings import Settings
 
@@ -86,7 +87,9 @@ class Probe:
     def _add(self, arrivals: Arrivals, message: Message) -> None:
         now, stamp = self.now(), stamp_of(message)
         arrivals.frame, arrivals.count = frame_of(message), arrivals.count + 1
-        if stamp != arrivals.stamp:
+        if not stamp:  # the app dates it by its coming
+            arrivals.news.append(now)
+        elif stamp != arrivals.stamp:
             arrivals.stamp = stamp
             arrivals.news.append(now)
             arrivals.ages.append(now - stamp)

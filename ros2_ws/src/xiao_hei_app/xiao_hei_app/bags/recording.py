@@ -4,9 +4,9 @@ from pathlib import Path
 
 from rosbags.interfaces import Connection, Qos, QosDurability, QosHistory, QosLiveliness, QosReliability, QosTime
 from rosbags.rosbag2 import CompressionFormat, CompressionMode, StoragePlugin, Writer
-from rosbags.typesys import Stores, get_typestore
 
-from xiao_hei_app.sensors.choosing import is_static
+from xiao_hei_app.sensors.kinds import Types
+from xiao_hei_app.sensors.survey import is_static
 from xiao_hei_core.errors import InputError
 
 _UNSET = QosTime(0, 0)
@@ -32,7 +32,7 @@ def check_recordable(path: Path) -> None:
 class Recorder:
     def __init__(self, path: Path) -> None:
         check_recordable(path)
-        self._store = get_typestore(Stores.ROS2_JAZZY)
+        self._known = Types()
         self._connections: dict[str, Connection] = {}
         self._writer = Writer(path, version=9, storage_plugin=StoragePlugin.MCAP)
         self._writer.set_compression(CompressionMode.STORAGE, CompressionFormat.ZSTD)
@@ -40,9 +40,10 @@ class Recorder:
 
     def write(self, topic: str, kind: str, logged_ns: int, data: bytes) -> None:
         if topic not in self._connections:
+            self._known.learn(kind)
             qos = [_LATCHED] if is_static(topic) else []
             self._connections[topic] = self._writer.add_connection(
-                topic, kind, typestore=self._store, offered_qos_profiles=qos
+                topic, kind, typestore=self._known.store, offered_qos_profiles=qos
             )
         self._writer.write(self._connections[topic], logged_ns, data)
 

@@ -1,4 +1,4 @@
-"""The messages of a rosbag2, from its storage files alone: `metadata.yaml` is often lost or stale."""
+"""The messages of a ROS 2 or ROS 1 bag, from its storage files alone: `metadata.yaml` is often lost or stale."""
 
 import logging
 import re
@@ -14,20 +14,23 @@ from mcap.exceptions import McapError
 from mcap.reader import NonSeekingReader, SeekingReader
 from mcap.records import Channel, Schema
 from mcap.stream_reader import StreamReader
+from rosbags.rosbag1 import Reader, ReaderError
 from rosbags.serde import SerdeError
-from rosbags.typesys import Stores, get_typestore
+from rosbags.typesys import TypesysError
 
 from xiao_hei_app.sensors.headers import Message
+from xiao_hei_app.sensors.kinds import TF, Types
 from xiao_hei_core.errors import InputError
 
 Record = tuple[str, int, bytes]  # topic, log time in nanoseconds, serialized message
-_SUFFIXES = (".mcap", ".db3", ".mcap.zstd", ".db3.zstd")
+_SUFFIXES = (".mcap", ".db3", ".mcap.zstd", ".db3.zstd", ".bag")
 _MCAP, _SQLITE, _ZSTD, _ROS1 = b"\x89MCAP0\r\n", b"SQLite format 3\0", b"\x28\xb5\x2f\xfd", b"#ROSBAG"
 # lz4 raises RuntimeError; a damaged length may ask for any amount of memory.
 _DAMAGE = (
-    *(McapError, sqlite3.Error, zstandard.ZstdError, struct.error),
+    *(McapError, ReaderError, AssertionError, EOFError, sqlite3.Error, zstandard.ZstdError, struct.error),
     *(ValueError, LookupError, OSError, RuntimeError, MemoryError, OverflowError),
 )
+_UNREADABLE = (SerdeError, TypesysError, *_DAMAGE)
 
 logger = logging.getLogger(__name__)
 
@@ -53,6 +56,8 @@ class _Mcap:
                         elif isinstance(record, Channel):
                             channels[record.id] = record
         self.types = {one.topic: schemas[one.schema_id].name for one in channels.values() if one.schema_id in schemas}
+        texts = (schema for schema in schemas.values() if schema.encoding == "ros2msg")
+        self.definitions = {schema.name: schema.data.decode(errors="replace") for schema in texts}
 
     def records(self, topics: list[str]) -> Iterator[Record]:
         with self._path.open("rb") as stream:
@@ -83,6 +88,12 @@ class _Sqlite:
     def _read_topics(self) -> None:
         with self._connect() as connection:
             rows = connection.execute("SELECT id, name, type FROM topics").fetchall()
+            self.definitions: dict[str, str] = {}
+            with suppress(sqlite3.Error):  # bags from before ROS 2 Iron have none
+                query = (
+                    "SELECT topic_type, encoded_message_definition FROM message_definitions WHERE encoding='ros2msg'"
+                )
+                self.definitions = dict(connection.execute(query))
         self._names = {key: name for key, name, _ in rows}
         self.types = {name: kind for _, name, kind in rows}
 
@@ -95,14 +106,42 @@ class _Sqlite:
                 yield self._names[key], logged, data
 
 
+class _Ros1:
+    """Its messages are handed on as ROS 2 would have serialized them."""
+
+    whole = True
+
+    def __init__(self, path: Path, stack: ExitStack) -> None:
+        try:
+            self._reader = stack.enter_context(Reader(path))
+        except ReaderError as error:
+            cure = "copy it again, or mend it with `rosbag reindex`"
+            raise InputError(f"{path} is a ROS 1 bag that cannot be read ({str(error).rstrip('.')}); {cure}") from None
+        connections = self._reader.connections
+        self.types = {one.topic: TF if one.msgtype == "tf/msg/tfMessage" else one.msgtype for one in connections}
+        self.definitions = {one.msgtype: one.msgdef.data for one in connections}
+        self._known = Types(self.definitions)
+
+    def records(self, topics: list[str]) -> Iterator[Record]:
+        for one, logged, data in self._reader.messages([c for c in self._reader.connections if c.topic in topics]):
+            try:
+                self._known.learn(kind := self.types[one.topic])
+                converted = bytes(self._known.store.ros1_to_cdr(data, kind))
+            except _UNREADABLE:
+                converted = b""
+            yield one.topic, logged, converted
+
+
+_File = _Mcap | _Sqlite | _Ros1
+
+
 class Bag:
     """An open bag. It may be read any number of times, and is never loaded whole."""
 
-    def __init__(self, path: Path, files: list[_Mcap | _Sqlite]) -> None:
+    def __init__(self, path: Path, files: list[_File]) -> None:
         self.path, self._files = path, files
         self.types = {topic: kind for file in files for topic, kind in file.types.items()}
-        # The standard messages that are read have one layout in every ROS 2 release, so a bag needs no definitions.
-        self._store = get_typestore(Stores.ROS2_JAZZY)
+        self._known = Types({kind: text for file in files for kind, text in file.definitions.items()})
         self.unreadable = 0
 
     def records(self, topics: Collection[str]) -> Iterator[Record]:
@@ -126,8 +165,8 @@ class Bag:
     def decode(self, topic: str, data: bytes) -> Message | None:
         """None for a damaged message, which is counted in `unreadable`."""
         try:
-            return self._store.deserialize_cdr(data, self.types[topic])
-        except (SerdeError, AssertionError, *_DAMAGE):
+            return self._known.read(data, self.types[topic])
+        except _UNREADABLE:
             self.unreadable += 1
             return None
 
@@ -135,8 +174,8 @@ class Bag:
 @contextmanager
 def open_bag(path: Path) -> Iterator[Bag]:
     if not path.exists():
-        raise InputError(f"there is no bag at {path}; give a rosbag2 folder, or its .mcap or .db3 file")
-    paths = _storage_files(path) if path.is_dir() else [path]
+        raise InputError(f"there is no bag at {path}; give a rosbag2 folder, or a .mcap, .db3 or .bag file")
+    paths = _in_order(path) if path.is_dir() else [path]
     with ExitStack() as stack:
         files = []
         for file in paths:
@@ -149,30 +188,37 @@ def open_bag(path: Path) -> Iterator[Bag]:
         yield Bag(path, files)
 
 
-def _storage_files(folder: Path) -> list[Path]:
+def storage_files(folder: Path) -> list[Path]:
+    files = (file for file in folder.iterdir() if file.name.endswith(_SUFFIXES) and file.is_file())
+    return [file for file in files if not file.name.startswith("._")]
+
+
+def _in_order(folder: Path) -> list[Path]:
     def in_sequence(file: Path) -> list[str]:
         return [part.zfill(12) if part.isdigit() else part for part in re.split(r"(\d+)", file.name)]
 
-    files = {file for file in folder.iterdir() if file.name.endswith(_SUFFIXES) and not file.name.startswith("._")}
+    files = set(storage_files(folder))
     if not files:
         raise InputError(f"{folder} holds no .mcap or .db3 file; give the folder that `ros2 bag record` wrote")
     # `ros2 bag play` leaves a decompressed copy beside each compressed file.
     return sorted((file for file in files if file.with_name(f"{file.name}.zstd") not in files), key=in_sequence)
 
 
-def _open_file(path: Path, stack: ExitStack) -> _Mcap | _Sqlite:
+def _open_file(path: Path, stack: ExitStack) -> _File:
     try:
         plain = _decompressed(path, stack) if _magic(path).startswith(_ZSTD) else path
         magic = _magic(plain)
+        if magic.startswith(_ROS1):
+            return _Ros1(plain, stack)
         file = _Mcap(plain) if magic.startswith(_MCAP) else _Sqlite(plain) if magic == _SQLITE else None
+    except InputError:
+        raise
     except PermissionError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
     except _DAMAGE as error:
         raise _corrupt(path, error) from None
-    if magic.startswith(_ROS1):
-        raise InputError(f"{path} is a ROS 1 bag; convert it with `rosbags-convert --src {path} --dst NEW_FOLDER`")
     if file is None:
-        raise InputError(f"{path} is {'not an MCAP or SQLite file' if magic else 'empty'}; give a rosbag2")
+        raise InputError(f"{path} is {'not an MCAP or SQLite file' if magic else 'empty'}; give a bag or a scan")
     if not file.whole:
         if not file.types:
             raise InputError(f"{path} is cut short before its first whole message; copy or record it again")

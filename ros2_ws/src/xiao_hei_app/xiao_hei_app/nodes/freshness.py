@@ -7,8 +7,8 @@ from rclpy.node import Node
 
 from xiao_hei_app.nodes.inputs import Inputs
 from xiao_hei_app.sensors.assembler import Assembler
-from xiao_hei_app.sensors.choosing import TF
 from xiao_hei_app.sensors.headers import Message, stamp_of
+from xiao_hei_app.sensors.kinds import TF
 from xiao_hei_app.sensors.pulse import Pulse
 
 FRAME_SLACK_S = 1.0  # frames come in bursts where they wait for a SLAM system's transforms
@@ -30,10 +30,11 @@ class Freshness:
         self._ticking.beat(now, wall)
         if kind == TF:
             for edge in message.transforms:
-                self._edges[edge.child_frame_id.lstrip("/")].beat(stamp_of(edge), now)
+                self._edges[edge.child_frame_id.lstrip("/")].beat(stamp_of(edge) or wall, now)
         else:
-            self._topics[topic].beat(stamp_of(message), now)
-            self._on_wall[topic].beat(stamp_of(message), wall)
+            stamp = stamp_of(message) or wall  # what has no stamp is dated by its coming
+            self._topics[topic].beat(stamp, now)
+            self._on_wall[topic].beat(stamp, wall)
 
     def fault(self, assembler: Assembler) -> str | None:
         now, wall = self.now(), time.monotonic()

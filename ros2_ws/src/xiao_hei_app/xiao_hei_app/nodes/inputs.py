@@ -4,21 +4,29 @@ import time
 from collections.abc import Callable
 from functools import partial
 from importlib import import_module
+from importlib.util import find_spec
 from typing import Any
 
 from rclpy.node import Node
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 
-from xiao_hei_app.sensors.choosing import INFO, TF, is_static
+from xiao_hei_app.sensors.kinds import FFMPEG, FOXGLOVE, INFO, POSES, TF
+from xiao_hei_app.sensors.survey import is_static
 
 _BULKY_DEPTH, _SMALL_DEPTH = 5, 200  # messages queued: a second's worth of the fastest odometry
 FLOWING_S = 1.0  # a topic heard this lately has a QoS that works, and asking the graph costs time
-_SMALL = (TF, "nav_msgs/msg/Odometry")
+_SMALL = (TF, *POSES, FFMPEG, FOXGLOVE)  # a lost video packet spoils the pictures until the next key frame
 
 
 def message_class(kind: str) -> Any:
     package, _, name = kind.split("/")
     return getattr(import_module(f"{package}.msg"), name)
+
+
+def uninstalled(topic: str, kind: str) -> str | None:
+    """Why ROS cannot carry the topic here, if it cannot."""
+    package = kind.partition("/")[0]
+    return None if find_spec(package) else f"{topic} needs the ROS package {package}; install and source it"
 
 
 class Inputs:

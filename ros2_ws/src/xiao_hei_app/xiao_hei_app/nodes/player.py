@@ -10,12 +10,13 @@ from rosgraph_msgs.msg import Clock
 
 from xiao_hei_app.bags.reading import bag_topics, sent_once
 from xiao_hei_app.bags.storage import open_bag
-from xiao_hei_app.nodes.inputs import message_class
+from xiao_hei_app.nodes.inputs import message_class, uninstalled
 from xiao_hei_app.nodes.messages import to_time
 from xiao_hei_app.nodes.process import Process, run_node
 from xiao_hei_app.options import PlayerOptions
-from xiao_hei_app.sensors.choosing import INFO, is_static
 from xiao_hei_app.sensors.headers import stamp_of
+from xiao_hei_app.sensors.kinds import INFO
+from xiao_hei_app.sensors.survey import is_static
 from xiao_hei_core.errors import InputError
 
 LISTENER_S = 300.0  # the app listens once its detector is ready
@@ -58,12 +59,15 @@ def _work(process: Process) -> None:
             if not process.running():
                 return
             if topic == topics.color and (image := bag.decode(topic, data)):
-                clock.publish(Clock(clock=to_time(stamp_of(image))))
-            publishers[topic].publish(data)
+                clock.publish(Clock(clock=to_time(stamp_of(image) or logged / 1e9)))
+            if data:
+                publishers[topic].publish(data)
         pause(time.monotonic() + SETTLE_S)
 
 
 def _publisher(process: Process, topic: str, kind: str) -> Any:
+    if lack := uninstalled(topic, kind):
+        raise InputError(f"{lack}, or use `xiao-hei replay`")
     latched = kind == INFO or is_static(topic)
     durability = DurabilityPolicy.TRANSIENT_LOCAL if latched else DurabilityPolicy.VOLATILE
     qos = QoSProfile(depth=100 if is_static(topic) else 10, durability=durability)

@@ -8,7 +8,7 @@ from xiao_hei_app.bags.reading import read_bag
 from xiao_hei_app.recordings import posed
 from xiao_hei_app.recordings.shots import frames_of
 from xiao_hei_app.sensors.assembler import Reading
-from xiao_hei_app.sensors.choosing import TopicChoice
+from xiao_hei_app.sensors.survey import TopicChoice
 from xiao_hei_core.settings import Settings
 
 __all__ = ["TopicChoice", "read_recording"]

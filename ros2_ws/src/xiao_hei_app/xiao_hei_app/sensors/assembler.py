@@ -13,6 +13,7 @@ from xiao_hei_core.sensing.frame import Frame, Scan, Terrain
 from xiao_hei_core.sensing.transforms import JUMP_S, MissingTransform, TransformBuffer
 
 Reading = Frame | Scan | Terrain
+LEAST_YIELD = 0.25  # of a recording's images
 _EARLY_SHARE = 0.9  # of the source's interval: the message nearest its turn is kept, never the one before it
 _INTERVAL_WEIGHT = 0.2  # of the newest gap, in the running estimate of that interval
 
@@ -21,6 +22,14 @@ logger = logging.getLogger(__name__)
 
 class NotYet(LookupError):
     """Something that a message depends on has not come."""
+
+
+def check_yield(source: object, built: int, skipped: int, reason: str) -> None:
+    """Refuse a recording that has lost so many of its images that its scene would mislead."""
+    if not built:
+        raise InputError(f"{source} gives no frame: {reason}")
+    if built < LEAST_YIELD * (built + skipped):
+        raise InputError(f"{source} gives only {built} of {built + skipped} frames: {reason}")
 
 
 class Thinner:
@@ -58,21 +67,27 @@ class Stream:
         self._build, self._thinner, self._patience_s = build, Thinner(hz), patience_s
         self._waiting: deque[Message] = deque()
         self.newest = -math.inf
+        self._first: float | None = None
         self.built = self.dropped = 0
         self.problem: str | None = None  # why the latest message is waiting or was dropped
         self.drop_reason: str | None = None
 
     def add(self, message: Message) -> None:
         stamp = stamp_of(message)
-        if stamp == self.newest == 0:
-            self.problem = self.drop_reason = "their header stamps are all zero, so no pose can be found for them"
-            self.dropped += 1
+        self._first = stamp if self._first is None else self._first
+        if stamp == self.newest == self._first:
+            self.drop(
+                f"their stamps are all {stamp:.2f} s, so no pose can be found for them; have the driver stamp them"
+            )
         if stamp < self.newest - JUMP_S:
             self._waiting.clear()
             self.newest = stamp
         self.newest = max(self.newest, stamp)
         if self._thinner.keeps(stamp):
             self._waiting.append(message)
+
+    def drop(self, reason: str) -> None:
+        self.dropped, self.problem, self.drop_reason = self.dropped + 1, reason, reason
 
     def take(self, final: bool = False) -> list[Reading]:
         readings = []
@@ -85,7 +100,7 @@ class Stream:
                 self.problem = str(error)
                 if not (last_chance or isinstance(error, InputError)):
                     break
-                self.dropped, self.drop_reason = self.dropped + 1, self.problem
+                self.drop(self.problem)
             self._waiting.popleft()
         return readings
 
@@ -102,6 +117,10 @@ class Assembler(ABC):
         self.transforms = TransformBuffer()
         self.handlers: dict[str, Callable[[Message], None]] = {}  # by topic
         self.streams: dict[str, Stream] = {}  # by topic
+
+    def receive(self, topic: str, message: Message, logged: float) -> None:
+        """`logged` is when it came, in seconds on any one clock."""
+        self.handlers[topic](message)
 
     def take(self, final: bool = False) -> list[Reading]:
         """The readings that have become whole. `final` says that no more messages will come."""

@@ -3,10 +3,11 @@
 from dataclasses import dataclass, replace
 
 from xiao_hei_app.sensors.assembler import Assembler, NotYet, Stream, Thinner
-from xiao_hei_app.sensors.choosing import COMPRESSED, IMAGE, Survey
 from xiao_hei_app.sensors.headers import Message, add_odometry, stamp_of
 from xiao_hei_app.sensors.images import decode_color
+from xiao_hei_app.sensors.kinds import CLOUD, COMPRESSED, IMAGE, ODOMETRY
 from xiao_hei_app.sensors.ranges import decode_cloud, decode_terrain
+from xiao_hei_app.sensors.survey import Survey
 from xiao_hei_core.errors import InputError
 from xiao_hei_core.geometry import BODY_FROM_OPTICAL, Pose2D
 from xiao_hei_core.sensing.camera import Panorama
@@ -14,7 +15,6 @@ from xiao_hei_core.sensing.frame import Frame
 from xiao_hei_core.sensing.sweeps import SweepBuffer
 from xiao_hei_core.settings import Settings
 
-CLOUD, ODOMETRY = "sensor_msgs/msg/PointCloud2", "nav_msgs/msg/Odometry"
 MAP_FRAME, SENSOR_FRAME = "map", "sensor"
 CAMERA_MOUNT = Pose2D(0, 0).matrix(z=0.1) @ BODY_FROM_OPTICAL  # sensor from optical
 TERRAIN_HZ = 2.5  # each map reaches 5 m, and the base covers under half a metre between two

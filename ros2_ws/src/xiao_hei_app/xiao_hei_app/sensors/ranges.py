@@ -27,6 +27,12 @@ def decode_cloud(message: Message, names: tuple[str, ...] = ("x", "y", "z")) -> 
     """(n, len(names)) float32: those fields of each finite point of a `PointCloud2`."""
     if not message.width * message.height:
         return np.empty((0, len(names)), np.float32)
+    points = np.stack(cloud_fields(message, names), -1).reshape(-1, len(names)).astype(np.float32)
+    return points[np.isfinite(points).all(axis=1)]
+
+
+def cloud_fields(message: Message, names: tuple[str, ...]) -> list[Array]:
+    """A (height, width) view of each of those fields."""
     fields = {field.name: field for field in message.fields}
     if missing := [name for name in names if name not in fields]:
         raise InputError(f"a point cloud has no field {missing[0]!r}, only {', '.join(fields) or 'none'}")
@@ -34,14 +40,12 @@ def decode_cloud(message: Message, names: tuple[str, ...] = ("x", "y", "z")) -> 
     shape, strides = (message.height, message.width), (message.row_step, message.point_step)
     data = np.frombuffer(message.data, np.uint8)
     try:
-        columns = [
+        return [
             np.ndarray(shape, order + _FIELD_TYPES[fields[name].datatype], data, fields[name].offset, strides)
             for name in names
         ]
     except (KeyError, TypeError, ValueError):
         raise InputError(f"a point cloud's fields and steps do not fit its {len(data)} bytes") from None
-    points = np.stack(columns, -1).reshape(-1, len(names)).astype(np.float32)
-    return points[np.isfinite(points).all(axis=1)]
 
 
 def decode_terrain(message: Message) -> Terrain:
