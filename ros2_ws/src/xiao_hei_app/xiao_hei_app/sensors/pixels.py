@@ -73,7 +73,7 @@ def samples_of(image: Message, kind: str, channels: int = 1) -> Array:
 
 
 def _planes(image: Message) -> Array:
-    """Brightness, and half as many rows of colour below it. Drivers differ on whether `height` or `step` counts those."""
+    """Brightness, then half as many rows of colour, which some drivers count in `height` or `step`."""
     height, step, size = image.height, image.step, len(image.data)
     if size == step * height and 2 * step >= 3 * image.width:
         step = step * 2 // 3
