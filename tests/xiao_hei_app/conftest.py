@@ -3,16 +3,30 @@
 import io
 import itertools
 
+import av
 import numpy as np
 import pytest
 from PIL import Image
 from rosbags.rosbag2 import CompressionFormat, CompressionMode, StoragePlugin, Writer
-from rosbags.typesys import Stores, get_typestore
+from rosbags.typesys import Stores, get_types_from_msg, get_typestore
 from scipy.spatial.transform import Rotation
 
 from xiao_hei_core.geometry import BODY_FROM_OPTICAL, Pose2D
 
 STORE = get_typestore(Stores.ROS2_JAZZY)
+for name, fields in {
+    "ffmpeg_image_transport_msgs/msg/FFMPEGPacket": "std_msgs/Header header, int32 width, int32 height, "
+    "string encoding, uint64 pts, uint8 flags, bool is_bigendian, uint8[] data",
+    "foxglove_msgs/msg/CompressedVideo": "builtin_interfaces/Time timestamp, string frame_id, uint8[] data, "
+    "string format",
+    # Shorter than today's, as early releases had it: a bag's own definition must be the one that counts.
+    "rtabmap_msgs/msg/RGBDImage": "std_msgs/Header header, sensor_msgs/CameraInfo rgb_camera_info, "
+    "sensor_msgs/CameraInfo depth_camera_info, sensor_msgs/Image rgb, sensor_msgs/Image depth, "
+    "sensor_msgs/CompressedImage rgb_compressed, sensor_msgs/CompressedImage depth_compressed",
+    "realsense2_camera_msgs/msg/RGBD": "std_msgs/Header header, sensor_msgs/CameraInfo rgb_camera_info, "
+    "sensor_msgs/CameraInfo depth_camera_info, sensor_msgs/Image rgb, sensor_msgs/Image depth",
+}.items():
+    STORE.register(get_types_from_msg(fields.replace(", ", "\n"), name))
 
 
 class Messages:
@@ -62,13 +76,13 @@ class Messages:
         ]
         return self.new("tf2_msgs/TFMessage", items)
 
-    def odometry(self, stamp, matrix):
+    def odometry(self, stamp, matrix, parent="map", child="sensor"):
         pose = self.new("geometry_msgs/Pose", *self._rigid(matrix, "geometry_msgs/Point"))
         still = self.new("geometry_msgs/Twist", *[self.new("geometry_msgs/Vector3", 0.0, 0.0, 0.0)] * 2)
         return self.new(
             "nav_msgs/Odometry",
-            self.header(stamp, "map"),
-            "sensor",
+            self.header(stamp, parent),
+            child,
             self.new("geometry_msgs/PoseWithCovariance", pose, np.zeros(36)),
             self.new("geometry_msgs/TwistWithCovariance", still, np.zeros(36)),
         )
@@ -110,6 +124,31 @@ class Messages:
         fields = [self.new("sensor_msgs/PointField", *field, code, 1) for field in zip(columns, offsets, strict=True)]
         shape = rows, len(points) // rows, fields, dtype[0] == ">", step, data.shape[1]
         return self.new("sensor_msgs/PointCloud2", self.header(stamp, "map"), *shape, data.ravel(), False)
+
+    def organised(self, stamp, frame="optical", from_optical=None):
+        """The depth at a stamp, as a cloud in `frame`."""
+        z, (v, u) = np.where(self.millimetres(stamp), self.millimetres(stamp) / 1000, np.nan), np.indices((24, 32))
+        points = np.stack([(u - 15.5) / 30 * z, (v - 11.5) / 30 * z, z, z / z]).reshape(4, -1)
+        points = points if from_optical is None else from_optical @ points
+        cloud = self.cloud(dict(zip("xyz", points, strict=False)), [0, 4, 8], 16, stamp, rows=self.HEIGHT)
+        cloud.header.frame_id = frame
+        return cloud
+
+    def tinted(self, stamp):
+        """A plain picture that tells its stamp, and survives a lossy codec."""
+        return np.full((48, 64, 3), (40 + 30 * (stamp - 100), 200 - 30 * (stamp - 100), 90), np.uint8)
+
+    def packets(self, stamps, encoder="libx264", options="bframes=0"):
+        """The stamp and bytes of each packet of a video of `tinted` pictures, in the order in which they are sent."""
+        codec = av.CodecContext.create(encoder, "w")
+        codec.width, codec.height, codec.pix_fmt, codec.thread_count = 64, 48, "yuv420p", 1
+        codec.options = {f"{encoder[3:]}-params": f"qp=4:scenecut=0:{options}"}
+        packets = []
+        for index, stamp in enumerate(stamps):
+            frame = av.VideoFrame.from_ndarray(self.tinted(stamp), "rgb24")
+            frame.pts = index
+            packets += codec.encode(frame)
+        return [(stamps[one.pts], np.frombuffer(bytes(one), np.uint8)) for one in packets + codec.encode(None)]
 
     def drive(self, stamps, *, slash="", with_map=True):
         """A clean recording: [topic, log time, message] for images at `stamps` and transforms at 10 Hz."""

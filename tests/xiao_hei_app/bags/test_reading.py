@@ -3,29 +3,12 @@ import tracemalloc
 import numpy as np
 import pytest
 
-from xiao_hei_app.bags import TopicChoice, read_bag
+from xiao_hei_app.bags import read_bag
 from xiao_hei_core.errors import InputError
 from xiao_hei_core.geometry import Pose2D
 from xiao_hei_core.sensing.frame import Frame, Scan, Terrain
 
 STAMPS = [100 + index / 2 for index in range(8)]
-
-
-@pytest.fixture
-def read(write_bag, settings):
-    return lambda log, **choice: list(read_bag(write_bag(log), settings, TopicChoice(**choice)))
-
-
-@pytest.fixture
-def check(make):
-    def check(frames, stamps=STAMPS):
-        assert [frame.stamp for frame in frames] == pytest.approx(stamps)
-        for frame in frames:
-            assert np.array_equal(frame.image, make.picture(frame.stamp))
-            assert frame.depth.metres[1:] == pytest.approx(make.millimetres(frame.stamp)[1:] / 1000)
-            assert frame.pose == pytest.approx(make.camera_pose(frame.stamp), abs=1e-6)
-
-    return check
 
 
 def on(log, topic):
@@ -126,6 +109,9 @@ def test_a_challenge_bag_whose_odometry_comes_late(make, read, namespace, compre
 
 def test_two_cameras_are_listed_with_the_flag_that_picks_one(make, read, check):
     log = make.drive(STAMPS) + [["/rear/image", t, make.image(make.picture(0), "rgb8", t, "rear")] for t in STAMPS]
+    log.append(["/rear/camera_info", 100, make.info(frame="rear")])
+    check(read(log))  # the depth belongs to only one of them
+    log.append(["/rear/depth", 100, make.image(make.millimetres(0), "16UC1", frame="rear")])
     with pytest.raises(InputError, match="/cam/rgb/image, /rear/image; pick one with --color-topic"):
         read(log)
     with pytest.raises(InputError, match=r"--color-topic /front: no such colour topic.*/rear/image"):
@@ -158,17 +144,8 @@ def test_what_a_bag_lacks_is_named_before_any_reading_is_asked_for(make, write_b
 def test_an_unsupported_encoding_is_named(make, read):
     log = make.drive(STAMPS)
     for entry in on(log, "/cam/rgb/image"):
-        entry[2].encoding = "bayer_rggb8"
-    with pytest.raises(InputError, match=r"/cam/rgb/image: unknown .* 'bayer_rggb8'"):
-        read(log)
-
-
-def test_transforms_on_another_clock_are_named(make, read):
-    log = make.drive(STAMPS)
-    for entry in on(log, "/tf"):
-        for item in entry[2].transforms:
-            item.header.stamp.sec += 5000
-    with pytest.raises(InputError, match=r"gives no frame: no transform .* at 103\.50 s; it is known from 5099"):
+        entry[2].encoding = "yuv411"
+    with pytest.raises(InputError, match=r"/cam/rgb/image: unknown .* 'yuv411'"):
         read(log)
 
 

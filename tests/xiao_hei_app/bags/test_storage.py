@@ -3,6 +3,7 @@ from contextlib import closing
 
 import numpy as np
 import pytest
+from rosbags.convert import convert
 
 from xiao_hei_app.bags import read_bag
 from xiao_hei_core.errors import InputError
@@ -43,6 +44,16 @@ def test_a_bag_opens_however_it_is_stored(log, write_bag, stamps, storage, compr
     assert stamps(bag) == stamps(storage_file(bag)) == STAMPS
 
 
+@pytest.mark.parametrize("compression", [None, "bz2", "lz4"])
+def test_a_ros_1_bag(make, write_bag, settings, check, tmp_path, compression):
+    (folder := tmp_path / "old").mkdir()
+    convert(
+        [write_bag(make.drive(STAMPS))], folder / "run.bag", "sqlite3", 8, compression, "file", None, None, *[()] * 4
+    )
+    check(list(read_bag(folder / "run.bag", settings)), STAMPS)
+    check(list(read_bag(folder, settings)), STAMPS)
+
+
 def test_a_bag_without_type_definitions(log, write_bag, stamps):
     bag = write_bag(log, "sqlite3")
     with closing(sqlite3.connect(storage_file(bag))) as database:
@@ -71,7 +82,7 @@ def test_what_is_whole_of_a_bag_cut_short_is_used(log, write_bag, stamps, caplog
     [
         (b"", "is empty"),
         (b"hello, robot", "not an MCAP or SQLite file"),
-        (b"#ROSBAG V2.0\n", "ROS 1 bag; convert it with `rosbags-convert"),
+        (b"#ROSBAG V2.0\n", "ROS 1 bag that cannot be read.*rosbag reindex"),
         (b"\x89MCAP0\r\n\x01\x00", "cut short before"),
         (b"SQLite format 3\0" + bytes(200), "corrupt"),
     ],

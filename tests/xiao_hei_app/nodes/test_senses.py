@@ -131,6 +131,36 @@ def test_work_goes_on_after_time_jumps_back(make, live, check):
     assert live.senses.fault is None
 
 
+def test_odometry_and_a_cloud_stand_in_for_transforms_and_depth(make, live, check):
+    log = without(without(make.drive(STAMPS), "/tf"), DEPTH)
+    for stamp in STAMPS:
+        base = make.ODOM_IN_MAP.matrix() @ make.base_in_odom(stamp)
+        log.append(["/slam/odometry", stamp - 0.01, make.odometry(stamp, base, "camera_init", "base_link")])
+        log.append(["/cam/points", stamp, make.organised(stamp)])
+    check(live.play(log)[-8:], STAMPS[-8:])
+    assert (live.senses.map_frame, live.senses.fault) == ("camera_init", None)
+
+
+def test_images_with_no_stamps_are_dated_by_their_coming(make, live):
+    log = make.drive(STAMPS)
+    for topic, _, message in log:
+        if topic.startswith("/cam"):
+            message.header = make.header(0, "optical")
+    frames = live.play(log)
+    assert live.senses.fault is None
+    assert [frame.stamp for frame in frames] == pytest.approx(STAMPS, abs=0.3)
+    assert all(np.array_equal(frame.image, make.picture(stamp)) for frame, stamp in zip(frames, STAMPS, strict=True))
+
+
+def test_video(make, live):
+    log = without(make.drive(STAMPS), COLOR)
+    for stamp, data in make.packets(STAMPS):
+        log.append([COLOR, stamp, make.new("sensor_msgs/CompressedImage", make.header(stamp, "optical"), "h264", data)])
+    frames = live.play(log)
+    assert [frame.stamp for frame in frames] == STAMPS
+    assert all(np.abs(frame.image - 1.0 * make.tinted(frame.stamp)).max() < 5 for frame in frames)
+
+
 def test_scans_come_in_the_map_frame(make, live):
     live.play([["/lidar", stamp, make.scan([1, 2], stamp)] for stamp in STAMPS] + make.drive(STAMPS))
     ahead = make.ODOM_IN_MAP.matrix() @ make.base_in_odom(STAMPS[-1]) @ [1, 0, 0, 1]
@@ -138,7 +168,12 @@ def test_scans_come_in_the_map_frame(make, live):
 
 
 def test_two_cameras_are_listed_with_the_parameter_that_picks_one(make, live):
-    live.play([["/rear/image", 99, make.image(make.picture(0), "rgb8", 99, "rear")], *make.drive(STAMPS[:2])])
+    rear = [
+        ["/rear/image", 99, make.image(make.picture(0), "rgb8", 99, "rear")],
+        ["/rear/depth", 99, make.image(make.millimetres(0), "16UC1", 99, "rear")],
+        ["/rear/camera_info", 99, make.info(99, "rear")],
+    ]
+    live.play([*rear, *make.drive(STAMPS[:2])])
     live.await_fault("/cam/rgb/image, /rear/image", "the parameter color_topic")
     assert not live.frames
 
@@ -159,8 +194,8 @@ def test_a_missing_transform_is_named_with_the_frames_that_exist(make, live):
 
 
 def test_an_unsupported_encoding_is_named(make, live):
-    live.play([*without(make.drive(STAMPS[:2]), COLOR), [COLOR, 100, make.image(make.picture(0), "yuv422")]])
-    live.await_fault(COLOR, "'yuv422'")
+    live.play([*without(make.drive(STAMPS[:2]), COLOR), [COLOR, 100, make.image(make.picture(0), "yuv411")]])
+    live.await_fault(COLOR, "'yuv411'")
 
 
 def test_the_challenge_waits_for_odometry_that_comes_late(make, live):
