@@ -56,8 +56,8 @@ def test_compressed_float_depth_is_inverse(make):
 def test_what_cannot_be_read_is_named(make):
     with pytest.raises(InputError, match=r"'yuv411'.*rgb8"):
         decode_color(make.image(make.picture(1), "yuv411"))
-    with pytest.raises(InputError, match="RVL|an image is"):
-        decode_depth(make.compressed(make.millimetres(1), "16UC1; compressedDepth rvl"))
+    with pytest.raises(InputError, match=r"RVL depth image is damaged"):
+        decode_depth(packed(make, "16UC1; compressedDepth rvl", bytes(12) + rvl(make.millimetres(1))[:100]))
     for message in (make.image(make.picture(1), "rgb8"), make.compressed(make.picture(1), "jpeg")):
         message.data = message.data[:700]
         with pytest.raises(InputError, match=r"700 bytes|not a whole JPEG"):
@@ -152,7 +152,7 @@ def test_the_zstd_transport(make, compress):
     assert np.array_equal(decode_color(color), make.picture(1))
     assert decode_depth(depth)[1:] == pytest.approx(make.millimetres(1)[1:] / 1000)
     depth.data = depth.data[:200]
-    with pytest.raises(InputError, match="zstd|bytes"):
+    with pytest.raises(InputError, match=r"zstd|bytes"):
         decode_depth(depth)
 
 
@@ -161,5 +161,5 @@ def test_depth_in_a_plain_png(make):
     metres = (make.millimetres(1)[1:] / 1000).astype("<f4")
     as_bgra = metres[..., None].view(np.uint8)[..., [2, 1, 0, 3]]
     assert np.array_equal(decode_depth(make.compressed(as_bgra, "png")), metres)
-    with pytest.raises(InputError, match="8 bits.*compressedDepth"):
+    with pytest.raises(InputError, match=r"8 bits.*compressedDepth"):
         decode_depth(make.compressed(make.picture(1)[..., 0], "16UC1; jpeg compressed mono8"))
