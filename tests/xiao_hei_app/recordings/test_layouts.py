@@ -201,8 +201,10 @@ def test_one_bad_file_costs_one_frame(written, check, caplog, layout, file, cont
 
 def test_poses_as_a_spreadsheet_saves_them(make, written, check):
     folder = written(posed)
-    rows = [[*numbers(make.camera_pose(t))[::-1], t] for t in STAMPS]
-    save(folder / "poses.txt", ("\ufeffqw;qz;qy;qx;z;y;x;time\n" + lines(rows, ";") + ";;;\n").replace("\n", "\r\n"))
+    rows = [[*numbers(make.camera_pose(t))[::-1], "ok", t] for t in STAMPS]
+    save(
+        folder / "poses.txt", ("\ufeffqw;qz;qy;qx;z;y;x;note;time\n" + lines(rows, ";") + ";;;\n").replace("\n", "\r\n")
+    )
     check(folder)
 
 
@@ -217,6 +219,8 @@ def test_poses_as_a_spreadsheet_saves_them(make, written, check):
         (posed, "poses.txt", "0 0 0 0 0 0 0 1\n", "12 images for 1 lines"),
         (posed, "poses.txt", "\n0 1,5 0 0 0 0 0 1\n", r"poses\.txt, line 2: it has 9 values"),
         (posed, "poses.txt", "0 1m 0 0 0 0 0 1\n", "line 1: '1m' is not a number"),
+        (posed, "poses.txt", "N/A 0 0 0 0 0 0 1\n1 0 0 0 0 0 0 1\n", "line 1: 'N/A' is not a number"),
+        (posed, "poses.txt", "0 0 0 0 0 0 0 1\n#REF! 0 0 0 0 0 0 1\n", "line 2: '#REF!' is not a number"),
         (posed, "poses.txt", "0 0 0 0 1 2 3 1\n", "quaternion of pose 1 has length 3.87"),
         (posed, "poses.txt", "0 0 0 0 0 0 0 1\n" * 12, "only 1 of 12 frames: their times repeat"),
         (posed, "poses.txt", lines([t, *["nan"] * 7] for t in STAMPS), "no frame: they have no pose"),

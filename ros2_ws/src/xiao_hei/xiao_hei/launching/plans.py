@@ -213,7 +213,7 @@ def _for_bag(values: Mapping[str, Any], _: Settings) -> dict[str, Any]:
         topics = bag_topics(bag, player.choice(), "{}:=".format)
     if isinstance(topics, RgbdTopics):
         chosen = {"color_topic": topics.color, "depth_topic": topics.depth, "scan_topic": topics.scan or ""}
-        chosen["pose_topic"] = topics.poses.topic if topics.poses else ""
+        chosen["pose_topic"] = topics.pose_topic or ""
         return {**chosen, "map_frame": topics.map_frame, "profile": "nav2", "drive": False}
     namespace = topics.sweeps.rpartition("/")[0]
     return {"color_topic": topics.color, "namespace": namespace, "profile": "challenge", "drive": False}

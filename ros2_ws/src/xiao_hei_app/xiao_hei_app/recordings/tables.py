@@ -11,6 +11,8 @@ from xiao_hei_core.errors import InputError
 from xiao_hei_core.geometry import Array
 
 POSE_COLUMNS = "seconds x y z qx qy qz qw"
+_COMMENT = re.compile(r"#(?!N/A|[A-Z/0]+[!?]).*")  # a spreadsheet's errors, such as #VALUE!, are none
+_NUMBER = re.compile(r"[-+.]*\d|-?(inf|nan)$", re.IGNORECASE)
 _UNIT_TOLERANCE = 0.05  # of a quaternion's length or a rotation's axes: far more than rounding explains
 
 
@@ -42,17 +44,23 @@ class Row:
 def read_rows(file: Place) -> list[Row]:
     """Cells part at spaces, commas or semicolons. Comments and empty lines are left out."""
     lines = enumerate(read_text(file).splitlines(), start=1)
-    rows = [Row(file, number, re.findall(r'[^\s,;"]+', line.partition("#")[0])) for number, line in lines]
+    rows = [Row(file, number, re.findall(r'[^\s,;"]+', _COMMENT.sub("", line))) for number, line in lines]
     return [row for row in rows if row.cells]
 
 
 def split_heading(file: Place) -> tuple[list[str], list[Row]]:
-    """The columns' names, if a line gives them, and the rows from the first that starts with a number."""
+    """The columns' names, if a line gives them, and the rows from the first that holds numbers."""
     rows = read_rows(file)
-    start = next((index for index, row in enumerate(rows) if re.match(r"[-+.]*\d|-?(inf|nan)$", row.cells[0])), None)
+    start = next((index for index, row in enumerate(rows) if _holds_numbers(row)), None)
     if start is None:
         raise InputError(f"{file} holds no row of numbers; export it again")
     return [cell.lower() for cell in rows[start - 1].cells] if start else [], rows[start:]
+
+
+def _holds_numbers(row: Row) -> bool:
+    """Also one whose first value is spoilt, which must not pass for a heading."""
+    numeric = [bool(_NUMBER.match(cell)) for cell in row.cells]
+    return numeric[0] or 2 * sum(numeric) > len(numeric)
 
 
 def read_matrix(file: Place) -> Array:
@@ -74,14 +82,18 @@ def read_pose_matrix(file: Place) -> Array:
 
 
 def read_poses(file: Place) -> tuple[Array, Array]:
-    """Stamps and poses, from lines of `POSE_COLUMNS`, or of the same columns in the order that a heading gives."""
+    """Stamps and poses, from lines of `POSE_COLUMNS`, or of the columns that a heading names, among any others."""
     (heading, rows), names = split_heading(file), POSE_COLUMNS.split()
     heading = [name.removeprefix("t") if name in ("tx", "ty", "tz") else name for name in heading]
-    order = list(range(len(names)))
-    if len(heading) == len(names) and set(names[1:]) < set(heading):
-        order = [heading.index(name) for name in (*(set(heading) - set(names[1:])), *names[1:])]
+    others = [name for name in heading if name not in names[1:]]
+    times = [name for name in others if len(others) == 1 or re.match(r"t$|sec|time|stamp", name)]
+    if len(times) == 1 and set(names[1:]) < set(heading):
+        names[0] = times[0]
+    else:
+        heading = names
+    order = [heading.index(name) for name in names]
     for row in rows:
-        row.expect(POSE_COLUMNS)
+        row.expect(" ".join(heading))
     values = np.array([[row.number(column) for column in order[1:]] for row in rows])
     return np.array([row.stamp(order[0]) for row in rows]), poses_of(values[:, :3], values[:, 3:], file)
 

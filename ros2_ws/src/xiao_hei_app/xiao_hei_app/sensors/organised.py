@@ -30,8 +30,9 @@ def depth_of_cloud(message: Message, pose: Array, opticals: Iterable[Array], sca
         camera = _fit(sample @ inverse[:3, :3].T + inverse[:3, 3], columns, rows, message.width, message.height)
         if camera:
             with np.errstate(invalid="ignore"):
-                along = sum(field * float(weight) for field, weight in zip(fields, inverse[2], strict=False))
-            return DepthImage(to_metres(along + float(inverse[2, 3]), scale), camera, pose @ optical)
+                x, y, z, shift = inverse[2].tolist()
+                along = fields[0] * x + fields[1] * y + fields[2] * z + shift
+            return DepthImage(to_metres(along, scale), camera, pose @ optical)
     raise InputError("a point cloud's rows and columns are not those of a camera; give a depth image")
 
 

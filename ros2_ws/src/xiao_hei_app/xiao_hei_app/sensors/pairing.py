@@ -49,7 +49,7 @@ def choose_pair(survey: Survey, choice: TopicChoice, option: Callable[[str], str
         raise InputError(f"no colour image goes with {listed(depths)}; leave out {option('depth_topic')}")
     # Each depth stream keeps the colour streams that are nearest to it, and registered pairs come before all others.
     pairs = [(color, depth) for depth in depths for color in _best(colors, lambda c, d=depth: _bond(c, d, survey))]
-    return _one_camera(_best(pairs, lambda pair: _bond(*pair, survey)[:2]), survey, option)
+    return _one_camera(_best(pairs, lambda pair: _bond(pair[0], pair[1], survey)[:2]), survey, option)
 
 
 def info_for(image: str, survey: Survey) -> str:
@@ -97,7 +97,7 @@ def _bond(color: str, depth: str, survey: Survey) -> tuple[bool, bool, bool, boo
 def _one_camera(pairs: list[tuple[str, str]], survey: Survey, option: Callable[[str], str]) -> tuple[str, str]:
     """The best of the pairs, if they are all one camera's."""
     best: dict[str, tuple[str, str]] = {}
-    for color, depth in sorted(pairs, key=lambda pair: _blemishes(*pair, survey)):
+    for color, depth in sorted(pairs, key=lambda pair: _blemishes(pair[0], pair[1], survey)):
         frame = frame_of(survey.first[color])
         # Two robots may give their cameras' frames the same name.
         best.setdefault(

@@ -50,8 +50,12 @@ class RgbdTopics:
     poses: PoseTopic | None = None
     rectified: tuple[bool, bool] = (False, False)  # colour, depth
 
+    @property
+    def pose_topic(self) -> str | None:
+        return self.poses.topic if self.poses else None
+
     def names(self) -> list[str]:
-        sensors = (self.color, self.color_info, self.depth, self.depth_info, self.scan, self.poses and self.poses.topic)
+        sensors = (self.color, self.color_info, self.depth, self.depth_info, self.scan, self.pose_topic)
         return list(dict.fromkeys([*self.tf_static, *self.tf, *filter(None, sensors)]))
 
     def infos(self) -> set[str]:
@@ -60,7 +64,7 @@ class RgbdTopics:
 
 class RgbdAssembler(Assembler):
     def __init__(self, topics: RgbdTopics, settings: Settings, patience_s: float, recorded: bool = False) -> None:
-        vital = topics.color, topics.depth, topics.scan, topics.poses and topics.poses.topic
+        vital = topics.color, topics.depth, topics.scan, topics.pose_topic
         super().__init__(topics.map_frame, vital=tuple(dict.fromkeys(filter(None, vital))))
         self.topics, self.camera_topic, self._poses = topics, topics.color, topics.poses
         self._depth_scale, self._patience_s = settings.depth_scale, patience_s

@@ -51,7 +51,7 @@ class VideoDecoder:
             self._headers[self._count] = message.header
             self._headers.pop(self._count - _LONGEST_REORDER, None)
         try:
-            frames = self._codec.decode(packet)  # type: ignore[attr-defined]
+            frames = self._codec.decode(packet)
         except self._av.FFmpegError:
             return []
         pictures = []
