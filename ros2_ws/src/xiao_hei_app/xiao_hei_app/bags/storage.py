@@ -115,8 +115,8 @@ class _Ros1:
         try:
             self._reader = stack.enter_context(Reader(path))
         except ReaderError as error:
-            cure = "copy it again, or mend it with `rosbag reindex`"
-            raise InputError(f"{path} is a ROS 1 bag that cannot be read ({str(error).rstrip('.')}); {cure}") from None
+            cause, cure = re.split(r"[:.]", str(error))[0], "copy it again, or mend it with `rosbag reindex`"
+            raise InputError(f"{path} is a ROS 1 bag that cannot be read ({cause}); {cure}") from None
         connections = self._reader.connections
         self.types = {one.topic: TF if one.msgtype == "tf/msg/tfMessage" else one.msgtype for one in connections}
         self.definitions = {one.msgtype: one.msgdef.data for one in connections}
