@@ -18,8 +18,7 @@ def decode(
     """Detections, best first, from boxes (centre and size in pixels) and their scores (boxes, classes)."""
     best = scores.max(axis=1)
     order = np.argsort(-best, kind="stable")[: min(MAX_CANDIDATES, np.count_nonzero(best >= min_score))]
-    centres, halves = centred_boxes[order, :2], centred_boxes[order, 2:] / 2
-    boxes = np.clip(np.c_[centres - halves, centres + halves], 0, np.tile(image_shape[1::-1], 2))
+    boxes = np.clip(corners_of(centred_boxes[order]), 0, np.tile(image_shape[1::-1], 2))
     same = box_ious(boxes, boxes) > SAME_REGION_IOU
     open_ = (boxes[:, 2:] - boxes[:, :2] >= 1).all(axis=1)
     detections: list[Detection] = []
@@ -33,3 +32,8 @@ def decode(
         named = {classes[which]: round(float(pooled[which]), 4) for which in likeliest}
         detections.append(Detection((left, top, right, bottom), named))
     return detections
+
+
+def corners_of(centred_boxes: Array) -> Array:
+    centres, halves = centred_boxes[:, :2], centred_boxes[:, 2:] / 2
+    return np.c_[centres - halves, centres + halves]

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from perception_sidecar.decoding import decode
-from perception_sidecar.owlvit.head import Corrections, Head
+from perception_sidecar.owlvit.head import Head, load_weights
 from perception_sidecar.owlvit.patches import GRID, Patches, cut
 from perception_sidecar.runtime import open_model
 from perception_sidecar.text import TextEmbeddings
@@ -27,12 +27,12 @@ class OwlVit:
         on_gpu = _has_cuda()
         self._tower = torch_tower("cuda") if on_gpu else onnx_tower(folder)
         self._budget = GRID * GRID if on_gpu else patch_budget
-        self._head = Head(TextEmbeddings(folder).of, Corrections.load())
+        self._head = Head(TextEmbeddings(folder).of, load_weights())
 
     def detect(self, frame: Frame, classes: Sequence[str]) -> list[Detection]:
         patches, span = cut(frame.image, self._budget)
         boxes, features, offsets = self._tower(patches)
-        scores = self._head.scores(boxes, features, offsets, classes)
+        boxes, scores = self._head.read(boxes, features, offsets, classes)
         return decode(boxes * np.tile(span, 2), scores, classes, frame.image.shape, MIN_SCORE)
 
 
