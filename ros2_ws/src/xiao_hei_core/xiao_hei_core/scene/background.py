@@ -9,9 +9,26 @@ from xiao_hei_core.geometry import Array
 MIN_RING_POINTS, MAX_WALL_POINTS = 12, 200
 SUPPORT_SHARE = 0.2  # of the ring around a box: a cup near a table's edge has little table beside it
 WALL_SHARE = 0.3
+FLOOR_ERROR_M, FLOOR_TOLERANCES_M, FLOOR_SHARE, MIN_FLOOR_POINTS = 0.15, (0.05, 0.03, 0.02), 0.5, 40
 WALL_HYPOTHESES = 24
 # Spread by two irrational strides: as good as random pairs, and the same on every run.
 _PAIRS = (np.outer((0.618034, 0.414214), np.arange(WALL_HYPOTHESES)) + 0.3) % 1
+
+
+def floor_plane(points: Array) -> Array:
+    """Weights of x, y and 1 for the floor's height in one view, which a real pose has wrong by a few centimetres."""
+    low = points[np.abs(points[:, 2]) < FLOOR_ERROR_M].astype(float)
+    if len(low) < MIN_FLOOR_POINTS:
+        return np.zeros(3)
+    middle = np.median(low, axis=0)
+    inputs, plane = np.c_[low[:, :2] - middle[:2], np.ones(len(low))], np.array([0, 0, middle[2]])
+    for tolerance in FLOOR_TOLERANCES_M:
+        on_it = np.abs(low[:, 2] - inputs @ plane) < tolerance
+        plane = np.linalg.solve(inputs[on_it].T @ inputs[on_it] + np.eye(3), low[on_it, 2] @ inputs[on_it])
+    # The feet of walls and furniture are as low, but they are spread over all those heights.
+    if np.count_nonzero(on_it) < FLOOR_SHARE * len(low):
+        return np.zeros(3)
+    return np.array([*plane[:2], plane[2] - plane[:2] @ middle[:2]])
 
 
 def support_height(ring: Array, tolerance: float) -> float | None:

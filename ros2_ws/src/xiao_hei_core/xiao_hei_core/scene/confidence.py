@@ -14,6 +14,9 @@ class Evidence(NamedTuple):
     misfit: float  # of its size and place to that label
     agreement: float  # the share of its surface that other views did not deny
     afloat: float  # for what should stand on furniture, the share of views that showed no surface under it
+    backed: float  # from 0 to 1: how far second opinions give it its label...
+    opposed: float  # ...or another...
+    background: float  # ...or call it a wall, a doorway or the like
 
 
 class Crowding(NamedTuple):
@@ -29,7 +32,7 @@ class Crowding(NamedTuple):
 # Logistic regression over the tracks of tuning homes; docs/mapping.md has the method.
 # The bias is raised by 1.2, so that 0.5 balances precision and recall; repeats and parts weigh more, for counts.
 BIAS = -10.1
-EVIDENCE = Evidence(strength=5.1, log_hits=0.5, hit_rate=7.0, naming=2.6, misfit=-1.1, agreement=3.1, afloat=-1.4)
+EVIDENCE = Evidence(strength=5.1, log_hits=0.5, hit_rate=7.0, naming=2.6, misfit=-1.1, agreement=3.1, afloat=-1.4, backed=0, opposed=0, background=0)
 CROWDING = Crowding(twin=-4.3, repeat=-2.5, part=-2.8, held=-0.3, group=-1.4)
 
 

@@ -12,6 +12,7 @@ from xiao_hei_core.scene.vocabulary import Kind
 TRIM = 0.015  # of the weight at each end of each axis: stray points
 WALL_PULL = 1.0  # a fit that is square to the wall may cost this much more, as a share, and still win
 THIN_M = 0.15
+OVERSIZE = 1.15  # of the largest usual size
 _YAWS = np.arange(30) * math.pi / 60
 _AXES = np.r_[np.c_[np.cos(_YAWS), np.sin(_YAWS)], np.c_[-np.sin(_YAWS), np.cos(_YAWS)]]
 
@@ -42,6 +43,17 @@ def fit_box(points: Array, weights: Array, squareness: complex = 0j) -> Box:
     return Box((float(x), float(y), float(middle[2])), (float(size[0]), float(size[1]), float(size[2])), yaw)
 
 
+def densest_part(seen: Box, points: Array, weights: Array, kind: Kind) -> Array:
+    """Which points lie in the weightiest stretch that is no longer and no wider than the kind can be."""
+    kept = np.ones(len(points), bool)
+    for along, most in zip((points[:, :2] @ rotation_2d(seen.yaw)).T, (kind.long[1], kind.short[1]), strict=True):
+        order = np.argsort(along)
+        sums = np.r_[0, (weights * kept)[order].cumsum()]
+        start = along[order][(sums[np.searchsorted(along[order], along[order] + OVERSIZE * most)] - sums[:-1]).argmax()]
+        kept &= (along >= start) & (along < start + OVERSIZE * most)
+    return kept
+
+
 def completed(seen: Box, surface: Array, kind: Kind, facing: Array, support: float | None) -> Box:
     """Extend what was seen to a whole object of its kind: down to what it stands on, and away from the camera.
 
@@ -52,13 +64,13 @@ def completed(seen: Box, surface: Array, kind: Kind, facing: Array, support: flo
         bottom = 0.0
     elif kind.place != "wall" and support is not None and -0.03 < bottom - support < 0.15:
         bottom = support
-    top = min(max(top, bottom + 0.85 * kind.tall[0]), bottom + 1.15 * kind.tall[1])
+    top = min(max(top, bottom + 0.85 * kind.tall[0]), bottom + OVERSIZE * kind.tall[1])
     looking = facing @ rotation_2d(seen.yaw)
     size, shift = np.array(seen.size[:2]), np.zeros(2)
     # A face that is too short to be the long side is the object's end.
     ranges = (kind.long, kind.short) if size[0] > (kind.long[0] + kind.short[1]) / 2 * 0.6 else (kind.short, kind.long)
     for axis, (least, most) in enumerate(ranges):
-        wanted = min(max(size[axis], least), 1.15 * most)
+        wanted = min(max(size[axis], least), OVERSIZE * most)
         if size[axis] < 0.7 * least:
             wanted = min(least * 1.15, math.sqrt(least * most))
         shift[axis] = max(0.0, wanted - size[axis]) / 2 * min(max(2 * looking[axis], -1), 1)

@@ -17,7 +17,7 @@ from xiao_hei_core.sensing.detection import box_overlaps
 from xiao_hei_core.sensing.views import View
 
 TILE_M = 2.0  # tracks are filed by tile, so that a frame costs the same in a home of any size
-NEW_TRACK_SCORE = 0.35
+NEW_TRACK_SCORE = 0.2
 SMALLEST_DETECTABLE_RAD = 0.045  # about 20 pixels
 ABSENCES = 3  # views in a row that must see through an object before it is taken to be gone
 GONE_SHARE = 0.8  # of its points that are seen through, those that may still meet a surface, such as its table
@@ -89,6 +89,8 @@ class Tracks:
         track = expected.track
         weights = track.cloud.vouched / track.cloud.vouched.sum()
         visible, through = weights @ expected.visible, weights @ expected.seen_through
+        if track.belief.form.glass == "clear":
+            visible, through = visible + through, 0
         apparent = math.sqrt(track.belief.box.size[0] * max(track.belief.box.size[1:])) / expected.range_m
         if apparent < SMALLEST_DETECTABLE_RAD or visible + through < 0.45:
             return

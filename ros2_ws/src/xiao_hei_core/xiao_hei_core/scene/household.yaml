@@ -10,7 +10,7 @@
 #   contains            what is within its box is "in" it, not "on" it
 #   set_in              the kinds into whose top it is sunk; a detection of that top stands for all down to the floor
 #   tucks_under         the kinds that it is pushed under
-#   pane                depth passes through it or is reflected, so nothing that shows in it is mapped
+#   glass               dark: it may give no depth       clear: what shows in or through it is not mapped
 #   beside              kinds that it is often found right next to, or under
 #   room                the one kind of room that it belongs in
 #   marks               its votes for the name of the room that it stands in
@@ -40,10 +40,10 @@ nightstand: {long: [0.35, 0.65], short: [0.3, 0.52], tall: [0.38, 0.78], place: 
 bed: {long: [1.9, 2.4], short: [0.9, 2.1], tall: [0.45, 1.35], place: floor, holds: true, roomy: true, room: bedroom,
   marks: {bedroom: 5}}
 cabinet: {long: [0.42, 2.0], short: [0.3, 0.6], tall: [0.65, 2.2], place: floor, prompts: [cabinet, cupboard],
-  holds: true, contains: true}
+  holds: true, contains: true, also: [{long: [0.35, 1.6], short: [0.15, 0.45], tall: [0.4, 1.1], place: wall}]}
 kitchen cabinet: {long: [0.4, 2.0], short: [0.4, 0.7], tall: [0.8, 0.98], place: floor, holds: true, contains: true,
   beside: [stove, sink, microwave, toaster, coffee maker, kettle, dishwasher, kitchen cabinet], room: kitchen,
-  marks: {kitchen: 1}, also: [{long: [0.4, 2.0], short: [0.28, 0.45], tall: [0.4, 1.05], place: wall}]}
+  marks: {kitchen: 1}, also: [{long: [0.4, 2.0], short: [0.28, 0.45], tall: [0.4, 1.15], place: wall}]}
 bathroom vanity: {long: [0.5, 1.9], short: [0.4, 0.65], tall: [0.72, 0.95], place: floor, holds: true, contains: true,
   beside: [toilet, mirror], room: bathroom}
 dresser: {long: [0.6, 1.7], short: [0.38, 0.6], tall: [0.7, 1.3], place: floor, prompts: [dresser, chest of drawers],
@@ -79,11 +79,11 @@ toilet paper: {long: [0.1, 0.16], short: [0.09, 0.14], tall: [0.09, 0.14], place
 soap dispenser: {long: [0.05, 0.14], short: [0.05, 0.12], tall: [0.12, 0.26], place: surface, beside: [sink]}
 radiator: {long: [0.4, 2.0], short: [0.06, 0.25], tall: [0.4, 1.2], place: any}
 fireplace: {long: [0.8, 2.0], short: [0.15, 0.7], tall: [0.8, 1.5], place: floor}
-tv: {long: [0.65, 1.6], short: [0.16, 0.3], tall: [0.45, 1.0], place: surface, prompts: [television],
+tv: {long: [0.65, 1.6], short: [0.16, 0.3], tall: [0.45, 1.0], place: surface, prompts: [television], glass: dark,
   beside: [tv stand], marks: {living room: 1},
   also: [{long: [0.7, 1.7], short: [0.04, 0.12], tall: [0.42, 1.0], place: wall}]}
 monitor: {long: [0.36, 0.7], short: [0.12, 0.25], tall: [0.32, 0.55], place: surface, prompts: [computer monitor],
-  beside: [desk, keyboard], marks: {office: 1}}
+  glass: dark, beside: [desk, keyboard], marks: {office: 1}}
 laptop: {long: [0.28, 0.42], short: [0.22, 0.36], tall: [0.16, 0.3], place: surface}
 keyboard: {long: [0.3, 0.5], short: [0.11, 0.22], tall: [0.015, 0.05], place: surface, prompts: [computer keyboard],
   marks: {office: 1}}
@@ -100,11 +100,11 @@ vase: {long: [0.08, 0.32], short: [0.08, 0.3], tall: [0.15, 0.6], place: surface
 picture: {long: [0.25, 1.4], short: [0.02, 0.05], tall: [0.25, 1.1], place: wall,
   prompts: [picture frame, painting, poster],
   also: [{long: [0.1, 0.3], short: [0.04, 0.14], tall: [0.12, 0.32], place: surface}]}
-mirror: {long: [0.35, 1.9], short: [0.02, 0.08], tall: [0.45, 1.7], place: wall, pane: true}
+mirror: {long: [0.35, 1.9], short: [0.02, 0.08], tall: [0.45, 1.7], place: wall, glass: clear}
 whiteboard: {long: [0.6, 3.0], short: [0.02, 0.06], tall: [0.5, 1.4], place: wall}
 clock: {long: [0.2, 0.5], short: [0.03, 0.08], tall: [0.2, 0.55], place: wall,
   also: [{long: [0.08, 0.3], short: [0.05, 0.14], tall: [0.07, 0.3], place: surface}]}
-window: {long: [0.5, 2.5], short: [0.05, 0.2], tall: [0.45, 2.0], place: wall, pane: true}
+window: {long: [0.5, 2.5], short: [0.05, 0.2], tall: [0.45, 2.0], place: wall, glass: clear}
 door: {long: [0.65, 1.1], short: [0.04, 0.2], tall: [1.85, 2.3], place: floor}
 curtain: {long: [0.4, 4.0], short: [0.06, 0.25], tall: [1.0, 2.7], place: wall}
 shower curtain: {long: [0.4, 1.9], short: [0.06, 0.35], tall: [1.5, 2.1], place: wall, beside: [bathtub],

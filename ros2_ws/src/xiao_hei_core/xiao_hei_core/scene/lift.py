@@ -8,8 +8,9 @@ from numpy import count_nonzero as count
 from scipy import ndimage
 
 from xiao_hei_core.geometry import Array
-from xiao_hei_core.scene.background import support_height, wall_plane
+from xiao_hei_core.scene.background import floor_plane, support_height, wall_plane
 from xiao_hei_core.scene.basins import around_basin
+from xiao_hei_core.scene.panes import glazed
 from xiao_hei_core.scene.vocabulary import Kind, kind_of
 from xiao_hei_core.sensing.detection import Detection
 from xiao_hei_core.sensing.views import View
@@ -20,9 +21,11 @@ MEASURED_SHARE = 0.25
 SAMPLES_ACROSS = 26  # of a box, whatever its size, so that every detection costs about the same
 RING = 0.25  # how far around a box its background is sampled, as a share of its size
 FLOOR_M = 0.03
-TABLE_TOP_M, LOWEST_TABLE_M = 0.012, 0.3
+TABLE_TOP_M, LOWEST_TABLE_M = 0.012, 0.55  # seats are lower, and a seat beside a seat is no table
+LEAST_STRENGTH = 0.06
+FLOOR_STEP_PX = 8
 FLAT_SHARE = 0.15  # with less of the box left in front of a plane, the object lies in that plane
-CLAIM_SCORE, CLAIM_AREA = 0.6, 0.4  # a fairly sure detection keeps its pixels from boxes far larger than its own
+CLAIM_SCORE, CLAIM_AREA = 0.4, 0.4  # a fairly sure detection keeps its pixels from boxes far larger than its own
 CLEAR_M, SLENDER_SHARE = 0.1, 0.03
 SPILL_COST, CONTAINED = 6.0, 0.05
 COLOR_SAMPLES = 100
@@ -48,6 +51,8 @@ class Sighting:
 
 
 def lift(view: View, detections: Sequence[Detection]) -> list[Sighting]:
+    detections = [each for each in detections if each.strength >= LEAST_STRENGTH]
+    floor = floor_plane(view.points[::FLOOR_STEP_PX, ::FLOOR_STEP_PX].reshape(-1, 3))
     scale = np.tile(np.divide(view.depth.shape[::-1], view.frame.image.shape[1::-1]), 2)
     boxes = np.array([detection.box for detection in detections]).reshape(-1, 4) * scale
     for box, detection in zip(boxes, detections, strict=True):
@@ -57,7 +62,9 @@ def lift(view: View, detections: Sequence[Detection]) -> list[Sighting]:
     claimed_by = np.full(view.depth.shape, np.inf, np.float32)  # the area of the smallest box that owns each pixel
     sightings = []
     for index in np.argsort(areas, kind="stable"):
-        sighting = _lift_one(view, detections[index], boxes[index], claimed_by)
+        kind = kind_of(detections[index].label)
+        shown = glazed(view, boxes[index], kind.glass == "clear") if kind.glass else view
+        sighting = _lift_one(shown, detections[index], boxes[index], claimed_by, floor)
         if sighting is not None:
             sightings.append(sighting)
     return sightings
@@ -81,7 +88,7 @@ class _Patch:
         return 0.006 + 0.003 * self.near_m**2
 
 
-def _lift_one(view: View, detection: Detection, box: Array, claimed_by: Array) -> Sighting | None:
+def _lift_one(view: View, detection: Detection, box: Array, claimed_by: Array, floor: Array) -> Sighting | None:
     left, top, right, bottom = box.tolist()
     window, across, down = _window((left, top, right, bottom), view.depth.shape)
     depth, offset = view.depth[window].copy(), np.maximum(np.abs(across), np.abs(down))
@@ -92,7 +99,7 @@ def _lift_one(view: View, detection: Detection, box: Array, claimed_by: Array) -
         return None
     near = float(np.sort(depth[inside])[count(inside) // 4])
     patch = _Patch(depth, view.points[window].copy(), across, down, offset, inside, valid & (offset > 1.08), near)
-    above_floor = patch.points[..., 2] > FLOOR_M + patch.noise_m
+    above_floor = patch.points @ np.array([*-floor[:2], 1], np.float32) > floor[2] + FLOOR_M + patch.noise_m
     candidates = valid & above_floor & (claimed_by[window] > CLAIM_AREA * (right - left) * (bottom - top))
     kind, flat, support = kind_of(detection.label), False, None
 

@@ -8,6 +8,7 @@ from scipy.spatial import KDTree
 
 from xiao_hei_core.geometry import Array
 from xiao_hei_core.scene.confidence import Crowding
+from xiao_hei_core.scene.panes import seen_in
 from xiao_hei_core.scene.track import Track
 from xiao_hei_core.scene.vocabulary import kind_of
 
@@ -16,6 +17,8 @@ CREDIBLE = 0.4  # a track counts for or against its neighbours from this confide
 BESIDE_M, BESIDE_ODDS, PART_ODDS, ECHO_ODDS = 0.35, 1.2, 2.0, -3.0
 SAME_ROOM_M, FRONT_M, TELLTALE, ROOM_ODDS = 2.5, 0.9, 0.8, 0.9
 TUCKED_SHARE = 0.6, 0.9
+RIVAL_PART = 0.4
+BEHIND_GLASS = 0.6  # of the places that it was seen from
 SKIN_M = 0.03  # a handle or a screen lies on a box's face, or just outside it
 
 
@@ -46,7 +49,15 @@ class Selector:
                 named = track.favouring(_hints(track, credible, room))
                 self._verdicts[track] = grounds, named.crowded(_crowding(named, surer))
         judged = [self._verdicts[track][1] if track in self._verdicts else track for track in alone]
-        return sorted((each for each in judged if each.confidence >= least_confidence), key=lambda each: each.object_id)
+        panes = [each for each in judged if each.belief.form.glass == "clear" and each.confidence >= CREDIBLE]
+        believed = (each for each in judged if each.confidence >= least_confidence and not _behind(each, panes))
+        return sorted(believed, key=lambda each: each.object_id)
+
+
+def _behind(track: Track, panes: Sequence[Track]) -> bool:
+    """Whether it is only a reflection, or is out of doors."""
+    shares = (seen_in(pane.belief.box, track.belief.box, track.eyes) for pane in panes if track.eyes)
+    return any(share >= BEHIND_GLASS for share in shares)
 
 
 def _neighbours(tracks: Sequence[Track]) -> list[list[Track]]:
@@ -125,6 +136,8 @@ def _crowding(track: Track, surer: Sequence[Track]) -> Crowding:
         if tucked:  # a chair's back shows outside or above the table; what does not is the table, in a chair's box
             hidden = label in own.form.tucks_under and own.seen.top < box.top + SKIN_M / 2
             inside = hidden * float(np.interp(box.contains(points, 2 * SKIN_M).mean(), TUCKED_SHARE, (0, 1)))
+        # Nothing is a part of what is smaller, and seldom of what it was once boxed beside.
+        inside *= min(1.0, box.volume / own.box.volume) * (RIVAL_PART if other.object_id in track.rivals else 1)
         furniture = own.form.place == other.belief.form.place == "floor" and not tucked
         rows.append(
             Crowding(

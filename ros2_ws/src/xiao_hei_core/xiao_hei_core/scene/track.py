@@ -12,16 +12,17 @@ from xiao_hei_core.geometry import Array
 from xiao_hei_core.scene.box import Box
 from xiao_hei_core.scene.cloud import Cloud
 from xiao_hei_core.scene.confidence import Crowding, Evidence, confidence
-from xiao_hei_core.scene.fitting import completed, fit_box
+from xiao_hei_core.scene.fitting import TRIM, completed, densest_part, fit_box
 from xiao_hei_core.scene.lift import Sighting
-from xiao_hei_core.scene.naming import best_form, label_odds, misfit, shares, with_opinions
-from xiao_hei_core.scene.vocabulary import Kind, kind_of
+from xiao_hei_core.scene.naming import backing, best_form, label_odds, misfit, shares, with_opinions
+from xiao_hei_core.scene.vocabulary import NO_OBJECT, Kind, kind_of
 
 MAX_VIEWPOINTS, MAX_OPINIONS = 12, 6
 CUT_OFF_WEIGHT = 0.4
 REFIT_GROWTH = 0.12  # fitting is the dear step, so it waits until the evidence has grown by this share
-ENOUGH_HITS, WORST_MISFIT = 30, 6.0  # more of either says no more
+ENOUGH_HITS = 30  # more say no more
 SURFACE_POINTS = 60
+LEAST_KEPT = 0.6  # of its surface; with less in its kind's size, it is a row of things or something else
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,6 +61,7 @@ class Track:
     whole_views: int = 0
     nearest_m: float = math.inf
     viewpoints: list[int] = field(default_factory=list)
+    eyes: tuple[Array, ...] = ()  # where it was first seen from each of those
     rivals: set[int] = field(default_factory=set)  # detected beside it in one image, so other objects
     crowding: Crowding = field(default_factory=Crowding)
     _belief: Belief | None = None
@@ -82,6 +84,11 @@ class Track:
             points, weights = self.cloud.agreed()
             seen = fit_box(points, weights, self.squareness / self.weight)
             labels = shares(label_odds(self.mean_scores, seen))
+            # Through a stool one sees the next stool, and the wall. If no kind is so large, the rest is not the thing.
+            kept = densest_part(seen, points, weights, best_form(seen, kind_of(next(iter(labels)))))
+            if LEAST_KEPT < weights[kept].sum() / weights.sum() < 1 - TRIM:
+                points, weights = points[kept], weights[kept]
+                seen = fit_box(points, weights, self.squareness / self.weight)
             # Spread by weight, so that the sample's middle is the surface's.
             marks = (np.arange(SURFACE_POINTS) + 0.5) / SURFACE_POINTS * weights.sum()
             surface = points[np.searchsorted(weights.cumsum(), marks)]
@@ -91,15 +98,18 @@ class Track:
 
     @property
     def evidence(self) -> Evidence:
-        belief = self.belief
+        belief, looked = self.belief, len(self.opinions) / (len(self.opinions) + 1)
         return Evidence(
             strength=min(1.0, self.scores.total() / self.weight),
             log_hits=math.log(min(self.hits, ENOUGH_HITS)),
             hit_rate=self.hits / (self.hits + self.misses + 0.5),
             naming=math.log(max(0.1, belief.label_scores[belief.label])),
-            misfit=min(WORST_MISFIT, misfit(belief.seen, belief.form)),
+            misfit=math.log1p(misfit(belief.seen, belief.form)),
             agreement=belief.agreement,
             afloat=(belief.form.place == "surface") * (1 - self.supported / self.sightings),
+            backed=looked * math.sqrt(backing(belief.label, self.opinions)) if looked else 0,
+            opposed=looked * (1 - math.sqrt(backing(belief.label, self.opinions))) if looked else 0,
+            background=looked * backing(NO_OBJECT, self.opinions) if looked else 0,
         )
 
     @property
@@ -151,6 +161,7 @@ class Track:
         self.first_seen, self.last_seen = min(self.first_seen, stamp), max(self.last_seen, stamp)
         if viewpoint not in self.viewpoints:
             self.viewpoints = [*self.viewpoints, viewpoint][-MAX_VIEWPOINTS:]
+            self.eyes = (*self.eyes, eye)[-MAX_VIEWPOINTS:]
         if self.weight > (1 + REFIT_GROWTH) * self._fitted_weight:
             self._belief = None
 
@@ -172,6 +183,7 @@ class Track:
         self.nearest_m = min(self.nearest_m, other.nearest_m)
         self.first_seen, self.last_seen = min(self.first_seen, other.first_seen), max(self.last_seen, other.last_seen)
         self.viewpoints = list(dict.fromkeys(self.viewpoints + other.viewpoints))[-MAX_VIEWPOINTS:]
+        self.eyes = (self.eyes + other.eyes)[-MAX_VIEWPOINTS:]
         self.rivals |= other.rivals
         self._belief = None
 

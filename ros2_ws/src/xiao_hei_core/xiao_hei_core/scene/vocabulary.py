@@ -31,7 +31,7 @@ class Kind:
     holds: bool = False
     roomy: bool = False
     contains: bool = False
-    pane: bool = False
+    glass: Literal["clear", "dark"] | None = None
     set_in: tuple[str, ...] = ()
     tucks_under: tuple[str, ...] = ()
     beside: tuple[str, ...] = ()
