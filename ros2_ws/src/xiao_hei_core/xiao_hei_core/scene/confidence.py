@@ -31,9 +31,9 @@ class Crowding(NamedTuple):
 
 # Logistic regression over the tracks of tuning homes; docs/mapping.md has the method.
 # The bias is raised by 1.2, so that 0.5 balances precision and recall; repeats and parts weigh more, for counts.
-BIAS = -10.1
-EVIDENCE = Evidence(strength=5.1, log_hits=0.5, hit_rate=7.0, naming=2.6, misfit=-1.1, agreement=3.1, afloat=-1.4, backed=0, opposed=0, background=0)
-CROWDING = Crowding(twin=-4.3, repeat=-2.5, part=-2.8, held=-0.3, group=-1.4)
+BIAS = -4.0
+EVIDENCE = Evidence(3.4, 0.1, 3.9, 2.2, -4.1, 1.0, -1.9, 2.1, -0.9, -0.0)
+CROWDING = Crowding(twin=-3.0, repeat=-2.5, part=-1.2, held=-1.1, group=-0.5)
 
 
 def confidence(evidence: Evidence, crowding: Crowding) -> float:

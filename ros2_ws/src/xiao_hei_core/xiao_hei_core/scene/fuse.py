@@ -17,7 +17,7 @@ from xiao_hei_core.sensing.detection import box_overlaps
 from xiao_hei_core.sensing.views import View
 
 TILE_M = 2.0  # tracks are filed by tile, so that a frame costs the same in a home of any size
-NEW_TRACK_SCORE = 0.2
+NEW_TRACK_SCORE = 0.15
 SMALLEST_DETECTABLE_RAD = 0.045  # about 20 pixels
 ABSENCES = 3  # views in a row that must see through an object before it is taken to be gone
 GONE_SHARE = 0.8  # of its points that are seen through, those that may still meet a surface, such as its table

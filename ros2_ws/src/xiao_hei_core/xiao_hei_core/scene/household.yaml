@@ -12,6 +12,8 @@
 #   tucks_under         the kinds that it is pushed under
 #   glass               dark: it may give no depth       clear: what shows in or through it is not mapped
 #   beside              kinds that it is often found right next to, or under
+#   mistaken_for        what detectors call it; in its room, such a thing of its size is taken for it
+#   rare                most rooms have none, so it needs more evidence than its rivals
 #   room                the one kind of room that it belongs in
 #   marks               its votes for the name of the room that it stands in
 sofa: {long: [1.3, 3.2], short: [0.7, 1.7], tall: [0.6, 1.1], place: floor, prompts: [sofa, couch], holds: true,
@@ -36,20 +38,21 @@ side table: {long: [0.35, 0.8], short: [0.3, 0.6], tall: [0.42, 0.75], place: fl
 desk: {long: [0.9, 1.9], short: [0.5, 0.85], tall: [0.7, 0.85], place: floor, holds: true, roomy: true,
   beside: [office chair, monitor, keyboard, laptop], marks: {office: 2}}
 nightstand: {long: [0.35, 0.65], short: [0.3, 0.52], tall: [0.38, 0.78], place: floor, holds: true, beside: [bed],
-  room: bedroom, marks: {bedroom: 1}}
+  room: bedroom, marks: {bedroom: 1}, mistaken_for: [side table]}
 bed: {long: [1.9, 2.4], short: [0.9, 2.1], tall: [0.45, 1.35], place: floor, holds: true, roomy: true, room: bedroom,
   marks: {bedroom: 5}}
 cabinet: {long: [0.42, 2.0], short: [0.3, 0.6], tall: [0.65, 2.2], place: floor, prompts: [cabinet, cupboard],
   holds: true, contains: true, also: [{long: [0.35, 1.6], short: [0.15, 0.45], tall: [0.4, 1.1], place: wall}]}
 kitchen cabinet: {long: [0.4, 2.0], short: [0.4, 0.7], tall: [0.8, 0.98], place: floor, holds: true, contains: true,
   beside: [stove, sink, microwave, toaster, coffee maker, kettle, dishwasher, kitchen cabinet], room: kitchen,
-  marks: {kitchen: 1}, also: [{long: [0.4, 2.0], short: [0.28, 0.45], tall: [0.4, 1.15], place: wall}]}
+  marks: {kitchen: 1}, mistaken_for: [cabinet, dresser], also: [{long: [0.4, 2.0], short: [0.28, 0.45],
+  tall: [0.4, 1.15], place: wall}]}
 bathroom vanity: {long: [0.5, 1.9], short: [0.4, 0.65], tall: [0.72, 0.95], place: floor, holds: true, contains: true,
   beside: [toilet, mirror], room: bathroom}
 dresser: {long: [0.6, 1.7], short: [0.38, 0.6], tall: [0.7, 1.3], place: floor, prompts: [dresser, chest of drawers],
   holds: true, contains: true, marks: {bedroom: 1}}
 wardrobe: {long: [0.8, 2.4], short: [0.48, 0.72], tall: [1.7, 2.4], place: floor, contains: true, room: bedroom,
-  marks: {bedroom: 1}}
+  marks: {bedroom: 1}, mistaken_for: [cabinet]}
 bookshelf: {long: [0.55, 3.0], short: [0.22, 0.45], tall: [0.9, 2.3], place: floor, prompts: [bookshelf, bookcase],
   holds: true, roomy: true, contains: true}
 shelf: {long: [0.4, 2.0], short: [0.12, 0.45], tall: [0.03, 0.9], place: wall, prompts: [wall shelf], holds: true,
@@ -62,8 +65,7 @@ stove: {long: [0.55, 1.0], short: [0.5, 0.72], tall: [0.82, 1.15], place: floor,
   marks: {kitchen: 3}}
 range hood: {long: [0.55, 1.0], short: [0.35, 0.6], tall: [0.12, 0.9], place: wall, beside: [stove], room: kitchen}
 sink: {long: [0.45, 1.4], short: [0.38, 0.68], tall: [0.78, 1.25], place: floor, prompts: [sink, washbasin],
-  holds: true, set_in: [kitchen cabinet, bathroom vanity], marks: {bathroom: 1}}
-faucet: {long: [0.1, 0.35], short: [0.04, 0.25], tall: [0.1, 0.45], place: surface, beside: [sink, bathtub]}
+  holds: true, set_in: [kitchen cabinet, bathroom vanity], marks: {bathroom: 1}, mistaken_for: [bathroom vanity]}
 microwave: {long: [0.42, 0.65], short: [0.3, 0.48], tall: [0.24, 0.4], place: surface,
   prompts: [microwave oven, toaster oven], contains: true, room: kitchen, marks: {kitchen: 1}}
 dishwasher: {long: [0.55, 0.68], short: [0.45, 0.65], tall: [0.8, 0.92], place: floor, contains: true, room: kitchen,
@@ -78,7 +80,7 @@ shower: {long: [0.75, 1.6], short: [0.7, 1.2], tall: [1.7, 2.3], place: floor, p
 toilet paper: {long: [0.1, 0.16], short: [0.09, 0.14], tall: [0.09, 0.14], place: any, beside: [toilet], room: bathroom}
 soap dispenser: {long: [0.05, 0.14], short: [0.05, 0.12], tall: [0.12, 0.26], place: surface, beside: [sink]}
 radiator: {long: [0.4, 2.0], short: [0.06, 0.25], tall: [0.4, 1.2], place: any}
-fireplace: {long: [0.8, 2.0], short: [0.15, 0.7], tall: [0.8, 1.5], place: floor}
+fireplace: {long: [0.8, 2.0], short: [0.15, 0.7], tall: [0.8, 1.5], place: floor, rare: true}
 tv: {long: [0.65, 1.6], short: [0.16, 0.3], tall: [0.45, 1.0], place: surface, prompts: [television], glass: dark,
   beside: [tv stand], marks: {living room: 1},
   also: [{long: [0.7, 1.7], short: [0.04, 0.12], tall: [0.42, 1.0], place: wall}]}
@@ -87,7 +89,7 @@ monitor: {long: [0.36, 0.7], short: [0.12, 0.25], tall: [0.32, 0.55], place: sur
 laptop: {long: [0.28, 0.42], short: [0.22, 0.36], tall: [0.16, 0.3], place: surface}
 keyboard: {long: [0.3, 0.5], short: [0.11, 0.22], tall: [0.015, 0.05], place: surface, prompts: [computer keyboard],
   marks: {office: 1}}
-printer: {long: [0.35, 0.6], short: [0.3, 0.55], tall: [0.15, 0.5], place: surface}
+printer: {long: [0.35, 0.6], short: [0.3, 0.55], tall: [0.15, 0.5], place: surface, rare: true}
 speaker: {long: [0.12, 0.42], short: [0.1, 0.35], tall: [0.18, 1.15], place: any, prompts: [loudspeaker]}
 phone: {long: [0.12, 0.26], short: [0.06, 0.22], tall: [0.01, 0.2], place: surface, prompts: [telephone, mobile phone]}
 remote: {long: [0.14, 0.25], short: [0.04, 0.07], tall: [0.015, 0.035], place: surface, prompts: [remote control]}
@@ -101,16 +103,16 @@ picture: {long: [0.25, 1.4], short: [0.02, 0.05], tall: [0.25, 1.1], place: wall
   prompts: [picture frame, painting, poster],
   also: [{long: [0.1, 0.3], short: [0.04, 0.14], tall: [0.12, 0.32], place: surface}]}
 mirror: {long: [0.35, 1.9], short: [0.02, 0.08], tall: [0.45, 1.7], place: wall, glass: clear}
-whiteboard: {long: [0.6, 3.0], short: [0.02, 0.06], tall: [0.5, 1.4], place: wall}
+whiteboard: {long: [0.6, 3.0], short: [0.02, 0.06], tall: [0.5, 1.4], place: wall, rare: true}
 clock: {long: [0.2, 0.5], short: [0.03, 0.08], tall: [0.2, 0.55], place: wall,
   also: [{long: [0.08, 0.3], short: [0.05, 0.14], tall: [0.07, 0.3], place: surface}]}
 window: {long: [0.5, 2.5], short: [0.05, 0.2], tall: [0.45, 2.0], place: wall, glass: clear}
 door: {long: [0.65, 1.1], short: [0.04, 0.2], tall: [1.85, 2.3], place: floor}
 curtain: {long: [0.4, 4.0], short: [0.06, 0.25], tall: [1.0, 2.7], place: wall}
 shower curtain: {long: [0.4, 1.9], short: [0.06, 0.35], tall: [1.5, 2.1], place: wall, beside: [bathtub],
-  room: bathroom}
+  room: bathroom, rare: true}
 blinds: {long: [0.5, 2.5], short: [0.03, 0.12], tall: [0.6, 2.0], place: wall, prompts: [window blinds]}
-stairs: {long: [1, 4], short: [0.7, 1.5], tall: [0.5, 2.8], place: floor, prompts: [staircase]}
+stairs: {long: [1, 4], short: [0.7, 1.5], tall: [0.5, 2.8], place: floor, prompts: [staircase], rare: true}
 pillow: {long: [0.32, 0.8], short: [0.12, 0.5], tall: [0.1, 0.5], place: surface, prompts: [pillow, cushion]}
 blanket: {long: [0.5, 2.2], short: [0.35, 1.6], tall: [0.03, 0.5], place: surface}
 clothes: {long: [0.3, 1.2], short: [0.1, 0.7], tall: [0.05, 1.3], place: any, prompts: [clothes, jacket]}
@@ -131,7 +133,7 @@ coffee maker: {long: [0.18, 0.42], short: [0.15, 0.34], tall: [0.25, 0.45], plac
 pot: {long: [0.2, 0.45], short: [0.16, 0.32], tall: [0.08, 0.25], place: surface, prompts: [cooking pot],
   contains: true, room: kitchen}
 dish rack: {long: [0.35, 0.6], short: [0.28, 0.45], tall: [0.1, 0.4], place: surface, contains: true, beside: [sink],
-  room: kitchen}
+  room: kitchen, rare: true}
 paper towel: {long: [0.1, 0.16], short: [0.1, 0.16], tall: [0.22, 0.32], place: surface, prompts: [paper towel roll]}
 apple: {long: [0.065, 0.1], short: [0.065, 0.1], tall: [0.06, 0.1], place: surface}
 orange: {long: [0.065, 0.1], short: [0.065, 0.1], tall: [0.06, 0.1], place: surface, prompts: [orange fruit]}
@@ -141,9 +143,9 @@ trash can: {long: [0.22, 0.48], short: [0.17, 0.45], tall: [0.25, 0.8], place: f
 laundry basket: {long: [0.35, 0.7], short: [0.3, 0.5], tall: [0.25, 0.75], place: floor,
   prompts: [laundry basket, laundry hamper], contains: true}
 toy bin: {long: [0.4, 0.9], short: [0.3, 0.55], tall: [0.28, 0.6], place: floor, prompts: [toy bin, toy box],
-  contains: true}
+  contains: true, rare: true}
 box: {long: [0.15, 0.7], short: [0.1, 0.5], tall: [0.08, 0.5], place: any, prompts: [cardboard box], contains: true}
-tissue box: {long: [0.11, 0.27], short: [0.1, 0.14], tall: [0.06, 0.15], place: surface}
+tissue box: {long: [0.11, 0.27], short: [0.1, 0.14], tall: [0.06, 0.15], place: surface, rare: true}
 teddy bear: {long: [0.15, 0.45], short: [0.12, 0.38], tall: [0.18, 0.55], place: any}
 toy: {long: [0.1, 0.5], short: [0.06, 0.35], tall: [0.06, 0.4], place: any}
 ball: {long: [0.1, 0.28], short: [0.1, 0.28], tall: [0.1, 0.28], place: any}
@@ -151,13 +153,13 @@ shoe: {long: [0.22, 0.34], short: [0.08, 0.28], tall: [0.07, 0.25], place: floor
 backpack: {long: [0.28, 0.45], short: [0.15, 0.32], tall: [0.35, 0.55], place: any}
 bag: {long: [0.25, 0.6], short: [0.1, 0.35], tall: [0.2, 0.5], place: any, prompts: [handbag, shopping bag],
   contains: true}
-suitcase: {long: [0.35, 0.8], short: [0.2, 0.5], tall: [0.25, 0.85], place: floor, contains: true}
+suitcase: {long: [0.35, 0.8], short: [0.2, 0.5], tall: [0.25, 0.85], place: floor, contains: true, rare: true}
 bicycle: {long: [1.3, 1.9], short: [0.35, 0.7], tall: [0.85, 1.15], place: floor}
-vacuum cleaner: {long: [0.25, 0.55], short: [0.2, 0.4], tall: [0.3, 1.25], place: floor}
+vacuum cleaner: {long: [0.25, 0.55], short: [0.2, 0.4], tall: [0.3, 1.25], place: floor, rare: true}
 guitar: {long: [0.3, 0.45], short: [0.08, 0.38], tall: [0.9, 1.2], place: floor}
-piano: {long: [1.3, 2.0], short: [0.5, 1.5], tall: [0.9, 1.4], place: floor}
+piano: {long: [1.3, 2.0], short: [0.5, 1.5], tall: [0.9, 1.4], place: floor, rare: true}
 candle: {long: [0.04, 0.15], short: [0.04, 0.15], tall: [0.06, 0.4], place: surface}
-fan: {long: [0.25, 0.55], short: [0.18, 0.45], tall: [0.3, 1.4], place: any, prompts: [electric fan]}
+fan: {long: [0.25, 0.55], short: [0.18, 0.45], tall: [0.3, 1.4], place: any, prompts: [electric fan], rare: true}
 person: {long: [0.4, 0.8], short: [0.25, 0.6], tall: [1.1, 1.95], place: floor}
 cat: {long: [0.3, 0.65], short: [0.14, 0.35], tall: [0.14, 0.4], place: any}
 dog: {long: [0.4, 1.1], short: [0.18, 0.5], tall: [0.2, 0.85], place: any}

@@ -12,6 +12,7 @@ KEPT_SHARE, KEPT_LABELS = 0.002, 6  # a faint second name still points to the li
 # How far a measured side may fall under and over a kind's range, as the deviation of its logarithm.
 LONG_SPREAD, SHORT_SPREAD, TOP_SPREAD, TALL_SPREAD = (0.28, 0.14), (2.0, 0.25), (0.11, 0.13), (0.25, 0.16)
 HUNG_FROM_M = 2.0
+RARE_ODDS = -1.0
 OPINION_POWER, OPINION_DOUBT = 0.6, 0.5  # beside the detector's 1; reached as the looks outnumber the doubt
 UNSCORED, UNMENTIONED = 0.005, 0.002  # what a label has that the detector or an opinion left out
 
@@ -20,6 +21,10 @@ Opinions = Sequence[tuple[float, Mapping[str, float]]]
 
 def best_form(seen: Box, kind: Kind) -> Kind:
     return min(kind.forms, key=lambda form: misfit(seen, form)) if kind.also else kind
+
+
+def least_misfit(seen: Box, label: str) -> float:
+    return min(misfit(seen, form) for form in kind_of(label).forms) if label in household() else UNNAMED_MISFIT
 
 
 def misfit(seen: Box, kind: Kind) -> float:
@@ -62,8 +67,7 @@ def label_odds(scores: Mapping[str, float], seen: Box) -> dict[str, float]:
     """Log odds, up to a constant, of each label that has a mean detector score."""
     floor = 0.02 * max(scores.values())
     return {
-        label: SHARPNESS * math.log(score)
-        - (min(misfit(seen, form) for form in kind_of(label).forms) if label in household() else UNNAMED_MISFIT)
+        label: SHARPNESS * math.log(score) - least_misfit(seen, label) + RARE_ODDS * kind_of(label).rare
         for label, score in scores.items()
         if score > floor
     }

@@ -1,5 +1,6 @@
 """Tracks judged beside their neighbours: a low table under a TV is a TV stand, and a drawer is not a second dresser."""
 
+import math
 from collections.abc import Iterable, Sequence
 
 import numpy as np
@@ -8,9 +9,10 @@ from scipy.spatial import KDTree
 
 from xiao_hei_core.geometry import Array
 from xiao_hei_core.scene.confidence import Crowding
+from xiao_hei_core.scene.naming import least_misfit
 from xiao_hei_core.scene.panes import seen_in
 from xiao_hei_core.scene.track import Track
-from xiao_hei_core.scene.vocabulary import kind_of
+from xiao_hei_core.scene.vocabulary import household, kind_of
 
 HOPELESS = 0.1  # neighbours seldom raise a confidence, so tracks below this are not even compared
 CREDIBLE = 0.4  # a track counts for or against its neighbours from this confidence
@@ -18,6 +20,7 @@ BESIDE_M, BESIDE_ODDS, PART_ODDS, ECHO_ODDS = 0.35, 1.2, 2.0, -3.0
 SAME_ROOM_M, FRONT_M, TELLTALE, ROOM_ODDS = 2.5, 0.9, 0.8, 0.9
 TUCKED_SHARE = 0.6, 0.9
 RIVAL_PART = 0.4
+MISTAKEN, TAKEN_IOU = 0.7, 0.15  # the share that is taken over, unless another of that kind already stands there
 BEHIND_GLASS = 0.6  # of the places that it was seen from
 SKIN_M = 0.03  # a handle or a screen lies on a box's face, or just outside it
 
@@ -46,7 +49,7 @@ class Selector:
             if track in earlier and earlier[track][0] == grounds:
                 self._verdicts[track] = earlier[track]
             else:
-                named = track.favouring(_hints(track, credible, room))
+                named = track.renamed(_odds(track, credible, room))
                 self._verdicts[track] = grounds, named.crowded(_crowding(named, surer))
         judged = [self._verdicts[track][1] if track in self._verdicts else track for track in alone]
         panes = [each for each in judged if each.belief.form.glass == "clear" and each.confidence >= CREDIBLE]
@@ -90,19 +93,31 @@ def _fronts(tracks: Sequence[Track]) -> Array:
     return np.array([each.in_front(FRONT_M) for each in tracks])
 
 
-def _hints(track: Track, neighbours: Sequence[Track], room: str | None) -> dict[str, float]:
-    """Log odds to add to the track's labels."""
-    hints = {}
-    for label in track.belief.label_scores if len(track.belief.label_scores) > 1 else ():
+def _odds(track: Track, neighbours: Sequence[Track], room: str | None) -> dict[str, float]:
+    """Log odds of the track's labels, given what is around it."""
+    odds = {}
+    for label, share in _unmistaken(track, neighbours, room).items():
         kind = kind_of(label)
         beside = max((each.belief.label_scores.get(one, 0) for each in neighbours for one in kind.beside), default=0)
         # The shade of a lamp is called what the whole is.
         part = max((each.belief.label_scores[label] for each in neighbours if _tops(each, track, label)), default=0)
         at_home = (1 if kind.room == room else -1) if room and kind.room else 0
         echo = _echoes(track, neighbours, label)
-        if beside or part or at_home or echo:
-            hints[label] = BESIDE_ODDS * beside + PART_ODDS * part + ROOM_ODDS * at_home + ECHO_ODDS * echo
-    return hints
+        odds[label] = math.log(share) + BESIDE_ODDS * beside + PART_ODDS * part + ROOM_ODDS * at_home + ECHO_ODDS * echo
+    return odds
+
+
+def _unmistaken(track: Track, neighbours: Sequence[Track], room: str | None) -> dict[str, float]:
+    """Its labels' shares, once each kind that belongs here has taken over what it is mistaken for."""
+    belief, shares = track.belief, dict(track.belief.label_scores)
+    for kind in household().values():
+        mistakes = [label for label in kind.mistaken_for if label in shares and kind.room in (None, room)]
+        there = (each.belief.box for each in neighbours if each.belief.label == kind.label)
+        if mistakes and not any(box.iou(belief.box) > TAKEN_IOU for box in there):
+            moved = MISTAKEN * math.exp(-least_misfit(belief.seen, kind.label))
+            shares[kind.label] = shares.get(kind.label, 1e-9) + moved * sum(shares[label] for label in mistakes)
+            shares |= {label: (1 - moved) * shares[label] for label in mistakes}
+    return shares
 
 
 def _echoes(track: Track, neighbours: Sequence[Track], label: str) -> bool:

@@ -125,11 +125,10 @@ class Track:
         x, y = self.belief.box.position[:2] - metres * self.facing / self.weight
         return float(x), float(y)
 
-    def favouring(self, hints: Mapping[str, float]) -> "Track":
-        """A copy whose labels have these log odds added."""
+    def renamed(self, odds: Mapping[str, float]) -> "Track":
+        """A copy whose labels have these log odds."""
         belief, other = self.belief, copy(self)
-        if hints and self._held_confidence is None:
-            odds = {label: math.log(share) + hints.get(label, 0) for label, share in belief.label_scores.items()}
+        if self._held_confidence is None:
             other._belief = self._named(belief.seen, belief.surface, shares(odds), belief.agreement)
         return other
 

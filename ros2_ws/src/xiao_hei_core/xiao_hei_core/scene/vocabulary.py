@@ -14,7 +14,9 @@ from xiao_hei_core.sensing.detection import Detection
 Range = tuple[float, float]
 MAX_ADDED = 100  # a long-lived robot hears many nouns; the oldest make room
 # Asked for only so that they are not taken for something else: a doorway for a wardrobe, a drawer for a microwave.
-BACKGROUND = ("wall", "floor", "ceiling", "doorway", "rug", "countertop", "drawer", "door handle", "light switch")
+BACKGROUND = (
+    "wall", "floor", "ceiling", "doorway", "rug", "countertop", "drawer", "door handle", "light switch", "faucet",
+)  # fmt: skip
 NO_OBJECT = "background"  # the label of them all, in a second opinion
 
 
@@ -35,6 +37,8 @@ class Kind:
     set_in: tuple[str, ...] = ()
     tucks_under: tuple[str, ...] = ()
     beside: tuple[str, ...] = ()
+    mistaken_for: tuple[str, ...] = ()
+    rare: bool = False
     room: str | None = None
     marks: tuple[tuple[str, int], ...] = ()
     also: tuple["Kind", ...] = ()
