@@ -32,8 +32,8 @@ class Crowding(NamedTuple):
 # Logistic regression over the tracks of tuning homes; docs/mapping.md has the method.
 # The bias is raised by 1.2, so that 0.5 balances precision and recall; repeats and parts weigh more, for counts.
 BIAS = -4.0
-EVIDENCE = Evidence(3.4, 0.1, 3.9, 2.2, -4.1, 1.0, -1.9, 2.1, -0.9, -0.0)
-CROWDING = Crowding(twin=-3.0, repeat=-2.5, part=-1.2, held=-1.1, group=-0.5)
+EVIDENCE = Evidence(2.7, 0.1, 4.0, 2.3, -4.2, 1.3, -1.5, 2.2, -0.9, -0.0)
+CROWDING = Crowding(twin=-2.7, repeat=-2.4, part=-1.2, held=-1.1, group=-0.5)
 
 
 def confidence(evidence: Evidence, crowding: Crowding) -> float:

@@ -67,7 +67,8 @@ range hood: {long: [0.55, 1.0], short: [0.35, 0.6], tall: [0.12, 0.9], place: wa
 sink: {long: [0.45, 1.4], short: [0.38, 0.68], tall: [0.78, 1.25], place: floor, prompts: [sink, washbasin],
   holds: true, set_in: [kitchen cabinet, bathroom vanity], marks: {bathroom: 1}, mistaken_for: [bathroom vanity]}
 microwave: {long: [0.42, 0.65], short: [0.3, 0.48], tall: [0.24, 0.4], place: surface,
-  prompts: [microwave oven, toaster oven], contains: true, room: kitchen, marks: {kitchen: 1}}
+  prompts: [microwave oven, toaster oven], contains: true, room: kitchen, marks: {kitchen: 1},
+  also: [{long: [0.55, 0.8], short: [0.3, 0.45], tall: [0.3, 0.48], place: wall}]}
 dishwasher: {long: [0.55, 0.68], short: [0.45, 0.65], tall: [0.8, 0.92], place: floor, contains: true, room: kitchen,
   marks: {kitchen: 2}}
 washing machine: {long: [0.56, 0.72], short: [0.5, 0.68], tall: [0.8, 1.05], place: floor, contains: true,

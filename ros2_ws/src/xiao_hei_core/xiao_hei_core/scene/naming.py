@@ -11,7 +11,7 @@ UNNAMED_MISFIT = 1.0  # a noun from a question fits any size, which must not put
 KEPT_SHARE, KEPT_LABELS = 0.002, 6  # a faint second name still points to the likeliest place when nothing has the first
 # How far a measured side may fall under and over a kind's range, as the deviation of its logarithm.
 LONG_SPREAD, SHORT_SPREAD, TOP_SPREAD, TALL_SPREAD = (0.28, 0.14), (2.0, 0.25), (0.11, 0.13), (0.25, 0.16)
-HUNG_FROM_M = 2.0
+HUNG_FROM_M, TABLE_M = 2.0, 0.7
 RARE_ODDS = -1.0
 OPINION_POWER, OPINION_DOUBT = 0.6, 0.5  # beside the detector's 1; reached as the looks outnumber the doubt
 UNSCORED, UNMENTIONED = 0.005, 0.002  # what a label has that the detector or an opinion left out
@@ -34,7 +34,8 @@ def misfit(seen: Box, kind: Kind) -> float:
     cost = _outside(long, kind.long, *LONG_SPREAD) + _outside(short, kind.short, *SHORT_SPREAD)
     cost += _outside(seen.top, kind.tall, *TOP_SPREAD) if on_floor else _outside(tall, kind.tall, *TALL_SPREAD)
     if on_floor:
-        cost += min(3.0, (max(0.0, seen.bottom - 0.3) / 0.45) ** 2) * (not kind.set_in)
+        hidden_m = TABLE_M if kind.tucks_under else 0.3
+        cost += min(3.0, (max(0.0, seen.bottom - hidden_m) / 0.45) ** 2) * (not kind.set_in)
     elif kind.place == "surface":
         cost += 1.0 * (seen.bottom < 0.12)
     elif kind.place == "wall":  # a curtain is long enough to hang to the floor

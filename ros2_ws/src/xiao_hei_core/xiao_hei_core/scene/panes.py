@@ -12,10 +12,14 @@ from xiao_hei_core.sensing.views import View
 RIM = 0.12  # of a box's size, on each side of its edge
 RIM_SAMPLES = 40  # across a box
 PLANE_M, BEHIND_M = 0.04, 0.25  # a window is set back in its wall by less than the second
+OPEN_SHARE, SILL_SHARE, LOWEST_SILL_M = 0.3, 0.4, 0.1
 
 
-def glazed(view: View, box: Array, seen_through: bool) -> View:
-    """The view with the plane around a box drawn across it: where depth is missing or, if `seen_through`, beyond."""
+def glazed(view: View, box: Array, seen_through: bool) -> View | None:
+    """The view with the plane around a box drawn across it: where depth is missing or, if `seen_through`, beyond.
+
+    None for an opening with no wall under it, which may as well be a doorway.
+    """
     sides = np.tile(box[2:] - box[:2], 2) * (-1, -1, 1, 1)
     outer, inner, own = (_window(box + share * sides) for share in (RIM, -RIM, 0))
     rim = np.zeros(view.depth.shape, bool)
@@ -30,6 +34,11 @@ def glazed(view: View, box: Array, seen_through: bool) -> View:
         on_plane = (offset - normal @ view.eye[:2]) / closing
     depth = view.depth.copy()
     lost = np.isnan(depth[own]) | (seen_through & ((on_plane - depth[own]) * closing > BEHIND_M))
+    if seen_through and lost.mean() > OPEN_SHARE:
+        under = view.points[own[0].stop : outer[0].stop + 1, inner[1]]
+        sill = (under[..., :2] @ normal - offset > -BEHIND_M) & (under[..., 2] > LOWEST_SILL_M)
+        if np.count_nonzero(sill) <= SILL_SHARE * sill.size:
+            return None
     depth[own] = np.where(lost & (closing < 0), on_plane, depth[own])
     return View(view.frame, view.camera, depth)
 

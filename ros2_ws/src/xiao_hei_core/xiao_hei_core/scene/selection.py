@@ -21,7 +21,7 @@ SAME_ROOM_M, FRONT_M, TELLTALE, ROOM_ODDS = 2.5, 0.9, 0.8, 0.9
 TUCKED_SHARE = 0.6, 0.9
 RIVAL_PART = 0.4
 MISTAKEN, TAKEN_IOU = 0.7, 0.15  # the share that is taken over, unless another of that kind already stands there
-BEHIND_GLASS = 0.6  # of the places that it was seen from
+BEHIND_GLASS = 0.8  # of the places that it was seen from
 SKIN_M = 0.03  # a handle or a screen lies on a box's face, or just outside it
 
 
