@@ -8,7 +8,7 @@ from xiao_hei_core.geometry import Array
 
 VOXELS_ACROSS, FINEST_M = 12, 0.012
 MAX_VOXELS = 600
-AGREEMENT = 0.6  # of the weight of views that saw a voxel, the share that must have put it in the object
+AGREEMENT = 0.7  # of the weight of views that saw a voxel, the share that must have put it in the object
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,14 +6,14 @@ from collections.abc import Mapping, Sequence
 from xiao_hei_core.scene.box import Box
 from xiao_hei_core.scene.vocabulary import NO_OBJECT, Kind, Range, household, kind_of
 
-SHARPNESS = 1.8  # a mean over many views is surer than one score, though the views share their mistakes
+SHARPNESS = 1.5  # a mean over many views is surer than one score, though the views share their mistakes
 UNNAMED_MISFIT = 1.0  # a noun from a question fits any size, which must not put it above the kinds that really fit
 KEPT_SHARE, KEPT_LABELS = 0.002, 6  # a faint second name still points to the likeliest place when nothing has the first
 # How far a measured side may fall under and over a kind's range, as the deviation of its logarithm.
 LONG_SPREAD, SHORT_SPREAD, TOP_SPREAD, TALL_SPREAD = (0.28, 0.14), (2.0, 0.25), (0.11, 0.13), (0.25, 0.16)
 HUNG_FROM_M, TABLE_M = 2.0, 0.7
 RARE_ODDS = -1.0
-OPINION_POWER, OPINION_DOUBT = 0.6, 0.5  # beside the detector's 1; reached as the looks outnumber the doubt
+OPINION_POWER, OPINION_DOUBT = 0.9, 0.5  # beside the detector's 1; reached as the looks outnumber the doubt
 UNSCORED, UNMENTIONED = 0.005, 0.002  # what a label has that the detector or an opinion left out
 
 Opinions = Sequence[tuple[float, Mapping[str, float]]]
