@@ -60,3 +60,18 @@ def invert(transform: Array) -> Array:
     inverse[:3, :3] = transform[:3, :3].T
     inverse[:3, 3] = -transform[:3, :3].T @ transform[:3, 3]
     return inverse
+
+
+def rigid(shift: ArrayLike = (0.0, 0.0, 0.0), turn: Array | None = None) -> Array:
+    """The transform that turns by a 3x3 matrix, and then shifts."""
+    transform = np.eye(4)
+    transform[:3, 3] = shift
+    if turn is not None:
+        transform[:3, :3] = turn
+    return transform
+
+
+def moved_pose(transform: Array, pose: Pose2D) -> Pose2D:
+    """A pose at z = 0 as it is seen from above in another frame."""
+    moved = transform @ pose.matrix()
+    return Pose2D(float(moved[0, 3]), float(moved[1, 3]), math.atan2(moved[1, 0], moved[0, 0]))

@@ -34,7 +34,7 @@ class View:
             return cls(frame, camera, _resampled(frame.depth, camera))
         points = _points_of(frame.depth) if frame.depth is not None else frame.points
         local = transform_points(invert(frame.pose), np.empty((0, 3), np.float32) if points is None else points)
-        return cls(frame, camera, _splatted(local, camera))
+        return cls(frame, camera, splatted(local, camera))
 
     @property
     def eye(self) -> Array:
@@ -108,7 +108,7 @@ def _points_of(depth: DepthImage) -> Array:
     return transform_points(depth.pose, depth.camera.rays()[known] * depth.metres[known, None])
 
 
-def _splatted(local: Array, camera: Pinhole) -> Array:
+def splatted(local: Array, camera: Pinhole) -> Array:
     """The nearest of the points in each pixel, with small holes closed."""
     inside, rows, columns = _in_image(camera.project(local), camera)
     nearest = np.full(camera.height * camera.width, np.inf, np.float32)

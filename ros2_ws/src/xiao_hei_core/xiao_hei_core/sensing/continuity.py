@@ -1,0 +1,137 @@
+"""Poses that do not follow from the last: a wild one is skipped, and a localiser's jump is measured."""
+
+import math
+from collections import deque
+from dataclasses import dataclass
+
+import numpy as np
+
+from xiao_hei_core.geometry import Array, invert, rigid, transform_points
+from xiao_hei_core.sensing.agreement import agreement, align, relative
+from xiao_hei_core.sensing.frame import Frame
+from xiao_hei_core.sensing.surfaces import Surface
+
+JUMP_M = 0.2  # a localiser's everyday corrections move what is in view by less, and fusion bears that
+AT_REST_M = 0.05  # a jump that is spread over several frames has ended
+IN_VIEW = np.array([[0, 0, 0], [0, 0, 2.5]])  # the camera, and what it typically looks at
+LEAP_M, LEAP_M_PER_S, LEAP_STEPS = 1.0, 2.0, 4.0  # a step is a leap beyond all of these; the last in typical steps
+IMPOSSIBLE_M = 100.0  # such a leap is no motion, whatever depth says
+CONTRADICTED = 0.15  # of what two frames share; neighbours in real scans have 0.02
+USUAL_MISFITS = 4.0  # or this many times the recording's own usual misfit
+ALIGNED_MISFIT, ALIGNED_SHARE = 0.06, 0.3  # an alignment must be this good, on this much of the view, to be believed
+DETOUR_M = 0.8  # there and back, from the way between the frames before and after
+DOUBTED_FRAMES, LEAPT_FRAMES = 2, 6  # held back to see whether the pose returns
+
+
+@dataclass(frozen=True, eq=False)
+class Step:
+    frame: Frame
+    surface: Surface
+    odometry: Array | None  # map from odom
+    jump: Array | None = None  # that came just before it: the new map from the old
+
+
+class Continuity:
+    def __init__(self) -> None:
+        self.wild = 0  # frames that were skipped
+        self._last: Step | None = None
+        self._held: list[Step] = []
+        self._steps: deque[float] = deque([0.0], maxlen=9)
+        self._misfits: deque[float] = deque([0.0], maxlen=9)
+
+    @property
+    def holding(self) -> bool:
+        return bool(self._held)
+
+    def add(self, step: Step) -> list[Step]:
+        """The frames that can now be trusted."""
+        last = self._last
+        if last is None or step.frame.stamp < last.frame.stamp:
+            return self._accept(step)
+        if _localiser_moved(last, step) > JUMP_M:
+            if not self._held or _localiser_moved(self._held[-1], step) > AT_REST_M:
+                self.wild, self._held = self.wild + len(self._held), [step]
+                return []
+            first, self._held = self._held[-1], []
+            assert first.odometry is not None and last.odometry is not None
+            return self._accept(first, first.odometry @ invert(last.odometry)) + self.add(step)
+        leapt, misfit = self.leaps(step.frame.pose[:3, 3], step.frame.stamp), _misfit(last.surface, step.surface)
+        if not self._held:
+            self._steps.append(math.dist(last.surface.eye, step.surface.eye))
+            self._misfits.extend([misfit] * math.isfinite(misfit))
+        contradicted = misfit > max(CONTRADICTED, USUAL_MISFITS * float(np.median(self._misfits)))
+        if not leapt and not (contradicted and _way(last, step) > JUMP_M):
+            # Sharing nothing with the last frame does not vouch for this one against those that it follows on from.
+            if math.isfinite(misfit) or not self._held or not _misfit(self._held[-1].surface, step.surface) < 1:
+                return self._on_the_way(step) + self._accept(step)
+        self._held.append(step)
+        return self.flush() if len(self._held) > (LEAPT_FRAMES if leapt else DOUBTED_FRAMES) else []
+
+    def flush(self) -> list[Step]:
+        """The pose has not returned: the frames held back have jumped, or truly moved so."""
+        if not self._held or self._last is None:
+            return []
+        first, *rest = self._held
+        return self._accept(first, _jump(self._last, first)) + [each for step in rest for each in self.add(step)]
+
+    def finish(self) -> list[Step]:
+        """No more frames will come. A last one alone that has leapt is taken to be wild."""
+        steps = []
+        while len(self._held) > 1:
+            steps += self.flush()
+        return steps + (self._on_the_way(self._last) if self._last else [])
+
+    def leaps(self, position: Array, stamp: float, slack_m: float = 0.0) -> bool:
+        """Whether a place is further from the last good frame than the camera can have come."""
+        if self._last is None:
+            return False
+        reach = LEAP_M + LEAP_M_PER_S * abs(stamp - self._last.frame.stamp) + LEAP_STEPS * np.median(self._steps)
+        return not math.dist(position, self._last.frame.pose[:3, 3]) <= reach + slack_m
+
+    def _on_the_way(self, step: Step) -> list[Step]:
+        """Of the frames held back, those whose pose was right after all: someone walked through the view."""
+        held, self._held, last = self._held, [], self._last or step
+        kept = [each for each in held if _way(last, each) + _way(each, step) - _way(last, step) < DETOUR_M]
+        self.wild += len(held) - len(kept)
+        return kept
+
+    def _accept(self, step: Step, jump: Array | None = None) -> list[Step]:
+        self._last, self._held = step, []
+        return [Step(step.frame, step.surface, step.odometry, jump)]
+
+
+def displacement(transform: Array, pose: Array) -> float:
+    """How far a change of map moves a camera, or what it looks at."""
+    points = transform_points(pose, IN_VIEW)
+    return float(np.linalg.norm(transform_points(transform, points) - points, axis=1).max())
+
+
+def _localiser_moved(before: Step, after: Step) -> float:
+    if before.odometry is None or after.odometry is None:
+        return 0.0
+    return displacement(before.odometry @ invert(after.odometry), after.frame.pose)
+
+
+def _way(one: Step, other: Step) -> float:
+    return displacement(other.frame.pose @ invert(one.frame.pose), one.frame.pose)
+
+
+def _misfit(one: Surface, other: Surface) -> float:
+    return float(agreement(one, other, relative(one.pose, other.pose)).misfit)
+
+
+def _jump(last: Step, step: Step) -> Array | None:
+    """Where there is only one pose stream, depth must tell a jump from the camera's own motion."""
+    before, after = last.surface, step.surface
+    given = relative(before.pose, after.pose)
+    true = np.eye(4) if np.linalg.norm(given[:3, 3]) > IMPOSSIBLE_M else None
+    if not (before.empty or after.empty):
+        found = np.array([align(before, after, guess) for guess in (rigid(turn=given[:3, :3]), np.eye(4), given)])
+        fits, as_given = agreement(before, after, found), agreement(before, after, given)
+        best = int(np.argmax(fits.met - fits.contradicted))
+        if fits.misfit[best] < ALIGNED_MISFIT and fits.met[best] > max(ALIGNED_SHARE, 1.2 * float(as_given.met)):
+            true = found[best]
+    if true is None:
+        return None
+    jump = after.pose @ true @ invert(before.pose)
+    return jump if displacement(jump, before.pose) > JUMP_M else None
