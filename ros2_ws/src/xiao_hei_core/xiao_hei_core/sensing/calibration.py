@@ -24,6 +24,11 @@ class Calibration:
     scale: float = 1.0  # true metres for each metre of depth as it was read
     lag_s: float = 0.0  # how long before its stamp an image was taken, on the poses' clock
 
+    @property
+    def keeps_poses(self) -> bool:
+        """Whether a frame stays where the transform tree put it."""
+        return not (self.lag_s or self.inverse)
+
     def mend(self, frame: Frame, trajectory: Trajectory) -> Frame:
         """Its pose is NaN if the trajectory does not know the time at which it was truly taken."""
         if self == Calibration() or frame.depth is None:

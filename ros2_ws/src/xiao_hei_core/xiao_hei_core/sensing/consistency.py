@@ -113,7 +113,6 @@ class Consistency:
                 )
         misfits = every.agreements([present]).misfit[0]
         misfits = misfits[np.isfinite(misfits)]
-        print('   Q',len(misfits),np.percentile(misfits,[25,50,75]) if len(misfits) else '')
         if len(misfits) >= VERDICT_PAIRS and np.median(misfits) > BROKEN_MISFIT:
             return (
                 f"the frames do not add up to one room: {np.median(misfits):.0%} of what neighbours share disagrees; "

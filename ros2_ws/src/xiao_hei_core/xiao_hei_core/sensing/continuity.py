@@ -8,13 +8,14 @@ import numpy as np
 
 from xiao_hei_core.geometry import Array, invert, rigid, transform_points
 from xiao_hei_core.sensing.agreement import agreement, align, relative
-from xiao_hei_core.sensing.frame import Frame
+from xiao_hei_core.sensing.frame import Frame, Scan, Terrain
 from xiao_hei_core.sensing.surfaces import Surface
 
 JUMP_M = 0.2  # a localiser's everyday corrections move what is in view by less, and fusion bears that
 AT_REST_M = 0.05  # a jump that is spread over several frames has ended
 IN_VIEW = np.array([[0, 0, 0], [0, 0, 2.5]])  # the camera, and what it typically looks at
 LEAP_M, LEAP_M_PER_S, LEAP_STEPS = 1.0, 2.0, 4.0  # a step is a leap beyond all of these; the last in typical steps
+LASER_FROM_CAMERA_M = 2.0
 IMPOSSIBLE_M = 100.0  # such a leap is no motion, whatever depth says
 CONTRADICTED = 0.15  # of what two frames share; neighbours in real scans have 0.02
 USUAL_MISFITS = 4.0  # or this many times the recording's own usual misfit
@@ -33,15 +34,22 @@ class Step:
 
 class Continuity:
     def __init__(self) -> None:
-        self.wild = 0  # frames that were skipped
+        self._wild = 0
         self._last: Step | None = None
         self._held: list[Step] = []
         self._steps: deque[float] = deque([0.0], maxlen=9)
         self._misfits: deque[float] = deque([0.0], maxlen=9)
 
-    @property
-    def holding(self) -> bool:
-        return bool(self._held)
+    def take_wild(self) -> int:
+        """How many frames were skipped since the last call."""
+        wild, self._wild = self._wild, 0
+        return wild
+
+    def admits(self, ranges: Scan | Terrain) -> bool:
+        """Whether a reading that has come since the last frame can be trusted as that was."""
+        if self._held or not isinstance(ranges, Scan) or ranges.z is None:
+            return not self._held
+        return not self._leaps(np.r_[ranges.origin, ranges.z[-1]], ranges.stamp, LASER_FROM_CAMERA_M)
 
     def add(self, step: Step) -> list[Step]:
         """The frames that can now be trusted."""
@@ -50,12 +58,11 @@ class Continuity:
             return self._accept(step)
         if _localiser_moved(last, step) > JUMP_M:
             if not self._held or _localiser_moved(self._held[-1], step) > AT_REST_M:
-                self.wild, self._held = self.wild + len(self._held), [step]
+                self._wild, self._held = self._wild + len(self._held), [step]
                 return []
             first, self._held = self._held[-1], []
-            assert first.odometry is not None and last.odometry is not None
-            return self._accept(first, first.odometry @ invert(last.odometry)) + self.add(step)
-        leapt, misfit = self.leaps(step.frame.pose[:3, 3], step.frame.stamp), _misfit(last.surface, step.surface)
+            return self._accept(first, _localiser_jump(last, first)) + self.add(step)
+        leapt, misfit = self._leaps(step.frame.pose[:3, 3], step.frame.stamp), _misfit(last.surface, step.surface)
         if not self._held:
             self._steps.append(math.dist(last.surface.eye, step.surface.eye))
             self._misfits.extend([misfit] * math.isfinite(misfit))
@@ -65,23 +72,24 @@ class Continuity:
             if math.isfinite(misfit) or not self._held or not _misfit(self._held[-1].surface, step.surface) < 1:
                 return self._on_the_way(step) + self._accept(step)
         self._held.append(step)
-        return self.flush() if len(self._held) > (LEAPT_FRAMES if leapt else DOUBTED_FRAMES) else []
+        return self._flush() if len(self._held) > (LEAPT_FRAMES if leapt else DOUBTED_FRAMES) else []
 
-    def flush(self) -> list[Step]:
+    def _flush(self) -> list[Step]:
         """The pose has not returned: the frames held back have jumped, or truly moved so."""
         if not self._held or self._last is None:
             return []
         first, *rest = self._held
-        return self._accept(first, _jump(self._last, first)) + [each for step in rest for each in self.add(step)]
+        by_localiser = _localiser_moved(self._last, first) > JUMP_M
+        return self._accept(first, (_localiser_jump if by_localiser else _jump)(self._last, first)) + [each for step in rest for each in self.add(step)]
 
     def finish(self) -> list[Step]:
         """No more frames will come. A last one alone that has leapt is taken to be wild."""
         steps = []
         while len(self._held) > 1:
-            steps += self.flush()
+            steps += self._flush()
         return steps + (self._on_the_way(self._last) if self._last else [])
 
-    def leaps(self, position: Array, stamp: float, slack_m: float = 0.0) -> bool:
+    def _leaps(self, position: Array, stamp: float, slack_m: float = 0.0) -> bool:
         """Whether a place is further from the last good frame than the camera can have come."""
         if self._last is None:
             return False
@@ -92,7 +100,7 @@ class Continuity:
         """Of the frames held back, those whose pose was right after all: someone walked through the view."""
         held, self._held, last = self._held, [], self._last or step
         kept = [each for each in held if _way(last, each) + _way(each, step) - _way(last, step) < DETOUR_M]
-        self.wild += len(held) - len(kept)
+        self._wild += len(held) - len(kept)
         return kept
 
     def _accept(self, step: Step, jump: Array | None = None) -> list[Step]:
@@ -110,6 +118,14 @@ def _localiser_moved(before: Step, after: Step) -> float:
     if before.odometry is None or after.odometry is None:
         return 0.0
     return displacement(before.odometry @ invert(after.odometry), after.frame.pose)
+
+
+def _localiser_jump(last: Step, step: Step) -> Array | None:
+    """None if it was the odometry that jumped, and the localiser made up for it."""
+    assert step.odometry is not None and last.odometry is not None
+    jump = step.odometry @ invert(last.odometry)
+    as_given, unjumped = _misfit(last.surface, step.surface), _misfit(last.surface.moved(jump), step.surface)
+    return None if as_given < ALIGNED_MISFIT and unjumped > CONTRADICTED else jump
 
 
 def _way(one: Step, other: Step) -> float:

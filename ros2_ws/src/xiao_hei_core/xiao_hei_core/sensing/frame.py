@@ -1,6 +1,6 @@
 """Sensor readings with units and channel order settled.
 
-The brain takes them in a map frame that has z up and the floor at z = 0; `settling` makes them so.
+The brain takes them in a frame that has z up and the floor at z = 0. `settling` brings a robot's own into one.
 """
 
 from dataclasses import dataclass, replace
@@ -9,15 +9,15 @@ import numpy as np
 
 from xiao_hei_core.geometry import Array, transform_points
 from xiao_hei_core.sensing.camera import Panorama, Pinhole
-from xiao_hei_core.sensing.placement import Placement
+from xiao_hei_core.sensing.placement import Settled
 from xiao_hei_core.sensing.trajectory import Trajectory
 
 
 @dataclass(frozen=True, eq=False)
 class DepthImage:
-    """Depth with its own intrinsics and pose, which need not be the colour image's."""
+    """Depth with its own intrinsics and pose, which need not be the colour camera's."""
 
-    metres: Array  # (height, width) float32 along the optical axis; NaN where there is no return
+    metres: Array  # (height, width) float32 along the optical axis; NaN where there is no reading
     camera: Pinhole
     pose: Array  # map from optical, at the depth image's stamp
 
@@ -28,25 +28,16 @@ class PoseSource:
 
     fixed_frame: str
     camera_frame: str
-    trajectory: Trajectory  # of the camera, from before the previous frame until as late as was known
+    trajectory: Trajectory  # of the camera, over the time since the previous frame
     odometry: Array | None  # map from odom, where a localiser stands above the odometry
-
-
-@dataclass(frozen=True, eq=False)
-class Settled:
-    """How a frame came into the working frame. Frames share one, until something in it changes."""
-
-    placement: Placement
-    corrections: Array  # the product of the localiser's jumps so far, in the fixed frame
-    calibration: int  # counts the changes of depth unit, axes or lag; frames from before one are wrong
 
 
 @dataclass(frozen=True, eq=False)
 class Frame:
     """An image, the pose at its stamp, and range data: `depth` or lidar `points`."""
 
-    stamp: float  # seconds on the robot's clock
-    image: Array  # (height, width, 3) uint8, RGB
+    stamp: float
+    image: Array  # (height, width, 3) uint8 RGB
     camera: Pinhole | Panorama
     pose: Array  # map from optical
     depth: DepthImage | None = None
@@ -59,33 +50,35 @@ class Frame:
         depth = self.depth and replace(self.depth, pose=transform @ self.depth.pose)
         points = self.points
         if points is not None:
-            points = (points @ transform[:3, :3].T + transform[:3, 3]).astype(points.dtype)
+            points = transform_points(transform, points.astype(float)).astype(np.float32)
         return replace(self, pose=transform @ self.pose, depth=depth, points=points)
 
 
 @dataclass(frozen=True, eq=False)
 class Scan:
-    """One sweep of a planar laser, in the map frame."""
+    """A planar laser sweep, in the map frame. Beams with no valid reading are left out."""
 
     stamp: float
     origin: Array  # (2,)
     ends: Array  # (n, 2): where each beam stopped
     hit: Array  # (n,) bool: False where the beam ran out of range
     z: Array | None = None  # (n + 1,) of the ends and then the origin, which matters where the map frame is not level
+    settled: Settled | None = None
 
     def moved(self, transform: Array) -> "Scan":
         xy = np.r_[self.ends, self.origin[None]]
         points = transform_points(transform, np.c_[xy, np.zeros(len(xy)) if self.z is None else self.z])
-        return Scan(self.stamp, points[-1, :2], points[:-1, :2], self.hit, points[:, 2])
+        return replace(self, origin=points[-1, :2], ends=points[:-1, :2], z=points[:, 2])
 
 
 @dataclass(frozen=True, eq=False)
 class Terrain:
-    """Ground samples around the robot, in the map frame."""
+    """Samples of the ground and of what stands on it, in the map frame."""
 
     stamp: float
     points: Array  # (n, 2)
     heights: Array  # (n,) above the ground
+    settled: Settled | None = None
 
     def moved(self, transform: Array) -> "Terrain":
         return replace(self, points=self.points @ transform[:2, :2].T + transform[:2, 3])

@@ -9,7 +9,7 @@ from scipy.spatial.transform import Rotation
 
 from xiao_hei_core.geometry import Array, rigid, transform_points
 from xiao_hei_core.sensing import up as ups
-from xiao_hei_core.sensing.consistency import apart
+from xiao_hei_core.sensing.consistency import SET_SCALE, apart
 from xiao_hei_core.sensing.floor import BELOW_M, HIGHEST_CAMERA_M, LOWEST_CAMERA_M, TOPS_M, Floor, find_floor
 from xiao_hei_core.sensing.placement import Placement
 from xiao_hei_core.sensing.surfaces import Surface
@@ -25,6 +25,7 @@ REVISED_RAD, REVISED_M = math.radians(0.7), 0.025  # a smaller change is not wor
 FLOOR_AT_ZERO_BONUS = 0.6  # a plane that lies at z = 0 is seldom a wall by chance
 NO_FLOOR_COST = 0.15
 FAR_M, ORIGIN_STEP_M = 1000.0, 100.0  # float32 keeps a tenth of a millimetre at the first
+IMPLAUSIBLE_HEIGHT_M, IMPLAUSIBLE_RANGE_M = 3.0, 7.0  # of a camera over the floor, and of the median depth
 UNSEEN_FLOOR_M = 1.0  # below the camera at least, where no floor has been seen
 
 
@@ -45,8 +46,8 @@ class _Cloud:
 class Levelling:
     def __init__(self) -> None:
         self.placement = Placement()
-        self.floor: Floor | None = None  # in the working frame; None until something has been seen
-        self.camera_height = 0.0
+        self._floor: Floor | None = None
+        self._camera_height = self._range_m = 0.0
         self._surfaces: deque[Surface] = deque(maxlen=KEPT_SURFACES)
         self._count, self._due, self._sure = 0, False, False
 
@@ -63,10 +64,25 @@ class Levelling:
             self._count += 1
             self._due |= self._count in (1, 2, 4, 8) or self._count % REFIT_EVERY == 0
 
-    def restart(self) -> None:
-        """The fixed frame has moved, so what was seen says no more where the floor is."""
-        self._surfaces.clear()
-        self._count, self._due, self._sure = 0, False, False
+    def move(self, jump: Array) -> None:
+        """The fixed frame has jumped, and may have the floor elsewhere now."""
+        self._surfaces = deque((each.moved(jump) for each in self._surfaces), maxlen=KEPT_SURFACES)
+        self._due, self._sure = True, False
+
+    def implausible(self) -> str | None:
+        """Why the depth unit must be wrong, judging by the room's size alone."""
+        floor = self._floor
+        if floor is None or (floor.level is not None and not self.placement.matrix[2, 3]):
+            return None  # the poses put the floor where depth does
+        if self._camera_height > IMPLAUSIBLE_HEIGHT_M:
+            return f"depth puts the floor {self._camera_height:.3g} m below the camera; {SET_SCALE}"
+        if self._range_m > IMPLAUSIBLE_RANGE_M and floor.level is None:
+            return f"depth is typically {self._range_m:.3g} m, which is implausible indoors; {SET_SCALE}"
+        return None
+
+    def notices(self) -> list[str]:
+        guessed = self._floor is not None and self._floor.level is None and not self.placement.plain
+        return list(filter(None, [self.placement.notice(), "no floor was seen, so its height is a guess" * guessed]))
 
     def check(self, force: bool = False) -> None:
         if not (self._surfaces and (self._due or force)):
@@ -89,7 +105,8 @@ class Levelling:
         matrix[2, 3] = 0.0 - height
         if not np.allclose(matrix, present, rtol=0, atol=1e-6):
             self.placement = replace(self.placement, matrix=matrix)
-        self.floor, self.camera_height = floor, float(np.median(cloud.eyes(matrix)[:, 2]))
+        self._floor, self._camera_height = floor, float(np.median(cloud.eyes(matrix)[:, 2]))
+        self._range_m = float(np.median([each.typical_range for each in self._surfaces]))
         self._due, self._sure = False, floor.sure and bool(all_round) and self._count >= REFIT_EVERY
 
     def _cloud(self) -> _Cloud:
@@ -125,9 +142,9 @@ def _turn_up(up: Array) -> Array:
 
 
 def _near_origin(turn: Array, cloud: _Cloud, present: Array | None) -> Array:
-    if present is not None:
+    if present is not None and np.abs(cloud.eyes(present)[-1, :2]).max() < 2 * FAR_M:
         return rigid([*present[:2, 3], 0], present[:3, :3])
-    eye = cloud.eyes(turn)[0, :2]
+    eye = cloud.eyes(turn)[-1, :2]
     return rigid([*np.where(np.abs(eye) > FAR_M, -np.round(eye / ORIGIN_STEP_M) * ORIGIN_STEP_M, 0), 0]) @ turn
 
 

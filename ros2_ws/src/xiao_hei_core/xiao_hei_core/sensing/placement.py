@@ -68,3 +68,22 @@ class Placement:
                 f"so objects are reported in the levelled frame {self.reported_frame}"
             )
         return f"the floor is at z = {self.offset[2]:.2f} m in {self.fixed_frame}" if self.offset[2] else None
+
+
+@dataclass(frozen=True, eq=False)
+class Settled:
+    """How a reading came into the working frame. Readings share one, until something in it changes.
+
+    The first frame is the fixed frame as it was before a localiser made it jump: the camera's path is unbroken in it.
+    """
+
+    placement: Placement = field(default_factory=Placement)
+    jumps: Array = field(default_factory=rigid)  # fixed from first
+    undo: Array | None = None  # in the first frame: takes a place to where the fixed frame had it before the last jump
+    number: int = 0  # later ones have higher numbers
+    epoch: int = 0  # readings of an earlier one were wrong in their unit, axes or time
+
+    @cached_property
+    def matrix(self) -> Array:
+        """Working from first."""
+        return np.asarray(self.placement.matrix @ self.jumps)

@@ -1,7 +1,7 @@
-"""Readings as a recording has them go in, and come out mended, upright, and in the working frame.
+"""Readings go in as a robot or a recording has them, and come out mended, upright, and in the working frame.
 
-Live topics and recordings share it. Live, each frame is settled by what has come so far, and `Frame.settled` changes
-when later ones know better. A replay reads ahead.
+Live, each frame is settled by what has come so far, and `Frame.settled` changes when later ones know better.
+A replay reads ahead, so that this is seldom needed.
 """
 
 import logging
@@ -12,20 +12,19 @@ from dataclasses import replace
 import numpy as np
 
 from xiao_hei_core.errors import InputError
-from xiao_hei_core.sensing.calibration import Calibration, with_same_axes
-from xiao_hei_core.sensing.consistency import SET_SCALE, Consistency
+from xiao_hei_core.geometry import Array, invert
+from xiao_hei_core.sensing.calibration import with_same_axes
+from xiao_hei_core.sensing.consistency import Consistency
 from xiao_hei_core.sensing.continuity import Continuity, Step
-from xiao_hei_core.sensing.frame import Frame, Scan, Settled, Terrain
+from xiao_hei_core.sensing.frame import Frame, Scan, Terrain
 from xiao_hei_core.sensing.levelling import Levelling
+from xiao_hei_core.sensing.placement import Settled
 from xiao_hei_core.sensing.surfaces import Surface
 from xiao_hei_core.sensing.up import quarters_for, turned
 
 Reading = Frame | Scan | Terrain
 AHEAD_FRAMES, AHEAD_BYTES = 150, 400_000_000
 MAX_WAITING_RANGES = 100  # for the first frame
-LASER_FROM_CAMERA_M = 2.0
-IMPLAUSIBLE_HEIGHT_M, IMPLAUSIBLE_RANGE_M = 3.0, 7.0  # of a camera over the floor, and of the median depth
-FLAT_JUMP_M, FLAT_JUMP_COSINE = 0.05, 0.9998  # a jump of less height and tilt leaves the floor where it was
 
 logger = logging.getLogger(__name__)
 
@@ -35,33 +34,20 @@ class Settler:
         """`scale_given` says that the user has set the depth unit, which is then checked but never changed."""
         self.skipped = Counter[str]()  # frames, by cause
         self.frames = 0  # that have come out
+        self.settled = Settled()  # of the latest of those
         self._consistency, self._continuity, self._levelling = Consistency(scale_given), Continuity(), Levelling()
         self._waiting: deque[tuple[Reading, Surface | None]] = deque()
-        self._settled = Settled(self._levelling.placement, np.eye(4), 0)
-        self._corrections, self._quarters, self._revision = np.eye(4), 0, 0
-        self._ranges: deque[Scan | Terrain] = deque(maxlen=MAX_WAITING_RANGES)
-        self._range_m = 0.0
+        self._ranges: deque[tuple[Scan | Terrain, Array]] = deque(maxlen=MAX_WAITING_RANGES)
+        self._jumps = np.eye(4)  # the fixed frame as it is now, from as it was at first
+        self._undo: Array | None = None
+        self._quarters = self._revision = 0
         self._said: set[str] = set()
-
-    @property
-    def settled(self) -> Settled:
-        """Of the latest frame."""
-        return self._settled
 
     @property
     def fault(self) -> str | None:
         """Why the frames cannot be trusted; none come out meanwhile."""
-        levelling = self._levelling
-        floor = levelling.floor
-        if self._consistency.fault or self._consistency.scale_known or floor is None:
-            return self._consistency.fault
-        if floor.level is not None and not levelling.placement.matrix[2, 3]:
-            return None  # the poses put the floor where depth does
-        if levelling.camera_height > IMPLAUSIBLE_HEIGHT_M:
-            return f"depth puts the floor {levelling.camera_height:.3g} m below the camera; {SET_SCALE}"
-        if self._range_m > IMPLAUSIBLE_RANGE_M and floor.level is None:
-            return f"depth is typically {self._range_m:.3g} m, which is implausible indoors; {SET_SCALE}"
-        return None
+        consistency = self._consistency
+        return consistency.fault or (None if consistency.scale_known else self._levelling.implausible())
 
     def add(self, reading: Reading) -> None:
         if not isinstance(reading, Frame):
@@ -74,91 +60,108 @@ class Settler:
             self.skipped["their pose is not a number"] += 1
 
     def take(self, thorough: bool = False, final: bool = False) -> list[Reading]:
-        """What has been settled. `thorough` looks at all the evidence now; `final` says that no more will come."""
+        """What has been settled. `thorough` weighs all the evidence now; `final` says that no more will come."""
         self._consistency.check(thorough)
         if self._consistency.revision != self._revision:
             self._revision, self._continuity, self._levelling = self._consistency.revision, Continuity(), Levelling()
-        trusted = list(self._trusted(final))
+            self.skipped["they came before the camera's axes, unit and clock were known"] += self.frames
+            self.frames = 0
+        trusted = [(self._levelled(each), self._jumps, self._undo) for each in self._trusted(final)]
         self._levelling.check(thorough)
         if fault := self.fault:
-            self.skipped[fault] += sum(isinstance(each, Step) for each in trusted)
+            self.skipped[fault] += sum(isinstance(each, Frame) for each, _, _ in trusted)
             return []
         readings: list[Reading] = []
-        for each in trusted:
-            if isinstance(each, Step):
-                readings.append(self._placed(each))
+        for reading, jumps, undo in trusted:
+            if isinstance(reading, Frame):
+                self._settle(undo)
+                frame = self._placed(reading, jumps)
+                assert isinstance(frame, Frame)
+                self._quarters, self.frames = quarters_for(frame.pose, self._quarters), self.frames + 1
+                readings.append(replace(turned(frame, self._quarters), source=None))
             else:
-                self._ranges.append(each)
+                self._ranges.append((reading, jumps))
             while self.frames and self._ranges:
-                ranges, placement = self._ranges.popleft(), self._settled.placement
-                readings.append(ranges if placement.plain else ranges.moved(placement.matrix))
+                readings.append(self._placed(*self._ranges.popleft()))
         return readings
 
+    def say(self) -> None:
+        """Log what has been mended or assumed, each thing once."""
+        rolled = f"the camera is rolled {90 * self._quarters} degrees; its pictures are turned upright"
+        notices = [*self._consistency.calibration.notices(), *self._levelling.notices(), *[rolled][: self._quarters]]
+        for notice in notices:
+            if notice not in self._said:
+                self._said.add(notice)
+                logger.warning("%s", notice)
+
     def _trusted(self, final: bool) -> Iterator[Step | Scan | Terrain]:
-        calibration, trajectory, continuity = self._consistency.calibration, self._consistency.trajectory, self._continuity
+        calibration, trajectory = self._consistency.calibration, self._consistency.trajectory
         while self._waiting:
             reading, surface = self._waiting[0]
-            if surface and not final and reading.stamp - min(calibration.lag_s, 0) > trajectory.stamps[-1] + 1e-6 and calibration.lag_s < 0:
-                return
+            if surface and calibration.lag_s < 0 and not final and trajectory.ends_before(reading.stamp - calibration.lag_s):
+                break
             self._waiting.popleft()
-            if isinstance(reading, Frame) and surface:
-                yield from self._steps(reading, surface, calibration)
-            elif not isinstance(reading, Frame) and not continuity.holding and not self._wild(reading):
-                yield reading
+            if not isinstance(reading, Frame):
+                yield from [reading] * self._continuity.admits(reading)
+            elif np.isfinite((frame := calibration.mend(reading, trajectory)).pose).all():
+                odometry = reading.source.odometry if reading.source and calibration.keeps_poses else None
+                yield from self._continuity.add(Step(frame, surface if surface and frame is reading else Surface.of(frame), odometry))
+            else:
+                self.skipped["no pose is known for the time at which they were taken"] += 1
         if final:
-            yield from self._levelled(continuity.finish())
-        if continuity.wild:
-            self.skipped["their pose is wild"] += continuity.wild
-            continuity.wild = 0
+            yield from self._continuity.finish()
+        self.skipped["their pose is wild"] += self._continuity.take_wild()
 
-    def _wild(self, ranges: Scan | Terrain) -> bool:
-        if not isinstance(ranges, Scan) or ranges.z is None:
-            return False
-        return self._continuity.leaps(np.r_[ranges.origin, ranges.z[-1]], ranges.stamp, LASER_FROM_CAMERA_M)
+    def _levelled(self, step: Step | Scan | Terrain) -> Reading:
+        if not isinstance(step, Step):
+            return step
+        if step.jump is not None:
+            logger.warning("the fixed frame jumped at %.1f s; the map moves with it", step.frame.stamp)
+            self._undo, self._jumps = invert(step.jump @ self._jumps) @ self._jumps, step.jump @ self._jumps
+            self._levelling.move(step.jump)
+        self._levelling.add(step.surface, step.frame.source.fixed_frame if step.frame.source else "map")
+        return step.frame
 
-    def _steps(self, given: Frame, surface: Surface, calibration: Calibration) -> Iterator[Step]:
-        frame, source = calibration.mend(given, self._consistency.trajectory), given.source
-        if not np.isfinite(frame.pose).all():
-            self.skipped["no pose is known for the time at which they were taken"] += 1
-            return
-        surface = surface if frame is given else Surface.of(frame)
-        odometry = source.odometry if source and not (calibration.lag_s or calibration.inverse) else None
-        yield from self._levelled(self._continuity.add(Step(frame, surface, odometry)))
+    def _settle(self, undo: Array | None) -> None:
+        was, placement = self.settled, self._levelling.placement
+        if not self.frames or placement is not was.placement or self._jumps is not was.jumps or undo is not was.undo:
+            # Pictures that were turned by a wrong idea of up showed the detector nothing that it knows.
+            upset = placement.matrix[2, :3] @ self._jumps[:3, :3] @ was.matrix[2, :3] < 0.5
+            epoch = was.epoch + bool(upset or not self.frames)
+            self.settled = Settled(placement, self._jumps, undo, was.number + 1, epoch)
 
-    def _levelled(self, steps: list[Step]) -> Iterator[Step]:
-        for step in steps:
-            source = step.frame.source
-            if step.jump is not None and not self._leaves_floor(step):
-                self._levelling.check(force=True)
-                self._levelling.restart()
-            self._levelling.add(step.surface, source.fixed_frame if source else "map")
-            if not step.surface.empty:
-                self._range_m += (step.surface.typical_range - self._range_m) * (0.2 if self._range_m else 1)
-            yield step
+    def _placed(self, reading: Reading, jumps: Array) -> Reading:
+        settled = self.settled
+        if jumps is not settled.jumps:
+            reading = reading.moved(settled.matrix @ invert(jumps))
+        elif not settled.placement.plain:
+            reading = reading.moved(settled.placement.matrix)
+        return replace(reading, settled=settled)
 
-    def _leaves_floor(self, step: Step) -> bool:
-        assert step.jump is not None
-        up, eye = self._levelling.placement.matrix[2, :3], step.frame.pose[:, 3]
-        shift = (eye - np.linalg.solve(step.jump, eye))[:3]
-        flat = abs(shift @ up) < FLAT_JUMP_M and up @ step.jump[:3, :3] @ up > FLAT_JUMP_COSINE
-        return bool(flat and np.linalg.norm(shift) < 100)
 
-    def _placed(self, step: Step) -> Frame:
-        placement, settled = self._levelling.placement, self._settled
-        if step.jump is not None or placement is not settled.placement or self._revision != settled.calibration:
-            corrections = settled.corrections if step.jump is None else step.jump @ settled.corrections
-            self._settled = Settled(placement, corrections, self._revision)
-        frame = step.frame if placement.plain else step.frame.moved(placement.matrix)
-        self._quarters, self.frames = quarters_for(frame.pose, self._quarters), self.frames + 1
-        return replace(turned(frame, self._quarters), source=None, settled=self._settled)
-
-    def notices(self) -> list[str]:
-        """What was mended, and what had to be assumed."""
-        floor = self._levelling.floor
-        notices = [
-            *self._consistency.calibration.notices(),
-            self._settled.placement.notice(),
-            f"the camera is rolled {90 * self._quarters} degrees; its pictures were turned" if self._quarters else None,
-            "no floor was seen, so heights are a guess" if floor and not floor.level and not self._settled.placement.plain else None,
-        ]
-        return [each for each in notices if each]
+def settled(readings: Iterable[Reading], scale_given: bool = False) -> Iterator[Reading]:
+    """A recording, settled. One that does not add up to a room raises `InputError`."""
+    settler, stream, frames, size = Settler(scale_given), iter(readings), 0, 0
+    for reading in stream:
+        settler.add(reading)
+        if isinstance(reading, Frame):
+            frames += 1
+            size += reading.image.nbytes + (reading.depth.metres.nbytes if reading.depth else np.asarray(reading.points).nbytes)
+            if frames >= AHEAD_FRAMES or size >= AHEAD_BYTES:
+                break
+    ahead = deque(settler.take(thorough=True))
+    if settler.fault:
+        raise InputError(settler.fault)
+    settler.say()
+    while ahead:
+        yield ahead.popleft()
+    for reading in stream:
+        settler.add(reading)
+        yield from settler.take()
+    yield from settler.take(final=True)
+    settler.say()
+    skipped = +settler.skipped
+    if skipped.total() > settler.frames:
+        raise InputError(f"{skipped.total()} of {skipped.total() + settler.frames} frames are of no use: {skipped.most_common(1)[0][0]}")
+    for cause, count in skipped.items():
+        logger.warning("%d frames were skipped: %s", count, cause)

@@ -38,6 +38,9 @@ class Trajectory:
             matrices[known] = between(start[known], end[known], ((stamps - self.stamps[before]) / span)[known])
         return matrices
 
+    def ends_before(self, stamp: float) -> bool:
+        return not len(self.stamps) or bool(self.stamps[-1] < stamp - SAME_STAMP_S)
+
     def followed_by(self, later: "Trajectory") -> "Trajectory":
         """`later` takes the place of whatever it overlaps."""
         if not len(later.stamps):
