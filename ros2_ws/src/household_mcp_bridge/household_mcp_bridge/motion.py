@@ -145,7 +145,7 @@ class Motion:
         self.note_pose()
         if not 0 <= self._robot.now() - self._mapped_at < MAP_EVERY_S:
             for reading in self._robot.ranges()[-1:]:
-                self._perception.grid.add_ranges(reading)
+                self._perception.atlas.add_ranges(reading)
                 self._mapped_at = self._robot.now()
 
     def await_health(self) -> None:

@@ -56,7 +56,9 @@ class Sight:
 
     def observe(self, frame: Frame, waypoint_id: str | None, only: frozenset[str] | None = None) -> Observation:
         """Detect and fuse a frame. With `only`, things of other labels are left for the agent to find."""
-        started = time.perf_counter()
+        if frame.settled is not None:
+            self._perception.atlas.follow(frame.settled)
+        started, frame = time.perf_counter(), self._perception.atlas.current(frame)
         detections = [each for each in self.detect(frame) if only is None or each.label in only]
         detected, view = time.perf_counter(), View.of(frame)
         self.count += 1
@@ -72,7 +74,7 @@ class Sight:
 
     def add(self, observation: Observation, detections: Sequence[Detection]) -> set[int]:
         """Fuse more boxes of an earlier observation. Returns the objects that they turned out to be."""
-        found = self._fuse(View.of(observation.frame), detections, recalled=True)
+        found = self._fuse(View.of(self._perception.atlas.current(observation.frame)), detections, recalled=True)
         observation.shown |= found
         return found
 

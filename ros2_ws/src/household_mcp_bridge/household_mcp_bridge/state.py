@@ -34,7 +34,7 @@ SAME_OBJECT_M = 0.25  # beyond its own length
 class State:
     def __init__(self, rig: Rig, goal: Goal, settings: Settings, destinations: Destinations) -> None:
         self.rig, self.goal, self.settings, self.destinations = rig, goal, settings, destinations
-        self.perception = Perception(rig.detector, lockstep=True, start_from=settings.start_from)
+        self.perception = Perception(rig.detector, lockstep=True, start_from=settings.start_from, journalled=False)
         self.motion, self.sight = Motion(rig, self.perception), Sight(self.perception, rig.detector)
         self.inventory, self.sweep = Inventory(self.perception, destinations, goal.intent == "cleanup"), Sweep()
         self.chores = Chores(goal, destinations, self.inventory, self.sweep, self.motion)

@@ -16,6 +16,7 @@ from xiao_hei_core.ports import Detector, Robot
 from xiao_hei_core.runs.folder import Run
 from xiao_hei_core.scene.graph import with_relations
 from xiao_hei_core.scene.model import Scene
+from xiao_hei_core.scene.placing import reported
 from xiao_hei_core.settings import Settings
 from xiao_hei_core.situation import Situation
 from xiao_hei_core.strategies import check_question, choose_strategies, open_adviser
@@ -109,7 +110,8 @@ class Agent:
         self._held = False
 
     def scene(self) -> Scene:
-        return with_relations(self.perception.scene())
+        """In the robot's own frame, or the levelled one that it names."""
+        return reported(with_relations(self.perception.scene()), self.perception.placement)
 
     def close(self) -> None:
         """Stop the base and write the run folder."""
@@ -133,12 +135,13 @@ class Agent:
 
     @property
     def answer(self) -> Answer | None:
-        return self._mission.answer
+        """In the frame of `scene`."""
+        return self.run.answer
 
     @property
     def finished(self) -> bool:
         """The question is answered, and the drive that follows is over."""
-        return self.answer is not None and self.phase == "idle" and self._reading is None
+        return self._mission.answer is not None and self.phase == "idle" and self._reading is None
 
     def _deadline(self, given: float | None) -> float:
         return self._robot.now() + self._settings.nav_task1_max_question_s if given is None else given
@@ -155,10 +158,10 @@ class Agent:
 
     def _sense(self) -> Situation | None:
         for reading in self._robot.ranges():
-            self.grid.add_ranges(reading)
+            self.perception.atlas.add_ranges(reading)
         frame, pose = self._robot.frame(), self._robot.pose()
         self.perception.step(frame)
-        if frame is None or pose is None:
+        if frame is None or pose is None or self.perception.atlas.moving:
             return None
         radius = self._settings.robot_radius_m
         return Situation(self._robot.now(), pose, frame, self.perception, self._mission.query, self.run.trail, radius)
@@ -168,6 +171,7 @@ class Agent:
             "stopped on request" if self._held else None,
             self._robot.fault(),
             "Claude is reading the question" if self._reading else None,
+            "moving the map to where the frames now put it" if self.perception.atlas.moving else None,
             "waiting for the camera and the pose" if situation is None else None,
             self.perception.problem,
             "looking through earlier frames for a new word" if self.perception.recalling else None,

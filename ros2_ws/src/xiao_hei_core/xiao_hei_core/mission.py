@@ -62,7 +62,8 @@ class Mission:
             places = [(round(waypoint.pose.x, 2), round(waypoint.pose.y, 2)) for waypoint in self._drive]
             answer = answer.model_copy(update={"waypoints": places})
         self.answer, self.phase = answer, "driving" if self._drive else "idle"
-        self._trace.add("answer", answer=answer.to_json())
+        offset = situation.perception.placement.offset if situation else ()
+        self._trace.add("answer", answer=answer.shifted(offset).to_json())
 
     def _explore(self, situation: Situation) -> None:
         step: Waypoint | Finished | None = self._explorer.satisfied(situation)
@@ -74,7 +75,8 @@ class Mission:
             self._go(step, situation)
 
     def _go(self, waypoint: Waypoint, situation: Situation) -> None:
-        self._trace.add("waypoint", pose=[round(value, 2) for value in waypoint.pose], reason=waypoint.reason)
+        sent = situation.perception.placement.to_goal_frame(waypoint.pose)
+        self._trace.add("waypoint", pose=[round(value, 2) for value in sent], reason=waypoint.reason)
         self._supervisor.start(waypoint, situation.pose)
 
     def _note(self, outcome: Outcome, situation: Situation) -> None:

@@ -10,10 +10,9 @@ from pathlib import Path
 from xiao_hei_core.detecting import Detected, DetectorWorker, Job
 from xiao_hei_core.language import Description, rank
 from xiao_hei_core.navigation.grid import OccupancyGrid
-from xiao_hei_core.navigation.map_file import load_map
 from xiao_hei_core.ports import Detector
 from xiao_hei_core.runs.timing import Timing
-from xiao_hei_core.scene.files import load_scene
+from xiao_hei_core.scene.atlas import Atlas
 from xiao_hei_core.scene.keyframes import KeyFrame, KeyFrames
 from xiao_hei_core.scene.mapper import Mapper
 from xiao_hei_core.scene.model import Scene, SceneObject
@@ -21,24 +20,20 @@ from xiao_hei_core.scene.vocabulary import Vocabulary, household
 from xiao_hei_core.sensing.camera import Panorama
 from xiao_hei_core.sensing.detection import Detection
 from xiao_hei_core.sensing.frame import Frame
+from xiao_hei_core.sensing.placement import Placement
 from xiao_hei_core.sensing.views import PANORAMA_STEP, View, cut_view
 
 VIEWS_PER_PANORAMA = math.ceil(math.tau / PANORAMA_STEP)
+MOVING_S = 0.25  # of each tick, for moving the map
 SAME_NOUN = 0.8
 RECALL_SHARE = 0.5  # in a frame looked at again, a new noun must score this share of the best label to count
 
 
 class Perception:
-    def __init__(self, detector: Detector, lockstep: bool, start_from: Path | None = None) -> None:
-        """`start_from` is an earlier run's folder."""
-        self.grid = OccupancyGrid()
-        self.mapper = Mapper()
-        if start_from is not None:
-            self.mapper = Mapper(load_scene(start_from / "scene.json"))
-            if (start_from / "map.yaml").exists():
-                self.grid = load_map(start_from / "map.yaml")
+    def __init__(self, detector: Detector, lockstep: bool, start_from: Path | None = None, journalled: bool = True) -> None:
+        """`start_from` and `journalled` are the atlas's."""
+        self.atlas, self._moving_s = Atlas(start_from, journalled), math.inf if lockstep else MOVING_S
         self.vocabulary = Vocabulary(track.belief.label for track in self.mapper.believed())
-        self.key_frames = KeyFrames()
         self.timing = Timing()
         self.detecting = True  # while False, new frames are passed over and the scene stays as it is
         self._detector = detector
@@ -48,6 +43,23 @@ class Perception:
         self._to_recall: deque[KeyFrame] = deque()
         self._new_nouns: set[str] = set()
         self._recalling = False
+
+    @property
+    def mapper(self) -> Mapper:
+        return self.atlas.mapper
+
+    @property
+    def grid(self) -> OccupancyGrid:
+        return self.atlas.grid
+
+    @property
+    def key_frames(self) -> KeyFrames:
+        return self.atlas.key_frames
+
+    @property
+    def placement(self) -> Placement:
+        """Where the working frame, which all here is in, lies in the robot's own."""
+        return self.atlas.placement
 
     @property
     def problem(self) -> str | None:
@@ -69,6 +81,8 @@ class Perception:
 
     def step(self, frame: Frame | None) -> None:
         """Offer the detector something to look at, and fuse what it has finished."""
+        if frame is not None and frame.settled is not None:
+            self.atlas.follow(frame.settled)
         if self._to_recall:
             if not self._recalling:
                 self._recalling = True
@@ -80,6 +94,7 @@ class Perception:
                 self._fuse_recalled(result)
             elif result.detections is not None:
                 self._fuse(result.job, result.detections, result.seconds)
+        self.atlas.work(self._moving_s)
 
     def scene(self) -> Scene:
         return self.mapper.scene(self.grid, self._detector.name)
@@ -100,11 +115,8 @@ class Perception:
     def _fuse(self, job: Job, found: list[Detection], detect_s: float) -> None:
         detections = job.vocabulary.labelled(found)
         started = time.perf_counter()
-        view = View.of(job.frame)
-        self.mapper.add(view, detections)
+        self.atlas.add_view(View.of(job.frame), detections)
         self.timing.add(detect_s, time.perf_counter() - started, job.frame.stamp)
-        self.grid.add_view(view)
-        self.key_frames.consider(view, detections)
 
     def _fuse_recalled(self, result: Detected) -> None:
         self._recalling = False
@@ -112,7 +124,7 @@ class Perception:
             return
         self._to_recall.popleft()
         news = showing(self._new_nouns, self.vocabulary.labelled(result.detections))
-        self.mapper.add(View.of(result.job.frame), news, recalled=True)
+        self.atlas.add_view(View.of(result.job.frame), news, recalled=True)
 
 
 def showing(nouns: set[str], detections: Iterable[Detection]) -> list[Detection]:

@@ -17,7 +17,7 @@ def ask(state: State, asked: given.Question) -> Json:
     rig, motion, settings = state.rig, state.motion, state.settings.model_copy(update={"start_from": None})
     before = {track.object_id: track.sightings for track in state.perception.mapper.tracks}
     with closing(Agent(rig.robot, rig.detector, settings, lockstep=rig.lockstep)) as agent:
-        for shared in ("mapper", "grid", "key_frames", "vocabulary"):
+        for shared in ("atlas", "vocabulary"):
             setattr(agent.perception, shared, getattr(state.perception, shared))
         try:
             agent.ask(asked.question)

@@ -1,5 +1,6 @@
 """Answers, as plain data."""
 
+from collections.abc import Sequence
 from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict
@@ -58,6 +59,17 @@ class Answer(_Record):
     def box(self) -> Box | None:
         """The box of the object referred to."""
         return None if self.position is None or self.size is None else Box(self.position, self.size, self.yaw or 0.0)
+
+    def shifted(self, offset: Sequence[float]) -> "Answer":
+        """The same answer in a frame that has its origin elsewhere."""
+        if not any(offset):
+            return self
+
+        def shift(point: Sequence[float]) -> tuple[float, ...]:
+            return tuple(round(at + by, 3) for at, by in zip(point, offset, strict=False))
+
+        position = self.position and shift(self.position)
+        return self.model_copy(update={"position": position, "waypoints": list(map(shift, self.waypoints))})
 
     def to_json(self) -> dict[str, Any]:
         """The fields of this type of answer, ready for `json.dumps`."""

@@ -38,6 +38,7 @@ class Layout:
 
     def __init__(self, scene: Scene) -> None:
         self.objects, self.rooms = scene.objects, scene.rooms
+        self._floor_z = scene.floor_z
         self.robot_xy = np.array(scene.viewpoints[-1].position[:2]) if scene.viewpoints else None
         self.detected = scene.detector is not None or any(thing.label_scores for thing in scene.objects)
         self.center = np.array([thing.position for thing in self.objects], float).reshape(-1, 3)
@@ -97,7 +98,7 @@ class Layout:
     @cached_property
     def floor_height(self) -> float:
         """Where the lower things end, since not every scene has its floor at zero."""
-        return 0.0 if self.detected else float(np.percentile(self.bottom, 10))
+        return self._floor_z if self.detected or self._floor_z else float(np.percentile(self.bottom, 10))
 
     @cached_property
     def room_shapes(self) -> Array:

@@ -1,17 +1,21 @@
 """The floor plan as the robot has seen it."""
 
+import copy
+import logging
+
 import numpy as np
 from PIL import Image, ImageDraw
 from scipy import ndimage
 
-from xiao_hei_core.geometry import Array
+from xiao_hei_core.geometry import Array, invert, transform_points
 from xiao_hei_core.navigation.keep_out import KeepOut
 from xiao_hei_core.sensing.frame import Scan, Terrain
 from xiao_hei_core.sensing.views import View
 
 UNKNOWN, FREE, OCCUPIED = -1, 0, 100
 RESOLUTION_M = 0.05
-MAX_SIDE_M = 150.0  # a reading that would stretch the grid further comes from a broken pose
+MOST_CELLS, COARSEST_M = 4_000_000, 0.8  # 100 m square; a grid that must hold more takes cells of twice the size
+STRAY_M = 100.0  # a reading this far beyond the grid comes from a broken pose
 GROWTH_CELLS = 20
 HIT, PASS, MOST, LEAST = 4, -1, 12, -3  # a chair's leg is hit by few of the beams that cross its cell
 HEADROOM_M = 1.4  # what is higher does not stop the base
@@ -37,6 +41,8 @@ _CELL = np.dtype(
     align=True,
 )
 
+logger = logging.getLogger(__name__)
+
 
 class OccupancyGrid:
     """Rows run along y and columns along x. It grows to hold whatever it is shown."""
@@ -46,7 +52,7 @@ class OccupancyGrid:
         self.origin: Array = np.zeros(2)  # the corner of cell [0, 0]
         self.layers: Array = np.zeros((0, 0), _CELL)
         self.keep_out: KeepOut | None = None  # which no path may touch, though the camera sees across it
-        self._ranged = False
+        self._ranged = self._overrun = False
         self._clearance: Array | None = None
 
     @classmethod
@@ -55,6 +61,18 @@ class OccupancyGrid:
         grid.origin, grid.layers = np.array(origin, float), np.zeros(cells.shape, _CELL)
         grid.layers["known"] = cells != UNKNOWN
         grid.layers["odds"] = np.where(cells == OCCUPIED, MOST, 0)
+        return grid
+
+    def moved(self, motion: Array) -> "OccupancyGrid":
+        """A copy, in the frame to which a nearly level motion leads."""
+        grid, turn, shift = copy.copy(self), motion[:2, :2], motion[:2, 3]
+        grid.origin, grid.layers, grid._clearance = self.origin + shift, self.layers.copy(), None
+        if self.layers.size and not np.allclose(turn, np.eye(2)):
+            corners = self.to_world(np.array([[0, 0], [0, 1], [1, 0], [1, 1]]) * self.layers.shape) @ turn.T + shift
+            grid.origin, back = np.floor(corners.min(axis=0)), invert(motion)
+            cells = np.moveaxis(np.indices(grid.to_cell(corners.max(axis=0)) + 1), 0, -1)
+            grid.layers = self.sample(self.layers, grid.to_world(cells) @ back[:2, :2].T + back[:2, 3])
+        grid.layers["witness"] = transform_points(motion, grid.layers["witness"].astype(float))
         return grid
 
     def cells(self) -> Array:
@@ -182,7 +200,14 @@ class OccupancyGrid:
         lacking = np.array([1 - low, high + 2 - self.layers.shape])
         before, after = np.where(lacking > 0, lacking + GROWTH_CELLS, 0)
         shape = before + self.layers.shape + after
-        if shape.max() * self.resolution > MAX_SIDE_M:
+        stray = self.layers.size and lacking.max() * self.resolution > STRAY_M
+        if stray or (shape.astype(float).prod() > MOST_CELLS and (before + after).any()):
+            if not stray and self.layers.size and self.resolution < COARSEST_M:
+                self._coarsen()
+                return self._make_room(xy)
+            if not self._overrun:
+                logger.warning("readings too far from the rest are left out of the floor plan, but not of the scene")
+            self._overrun = True
             return False
         if before.any() or after.any():
             grown, (rows, columns) = np.zeros(shape, _CELL), self.layers.shape
@@ -190,3 +215,14 @@ class OccupancyGrid:
             self.layers, self.origin = grown, self.origin - before[::-1] * self.resolution
         self._clearance = None
         return True
+
+    def _coarsen(self) -> None:
+        rows, columns = (side // 2 * 2 for side in self.layers.shape)  # an odd last one is only margin
+        parts = [self.layers[row:rows:2, column:columns:2] for row in (0, 1) for column in (0, 1)]
+        self.layers, self.resolution = parts[0].copy(), 2 * self.resolution
+        for part in parts[1:]:
+            higher = part["raised"] > self.layers["raised"]
+            self.layers["witness"][higher] = part["witness"][higher]
+            for name in ("odds", "known", "raised", "top", "nearness", "tries"):
+                self.layers[name] = np.maximum(self.layers[name], part[name])
+        logger.warning("the floor plan has grown so large that its cells are now %g m", self.resolution)

@@ -1,6 +1,6 @@
 """Floor on which the base must not go."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 import shapely
@@ -13,8 +13,13 @@ ZONE_MARGIN_M = 0.15  # beyond the base's radius: it strays from our path, since
 
 class KeepOut:
     def __init__(self, outlines: Sequence[Outline]) -> None:
-        self.outlines = outlines
-        self.area = shapely.union_all([shapely.Polygon(outline) for outline in outlines])
+        self._given = outlines
+        self.place(lambda xy: xy)
+
+    def place(self, to_working: Callable[[Array], Array]) -> None:
+        """The zones are given in the robot's own frame; this takes corners (n, 2) to the one that the brain works in."""
+        self.outlines = [to_working(np.array(outline, float)) for outline in self._given]
+        self.area = shapely.union_all([shapely.Polygon(outline) for outline in self.outlines])
         self._layer: tuple[object, Array] = (None, np.zeros(0))
 
     def gap(self, xy: Array) -> Array:

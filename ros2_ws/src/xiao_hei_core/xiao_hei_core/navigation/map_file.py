@@ -1,6 +1,7 @@
 """The grid as Nav2's map server stores one: map.yaml and the picture that it names."""
 
 import io
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal
 
@@ -27,14 +28,16 @@ class _MapInfo(BaseModel):
     free_thresh: float = 0.196
 
 
-def save_map(grid: OccupancyGrid, path: Path) -> None:
+def save_map(grid: OccupancyGrid, path: Path, offset: Sequence[float] = (0.0, 0.0)) -> None:
+    """`offset` is added to the grid's origin, to put it in the scene's frame."""
+    x, y = grid.origin + offset[:2]
     cells = grid.cells()[::-1]
     picture = io.BytesIO()
     Image.fromarray(np.select([cells == FREE, cells == OCCUPIED], [254, 0], 205).astype(np.uint8)).save(picture, "PPM")
     # The picture is named by its shape and origin, so a kill between the two writes leaves a pair that agrees.
-    row, column = -grid.to_cell(np.zeros(2) + grid.resolution / 2)
+    row, column = -grid.to_cell(grid.resolution / 2 - np.array(offset[:2]))
     name = f"{path.stem}_{cells.shape[1]}x{cells.shape[0]}{column:+d}{row:+d}.pgm"
-    info = _MapInfo(image=name, resolution=grid.resolution, origin=(grid.origin[0], grid.origin[1], 0.0))
+    info = _MapInfo(image=name, resolution=grid.resolution, origin=(x, y, 0.0))
     write_atomically(path.with_name(name), picture.getvalue())
     write_atomically(path, yaml.safe_dump(info.model_dump(mode="json"), sort_keys=False))
     for outdated in path.parent.glob(f"{path.stem}_[0-9]*x[0-9]*[+-]*[+-]*.pgm"):

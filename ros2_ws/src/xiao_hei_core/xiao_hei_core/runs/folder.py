@@ -17,6 +17,7 @@ from xiao_hei_core.runs.report import render_report
 from xiao_hei_core.runs.trace import Trace
 from xiao_hei_core.scene.files import save_scene
 from xiao_hei_core.scene.graph import with_relations
+from xiao_hei_core.scene.placing import reported
 from xiao_hei_core.settings import Settings
 
 RUN_VERSION = 1  # of answer.json, config.json and timing.json
@@ -32,6 +33,7 @@ class Run:
     ) -> None:
         self.folder, self._perception = folder, perception
         self.trail: deque[Pose2D] = deque(maxlen=TRAIL_POINTS)
+        self.answer: Answer | None = None  # as it was reported
         self._query: Query | None = None
         self._answer: Answer | None = None
         self._reported = False
@@ -52,8 +54,8 @@ class Run:
         if pose is not None and (not self.trail or pose.distance_to(self.trail[-1]) >= TRAIL_STEP_M):
             self.trail.append(pose)
         if answer is not None and answer is not self._answer:
-            self._answer = answer
-            self._write("answer", {"question": self._query and self._query.text} | answer.to_json())
+            self._answer, self.answer = answer, answer.shifted(self._perception.placement.offset)
+            self._write("answer", {"question": self._query and self._query.text} | self.answer.to_json())
             self._save_map()
         if finished and not self._reported:
             self._reported = True
@@ -71,16 +73,17 @@ class Run:
 
     def _forget_answer(self) -> None:
         """An earlier question's answer must not be taken for this one's. The trace keeps it."""
-        self._answer, self._reported = None, False
+        self._answer, self.answer, self._reported = None, None, False
         if self.folder is not None:
             (self.folder / "answer.json").unlink(missing_ok=True)
 
     def _save_map(self) -> None:
         self._saved_at = time.monotonic()
         if self.folder is not None:
-            save_scene(with_relations(self._perception.scene()), self.folder / "scene.json")
+            placement = self._perception.placement
+            save_scene(reported(with_relations(self._perception.scene()), placement), self.folder / "scene.json")
             if self._perception.grid.layers.size:
-                save_map(self._perception.grid, self.folder / "map.yaml")
+                save_map(self._perception.grid, self.folder / "map.yaml", placement.offset)
 
     def _write(self, name: str, content: dict[str, Any]) -> None:
         if self.folder is not None:

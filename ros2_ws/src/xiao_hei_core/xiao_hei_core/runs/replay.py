@@ -10,8 +10,10 @@ from xiao_hei_core.ports import Detector
 from xiao_hei_core.runs.folder import Run
 from xiao_hei_core.scene.graph import with_relations
 from xiao_hei_core.scene.model import Scene
+from xiao_hei_core.scene.placing import reported
 from xiao_hei_core.sensing.camera import Panorama
 from xiao_hei_core.sensing.frame import Frame, Scan, Terrain
+from xiao_hei_core.sensing.settling import settled
 from xiao_hei_core.settings import Settings
 
 
@@ -28,10 +30,10 @@ def replay(
     run = Run(out, settings, perception, lambda: now)
     frame_stamp = -math.inf
     try:
-        for reading in frames:
+        for reading in settled(frames, scale_given=settings.depth_scale is not None):
             now = reading.stamp
             if not isinstance(reading, Frame):
-                perception.grid.add_ranges(reading)
+                perception.atlas.add_ranges(reading)
                 continue
             # A panorama gives a view for each tick that has passed, as it does live.
             ticks = round(min(abs(now - frame_stamp) * settings.vlm_tick_hz, VIEWS_PER_PANORAMA))
@@ -39,7 +41,8 @@ def replay(
                 perception.step(reading)
             frame_stamp = now
             run.update(Pose2D(*reading.pose[:2, 3].tolist()), None, finished=False)
+        perception.atlas.finish()
         run.trace.add("exploration_ended", reason="the recording ended")
     finally:
         run.close()
-    return with_relations(perception.scene())
+    return reported(with_relations(perception.scene()), perception.placement)

@@ -16,6 +16,7 @@ from xiao_hei_core.runs.pictures import draw_detections, draw_run
 from xiao_hei_core.runs.trace import Trace
 from xiao_hei_core.scene.graph import with_relations
 from xiao_hei_core.scene.keyframes import KeyFrame
+from xiao_hei_core.scene.placing import reported
 
 FRAMES_SHOWN = 12
 CALLS_PICTURED = 60  # the latest; the pictures of earlier calls stay in the run folder
@@ -32,8 +33,9 @@ def render_report(
     events = trace.recent()
     return _PAGES.get_template("report.html").render(
         query=query,
-        answer=answer,
-        scene=scene,
+        answer=answer and answer.shifted(perception.placement.offset),
+        scene=reported(scene, perception.placement),
+        placed=perception.placement.notice(),
         map=data_url(draw_run(perception.grid, scene, trail, _chosen_ids(answer)), "PNG"),
         answer_view=showing and _shown(showing),
         frames=[(frame.stamp, _shown(frame)) for frame in sorted(best, key=lambda frame: frame.stamp)],

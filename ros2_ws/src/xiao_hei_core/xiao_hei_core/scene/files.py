@@ -28,6 +28,8 @@ def load_scene(path: Path | str) -> Scene:
         raise InputError(f"{path} is empty; give a scene in JSON or an object_list.txt")
     is_json = path.suffix.lower() == ".json" or text.lstrip().startswith(("{", "["))
     scene, rows = _from_json(text, path) if is_json else _from_object_list(text, path)
+    if abs(scene.floor_z) > MAX_METRES:
+        raise InputError(f"{path}, field floor_z: {scene.floor_z} is too large; use metres")
     first_row: dict[int, str] = {}
     for thing, row in zip(scene.objects, rows, strict=True):
         if first_row.setdefault(thing.object_id, row) != row:
@@ -73,10 +75,10 @@ def _from_json(text: str, path: Path) -> tuple[Scene, list[str]]:
         raise InputError(f"{path} nests too deeply or holds too long a number to be a scene") from error
     if not isinstance(data, dict) or not isinstance(data.get("objects"), list):
         raise InputError(f'{path}, field objects: missing or not a list; a scene is {{"objects": [...]}}')
-    version = data.get("version", SCENE_VERSION)
-    if version not in (SCENE_VERSION, str(SCENE_VERSION)):
+    version = data.pop("version", SCENE_VERSION)
+    if version not in [form(each) for each in range(1, SCENE_VERSION + 1) for form in (int, str)]:
         raise InputError(
-            f"{path}, field version: {version!r:.40} is not {SCENE_VERSION}, the only version that this release reads; "
+            f"{path}, field version: {version!r:.40} is not from 1 to {SCENE_VERSION}, which this release reads; "
             "upgrade xiao-hei"
         )
     _check_count(len(data["objects"]), path)

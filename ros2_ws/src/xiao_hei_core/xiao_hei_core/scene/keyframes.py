@@ -12,6 +12,7 @@ from xiao_hei_core.scene.box import Box
 from xiao_hei_core.sensing.camera import Pinhole
 from xiao_hei_core.sensing.detection import Detection
 from xiao_hei_core.sensing.frame import DepthImage, Frame
+from xiao_hei_core.sensing.placement import Settled
 from xiao_hei_core.sensing.views import View
 
 MAX_KEY_FRAMES = 80  # 16 MB, and 40 s of the detector's time to look through again
@@ -27,6 +28,15 @@ class KeyFrame:
     yaw: float
     depth: Array  # float16
     detections: Sequence[Detection]
+    settled: Settled | None = None
+
+    @classmethod
+    def of(cls, view: View, detections: Sequence[Detection]) -> "KeyFrame":
+        frame, file = view.frame, io.BytesIO()
+        assert isinstance(frame.camera, Pinhole)
+        Image.fromarray(frame.image).save(file, "JPEG", quality=90)
+        depth = view.depth.astype(np.float16)
+        return cls(frame.stamp, file.getvalue(), frame.camera, frame.pose, view.yaw, depth, detections, frame.settled)
 
     @property
     def richness(self) -> float:
@@ -35,9 +45,12 @@ class KeyFrame:
     def image(self) -> Image.Image:
         return Image.open(io.BytesIO(self.jpeg))
 
+    def depth_image(self) -> DepthImage:
+        return DepthImage(self.depth.astype(np.float32), self.camera.resized(*self.depth.shape[::-1]), self.pose)
+
     def frame(self) -> Frame:
-        depth = DepthImage(self.depth.astype(np.float32), self.camera.resized(*self.depth.shape[::-1]), self.pose)
-        return Frame(self.stamp, np.asarray(self.image()), self.camera, self.pose, depth)
+        image = np.asarray(self.image())
+        return Frame(self.stamp, image, self.camera, self.pose, self.depth_image(), settled=self.settled)
 
     def outline_of(self, box: Box) -> Array:
         """Left, top, right and bottom of a box in the image, not cut to its borders; NaN if it reaches behind."""
@@ -78,8 +91,4 @@ class KeyFrames:
             if sum(detection.score for detection in detections) <= rival.richness:
                 return
             self._kept.remove(rival)
-        frame, file = view.frame, io.BytesIO()
-        assert isinstance(frame.camera, Pinhole)
-        Image.fromarray(frame.image).save(file, "JPEG", quality=90)
-        depth = view.depth.astype(np.float16)
-        self._kept.append(KeyFrame(frame.stamp, file.getvalue(), frame.camera, frame.pose, view.yaw, depth, detections))
+        self._kept.append(KeyFrame.of(view, detections))

@@ -1,7 +1,7 @@
 """The scene as it grows: views and their detections in, objects out."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TypeVar
 
 import numpy as np
@@ -61,6 +61,14 @@ class Mapper:
         """The robot has put an object here."""
         self.forget(thing.object_id)
         self.tracks.file(remembered(thing))
+
+    def renumber(self, ids: Mapping[int, int]) -> None:
+        """Give objects the ids that they had in another mapper, which none has here."""
+        for track in [track for track in self.tracks if track.object_id in ids]:
+            self.tracks.forget(track.object_id)
+            track.object_id = ids[track.object_id]
+            self.tracks.file(track)
+        self._selector, self._records, self._scene = Selector(), {}, None
 
     def believed(self, least: float = MIN_CONFIDENCE) -> list[Track]:
         return self._selector.select(self.tracks, least)

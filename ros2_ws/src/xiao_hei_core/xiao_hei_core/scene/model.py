@@ -7,8 +7,9 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from xiao_hei_core.scene.box import Box, Vector
 
-SCENE_VERSION = 1
+SCENE_VERSION = 2  # version 1 had no frame, and its floor at z = 0
 _Extent = Annotated[float, Field(ge=0)]
+_Row = tuple[float, float, float, float]
 _Channel = Annotated[int, Field(ge=0, le=255)]
 
 
@@ -62,10 +63,20 @@ class Viewpoint(_Record):
     room: str | None = None
 
 
+class Levelled(_Record):
+    """How a scene's frame lies in a fixed frame whose z is not up."""
+
+    fixed_frame: str
+    from_fixed: tuple[_Row, _Row, _Row, _Row]  # takes a point of the fixed frame to the scene's
+
+
 class Scene(_Record):
     format: Literal["xiao_hei.scene"] = "xiao_hei.scene"
     version: int = SCENE_VERSION
     detector: str | None = None  # what named the objects; None for true boxes
+    frame: str | None = None  # that positions are in; its z is up
+    floor_z: float = 0.0
+    levelled: Levelled | None = None
     objects: tuple[SceneObject, ...] = ()
     rooms: tuple[Room, ...] = ()
     viewpoints: tuple[Viewpoint, ...] = ()

@@ -41,9 +41,9 @@ class Placement:
         return self.fixed_frame + LEVEL_SUFFIX * self.levelled
 
     @property
-    def offset(self) -> Array:
-        """(3,): what is added to a working position to report it."""
-        return np.zeros(3) if self.levelled else 0.0 - self.matrix[:3, 3]
+    def offset(self) -> tuple[float, ...]:
+        """What is added to a working position to report it."""
+        return (0.0, 0.0, 0.0) if self.levelled else tuple((0.0 - self.matrix[:3, 3]).tolist())
 
     @property
     def goal_frame(self) -> str:
