@@ -21,6 +21,7 @@ from xiao_hei_core.runs.report import data_url
 from xiao_hei_core.runs.trace import Trace
 from xiao_hei_core.scene.files import save_scene
 from xiao_hei_core.scene.graph import with_relations
+from xiao_hei_core.scene.placing import reported
 
 ARTIFACTS_VERSION = 1
 CHECKPOINT_S = 10.0  # of wall time between savings of the maps, which take as long as an observation
@@ -84,9 +85,10 @@ class Artifacts:
         assert self.folder is not None
         self._saved_at = time.monotonic()
         self._write("runtime_metric_map", runtime_map(self._state))
-        save_scene(with_relations(self._state.inventory.scene), self.folder / "scene.json")
+        placement = self._state.perception.placement
+        save_scene(reported(with_relations(self._state.inventory.scene), placement), self.folder / "scene.json")
         if self._state.perception.grid.layers.size:
-            save_map(self._state.perception.grid, self.folder / "map.yaml")
+            save_map(self._state.perception.grid, self.folder / "map.yaml", placement.offset)
 
     def _write(self, name: str, content: Json) -> None:
         if self.folder is not None:

@@ -1,6 +1,7 @@
 """What a node leaves in its run folder while it runs, for a successor to take up if it crashes."""
 
 import threading
+from collections.abc import Sequence
 from itertools import count
 from pathlib import Path
 from typing import Any, Literal
@@ -52,10 +53,10 @@ class Checkpoint:
             if self.progress != before:
                 write_atomically(self._file, self.progress.model_dump_json())
 
-    def save(self, scene: Scene, grid: OccupancyGrid) -> None:
+    def save(self, scene: Scene, grid: OccupancyGrid, offset: Sequence[float]) -> None:
         save_scene(scene, self.folder / "scene.json")
         if grid.layers.size:
-            save_map(grid, self.folder / "map.yaml")
+            save_map(grid, self.folder / "map.yaml", offset)
             self.note(mapped=True)
 
     def remove(self) -> None:

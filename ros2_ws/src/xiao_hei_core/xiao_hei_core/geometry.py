@@ -62,6 +62,14 @@ def invert(transform: Array) -> Array:
     return inverse
 
 
+def inverted(transforms: Array) -> Array:
+    """`invert` for a stack (..., 4, 4)."""
+    inverse = np.zeros_like(transforms)
+    inverse[..., :3, :3], inverse[..., 3, 3] = transforms[..., :3, :3].swapaxes(-1, -2), 1
+    inverse[..., :3, 3:] = -inverse[..., :3, :3] @ transforms[..., :3, 3:]
+    return inverse
+
+
 def rigid(shift: ArrayLike = (0.0, 0.0, 0.0), turn: Array | None = None) -> Array:
     """The transform that turns by a 3x3 matrix, and then shifts."""
     transform = np.eye(4)

@@ -30,7 +30,9 @@ RECALL_SHARE = 0.5  # in a frame looked at again, a new noun must score this sha
 
 
 class Perception:
-    def __init__(self, detector: Detector, lockstep: bool, start_from: Path | None = None, journalled: bool = True) -> None:
+    def __init__(
+        self, detector: Detector, lockstep: bool, start_from: Path | None = None, journalled: bool = True
+    ) -> None:
         """`start_from` and `journalled` are the atlas's."""
         self.atlas, self._moving_s = Atlas(start_from, journalled), math.inf if lockstep else MOVING_S
         self.vocabulary = Vocabulary(track.belief.label for track in self.mapper.believed())

@@ -4,7 +4,8 @@ import logging
 import math
 import time
 import uuid
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from pydantic import ValidationError
 from rclpy.node import Node
@@ -13,6 +14,7 @@ from std_msgs.msg import String
 from household_mcp_bridge.user_files import first_fault
 from household_mcp_bridge.wire import ARM_COMMAND, ARM_STATE, ArmState, Order
 from xiao_hei_core.ports import ArmAction, ArmCommand, ArmResult
+from xiao_hei_core.scene.box import Vector
 
 SILENT_S = 5.0  # on the robot's clock: an arm that has said nothing for this long is gone
 RESEND_S = 0.5
@@ -21,8 +23,9 @@ logger = logging.getLogger(__name__)
 
 
 class RosArm:
-    def __init__(self, node: Node, clock: Callable[[], float]) -> None:
-        self._clock = clock
+    def __init__(self, node: Node, clock: Callable[[], float], offset: Callable[[], Sequence[float]]) -> None:
+        """`offset` gives what is added to a position in the working frame to have it in the robot's."""
+        self._clock, self._offset = clock, offset
         self._orders = node.create_publisher(String, ARM_COMMAND, 10)
         self.states = node.create_subscription(String, ARM_STATE, self._on_state, 1)
         self._state = ArmState(actions=frozenset(), holding=False)
@@ -38,20 +41,24 @@ class RosArm:
         return self._state.holding
 
     def start(self, command: ArmCommand) -> None:
-        self._send(
-            Order(id=uuid.uuid4().hex, action=command.action, target=command.target, pan=command.pan, tilt=command.tilt)
-        )
+        target = command.target and replace(command.target, position=self._shifted(command.target.position, 1))
+        self._send(Order(id=uuid.uuid4().hex, action=command.action, target=target, pan=command.pan, tilt=command.tilt))
 
     def result(self) -> ArmResult | None:
         if self._order is not None and self._state.id != self._order.id:
             if time.monotonic() - self._sent_at > RESEND_S:
                 self._send(self._order)
             return None
-        return None if self._state.running else ArmResult(self._state.failure, self._state.position)
+        position = self._state.position and self._shifted(self._state.position, -1)
+        return None if self._state.running else ArmResult(self._state.failure, position)
 
     def stop(self) -> None:
         if self._order is not None and (self._state.id != self._order.id or self._state.running):
             self._send(Order(id=uuid.uuid4().hex, action="stop"))
+
+    def _shifted(self, position: Vector, sign: int) -> Vector:
+        x, y, z = (at + sign * by for at, by in zip(position, self._offset(), strict=True))
+        return x, y, z
 
     def _send(self, order: Order) -> None:
         self._order, self._sent_at = order, time.monotonic()

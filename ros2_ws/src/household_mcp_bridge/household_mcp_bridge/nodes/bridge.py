@@ -23,7 +23,6 @@ from xiao_hei_app.nodes.outputs import Outputs
 from xiao_hei_app.nodes.process import Process, run_node
 from xiao_hei_app.nodes.watch import Status
 from xiao_hei_app.options import AppOptions
-from xiao_hei_core.scene.graph import with_relations
 from xiao_hei_core.scene.model import Scene
 
 HANDOVER_S = 1.0  # with once:=true, for the last reply to leave and the simulator to grade the run
@@ -33,7 +32,10 @@ class Bridge:
     def __init__(self, process: Process, host: Host, dispatcher: Dispatcher, options: BridgeOptions) -> None:
         self._process, self._host, self._robot, self._dispatcher = process, host, host.robot, dispatcher
         node = process.node
-        self._arm, self._maps = RosArm(node, host.robot.now), Maps(process, options)
+        self._arm, self._maps = (
+            RosArm(node, host.robot.now, lambda: host.robot.senses.placement.offset),
+            Maps(process, options),
+        )
         self._done = node.create_publisher(String, DONE, LATCHED)
         self._published: Scene | None = None
         host.watch.status, host.watch.on_stop = self._status, self._on_stop
@@ -45,7 +47,7 @@ class Bridge:
             self._wait,
             self._arm,
             self._base_map,
-            frame_id=lambda: self._robot.senses.map_frame,
+            frame_id=lambda: self._robot.senses.placement.reported_frame,
             held=lambda: self._host.watch.held,
         )
 
@@ -58,7 +60,7 @@ class Bridge:
                 return
             if (scene := household.state.inventory.scene) is not self._published:
                 self._published = scene
-                self._host.share(with_relations(scene), household.state.perception.grid)
+                self._host.share(scene, household.state.perception.grid, household.state.perception.placement)
 
     def announce_done(self, intent: str, visits: Visits) -> None:
         self._done.publish(String(data=Done(task_intent=intent, waypoints=visits).model_dump_json()))
@@ -74,7 +76,7 @@ class Bridge:
         self._process.spin(
             time.monotonic() + DELIVERY_S, lambda: bool(arm.actions()) or not arm.states.get_publisher_count()
         )
-        return self._maps.base_map(self._robot.senses.map_frame)
+        return self._maps.base_map(self._robot.senses.placement)
 
     def _status(self) -> Status:
         return None, {"phase": "serving MCP", "arm": ", ".join(sorted(self._arm.actions())) or "none"}

@@ -17,6 +17,7 @@ from xiao_hei_app.nodes.messages import LATCHED
 from xiao_hei_app.nodes.process import Process
 from xiao_hei_core.navigation.grid import FREE, OCCUPIED, UNKNOWN, OccupancyGrid
 from xiao_hei_core.navigation.map_file import load_map
+from xiao_hei_core.sensing.placement import Placement
 
 DELIVERY_S = 20.0  # for a publisher that exists to hand over what it has latched
 FREE_UP_TO, OCCUPIED_FROM = 25, 65  # Nav2's map saver's thresholds, in percent
@@ -33,12 +34,18 @@ class Maps:
             for kind, topic in ((GridMessage, options.map_topic), (String, ROOMS))
         }
 
-    def base_map(self, frame: str) -> SlamMap | None:
+    def base_map(self, placement: Placement) -> SlamMap | None:
+        if placement.levelled or any(placement.offset[:2]):
+            logger.warning(
+                "no base map is used, since %s is tilted or far away; waypoints will come from exploring",
+                placement.fixed_frame,
+            )
+            return None
         self._process.spin(time.monotonic() + DELIVERY_S, self._all_delivered)
         options, message = self._options, self._heard.get(self._options.map_topic)
         if options.base_map is not None:
             grid = load_map(options.base_map.expanduser())
-        elif message is None or (fault := _fault(message, frame)):
+        elif message is None or (fault := _fault(message, placement.fixed_frame)):
             cause = "nothing is latched there" if message is None else fault
             logger.warning("no base map from %s (%s); waypoints will come from exploring", options.map_topic, cause)
             return None

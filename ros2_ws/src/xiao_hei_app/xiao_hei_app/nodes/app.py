@@ -50,9 +50,9 @@ class App:
         host.checkpoint.note(question=question, deadline=self._questions.deadline, idle=idle)
         answer, now = agent.answer, time.monotonic()
         answered = answer is not None and answer is not self._published
-        if answered or now >= self._world_due:
+        if (answered or now >= self._world_due) and not agent.perception.atlas.moving:
             self._world_due = now + WORLD_S
-            host.share(agent.scene(), agent.grid)
+            host.share(agent.perception.scene(), agent.grid, agent.perception.placement)
         if answer is not None and answered:
             self._published = answer
             host.outputs.answer(answer, host.watch.header())
@@ -71,6 +71,7 @@ class App:
             "phase": self._agent.phase,
             "question": self._questions.present,
             "frames": str(self._host.robot.senses.frames),
+            "frames_skipped": str(self._host.robot.senses.skipped),
             "frames_fused": str(self._agent.perception.timing.frames_fused),
         }
 

@@ -17,7 +17,10 @@ from xiao_hei_app.nodes.watch import Watch
 from xiao_hei_app.options import AppOptions, new_run_folder
 from xiao_hei_core.navigation.grid import OccupancyGrid
 from xiao_hei_core.ports import Detector
+from xiao_hei_core.scene.graph import with_relations
 from xiao_hei_core.scene.model import Scene
+from xiao_hei_core.scene.placing import reported
+from xiao_hei_core.sensing.placement import Placement
 from xiao_hei_core.settings import Settings
 
 logger = logging.getLogger(__name__)
@@ -32,10 +35,11 @@ class Host:
     checkpoint: Checkpoint
     settings: Settings  # after a crash, they start from the run folder
 
-    def share(self, scene: Scene, grid: OccupancyGrid) -> None:
-        """Saved first, so that a crash loses nothing that a listener has been told."""
-        self.checkpoint.save(scene, grid)
-        self.outputs.world(scene, grid, self.watch.header())
+    def share(self, scene: Scene, grid: OccupancyGrid, placement: Placement) -> None:
+        """Both are in the working frame. Saved first, so that a crash loses nothing that a listener has been told."""
+        scene = reported(with_relations(scene), placement)
+        self.checkpoint.save(scene, grid, placement.offset)
+        self.outputs.world(scene, grid, placement, self.watch.header())
 
     def halt(self) -> None:
         self.watch.check(report=True)

@@ -3,22 +3,27 @@
 import colorsys
 import json
 import zlib
+from collections.abc import Sequence
 
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
-from geometry_msgs.msg import Point, Vector3
+from geometry_msgs.msg import Point, Quaternion, Transform, TransformStamped, Vector3
 from nav_msgs.msg import MapMetaData
 from nav_msgs.msg import OccupancyGrid as GridMessage
 from rclpy.duration import Duration
 from rclpy.node import Node
+from rclpy.publisher import Publisher
+from scipy.spatial.transform import Rotation
 from std_msgs.msg import ColorRGBA, Header, Int32, String
+from tf2_msgs.msg import TFMessage
 from visualization_msgs.msg import Marker, MarkerArray
 
 from xiao_hei_app.nodes.messages import LATCHED, to_array, to_pose
+from xiao_hei_core.geometry import Array, invert
 from xiao_hei_core.language.answer import Answer
 from xiao_hei_core.navigation.grid import OccupancyGrid
 from xiao_hei_core.scene.box import Box
 from xiao_hei_core.scene.model import Scene, SceneObject
-from xiao_hei_core.zones import Outline
+from xiao_hei_core.sensing.placement import Placement
 
 DELIVERY_S = 1.0  # for subscribers to confirm the answer before the node exits
 SELECTED_COLOR = ColorRGBA(r=0.1, g=0.4, b=1.0, a=0.6)
@@ -38,6 +43,7 @@ class Outputs:
         self._objects = node.create_publisher(MarkerArray, "xiao_hei/objects", LATCHED)
         self._map = node.create_publisher(GridMessage, "xiao_hei/map", LATCHED)
         self._diagnostics = node.create_publisher(DiagnosticArray, "/diagnostics", 10)
+        self._static: Publisher | None = None
 
     def answer(self, answer: Answer, header: Header) -> None:
         if answer.count is not None:
@@ -49,15 +55,23 @@ class Outputs:
     def refusal(self, reason: str) -> None:
         self._answer.publish(String(data=json.dumps({"error": reason})))
 
-    def world(self, scene: Scene, grid: OccupancyGrid, header: Header) -> None:
+    def world(self, scene: Scene, grid: OccupancyGrid, placement: Placement, header: Header) -> None:
+        """The scene as it is reported, and the grid in the working frame."""
+        if placement.levelled:
+            self._level(placement, header)
         self._scene.publish(String(data=scene.model_dump_json()))
         if self._objects.get_subscription_count():  # markers are slow to make, and only a viewer wants them
             markers = [marker for thing in scene.objects for marker in _markers(header, thing)]
-            markers += [_fence(header, *each) for each in enumerate(grid.keep_out.outlines if grid.keep_out else ())]
+            markers += [
+                _fence(header, *each, placement.offset)
+                for each in enumerate(grid.keep_out.outlines if grid.keep_out else ())
+            ]
             self._objects.publish(MarkerArray(markers=[Marker(header=header, action=Marker.DELETEALL), *markers]))
         cells = grid.cells()
         if cells.size:
-            origin = to_pose(grid.origin[0], grid.origin[1], 0.0)
+            origin = to_pose(
+                grid.origin[0] + placement.offset[0], grid.origin[1] + placement.offset[1], 0.0, scene.floor_z
+            )
             info = MapMetaData(resolution=grid.resolution, width=cells.shape[1], height=cells.shape[0], origin=origin)
             self._map.publish(GridMessage(header=header, info=info, data=to_array(cells, "b")))
 
@@ -75,6 +89,19 @@ class Outputs:
         for publisher in (self._selected, self._count, self._answer):
             publisher.wait_for_all_acked(Duration(seconds=DELIVERY_S / 3))
 
+    def _level(self, placement: Placement, header: Header) -> None:
+        """Hang the levelled frame under the robot's own, so that others can use what is published in it."""
+        self._static = self._static or self._node.create_publisher(TFMessage, "/tf_static", LATCHED)
+        pose = invert(placement.matrix)
+        shift = Vector3(**dict(zip("xyz", pose[:3, 3].tolist(), strict=True)))
+        turn = Quaternion(**dict(zip("xyzw", Rotation.from_matrix(pose[:3, :3]).as_quat().tolist(), strict=True)))
+        parent, transform = (
+            Header(stamp=header.stamp, frame_id=placement.fixed_frame),
+            Transform(translation=shift, rotation=turn),
+        )
+        edge = TransformStamped(header=parent, child_frame_id=placement.reported_frame, transform=transform)
+        self._static.publish(TFMessage(transforms=[edge]))
+
 
 def _cube(header: Header, name: str, number: int, box: Box, color: ColorRGBA) -> Marker:
     x, y, z = box.position
@@ -83,8 +110,11 @@ def _cube(header: Header, name: str, number: int, box: Box, color: ColorRGBA) ->
     return Marker(header=header, ns=name, id=number, type=Marker.CUBE, pose=pose, scale=scale, color=color)
 
 
-def _fence(header: Header, number: int, outline: Outline) -> Marker:
-    points = [Point(x=float(x), y=float(y), z=FENCE_M) for x, y in (*outline, outline[0])]
+def _fence(header: Header, number: int, outline: Array, offset: Sequence[float]) -> Marker:
+    points = [
+        Point(x=x + offset[0], y=y + offset[1], z=FENCE_M + offset[2])
+        for x, y in outline[[*range(len(outline)), 0]].tolist()
+    ]
     drawn = {"type": Marker.LINE_STRIP, "points": points, "scale": Vector3(x=FENCE_M), "color": KEEP_OUT_COLOR}
     return Marker(header=header, ns="keep_out_zones", id=number, **drawn)
 

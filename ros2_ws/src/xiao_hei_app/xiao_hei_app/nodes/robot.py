@@ -82,7 +82,8 @@ class RosRobot:
             if self._withheld:
                 self._base.stop()
             else:
-                self._base.navigate(goal, self.senses.map_frame)
+                placement = self.senses.placement
+                self._base.navigate(placement.to_goal_frame(goal), placement.goal_frame)
 
     def navigation(self) -> Navigation:
         with self._lock:
@@ -113,7 +114,11 @@ def open_base(process: Process, options: AppOptions, senses: Senses) -> Base:
     if options.profile == "challenge":
         from xiao_hei_app.nodes.waypoints import WaypointBase
 
-        return WaypointBase(process.node, senses.pose, process.now)
+        def pose() -> Pose2D | None:
+            working = senses.pose()
+            return working and senses.placement.to_goal_frame(working)
+
+        return WaypointBase(process.node, pose, process.now)
     from xiao_hei_app.nodes.nav2 import Nav2Base  # here, since the challenge's machines have no nav2_msgs
 
     return Nav2Base(process.node, options.navigate_action)

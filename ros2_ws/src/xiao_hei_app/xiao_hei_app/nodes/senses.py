@@ -31,6 +31,8 @@ from xiao_hei_app.sensors.rgbd import RgbdAssembler
 from xiao_hei_core.errors import InputError
 from xiao_hei_core.geometry import Pose2D
 from xiao_hei_core.sensing.frame import Frame, Scan, Terrain
+from xiao_hei_core.sensing.placement import Placement
+from xiao_hei_core.sensing.settling import Settler
 from xiao_hei_core.sensing.transforms import MissingTransform
 from xiao_hei_core.settings import Settings
 
@@ -56,7 +58,8 @@ class Senses:
         self._first_image_at: float | None = None
         self._framed_at = 0.0
         self._ranges: deque[Scan | Terrain] = deque(maxlen=MAX_RANGES)
-        self.frame: Frame | None = None
+        self._settler = Settler(scale_given=settings.depth_scale is not None)
+        self.frame: Frame | None = None  # in the working frame, as are the pose and the ranges
         self._lack = "looking for the robot's topics"  # why there is no assembler yet
 
     @property
@@ -66,6 +69,16 @@ class Senses:
     @property
     def map_frame(self) -> str:
         return self.assembler.map_frame if self.assembler else self._options.map_frame or "map"
+
+    @property
+    def placement(self) -> Placement:
+        """Where the working frame lies in the robot's own."""
+        return self._settler.settled.placement if self.frame else Placement(fixed_frame=self.map_frame)
+
+    @property
+    def skipped(self) -> int:
+        """Frames with no pose that can be trusted, or that could not be made."""
+        return self._settler.skipped.total() + (self.assembler.images.dropped if self.assembler else 0)
 
     @property
     def frames(self) -> int:
@@ -97,6 +110,8 @@ class Senses:
     def _find_fault(self, assembler: Assembler) -> str | None:
         if stale := self._freshness.fault(assembler):
             return stale
+        if self._settler.fault:
+            return self._settler.fault
         if self.frame is None or self._freshness.frames_lag(assembler, self._framed_at, 1 / self._settings.vlm_tick_hz):
             return assembler.images.problem or "no whole frame has come yet"
         try:
@@ -120,8 +135,9 @@ class Senses:
             self.recorder.write(topic, kind, time.time_ns(), data)
         assembler.handlers[topic](message)
         self._freshness.note(topic, kind, message)
-        for reading in assembler.take():
+        for reading in self._settler.settle(assembler.take()):
             if isinstance(reading, Frame):
+                assembler.working_from_map = self._settler.settled.placement.matrix
                 self.frame, self._framed_at = reading, self._freshness.now()
             else:
                 self._ranges.append(reading)

@@ -53,7 +53,7 @@ class Watch:
         return self._checkpoint.progress.stopped
 
     def header(self) -> Header:
-        return to_header(self._robot.now(), self._robot.senses.map_frame)
+        return to_header(self._robot.now(), self._robot.senses.placement.reported_frame)
 
     def check(self, report: bool = False) -> None:
         with self._process.lock:

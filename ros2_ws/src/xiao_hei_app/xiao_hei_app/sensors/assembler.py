@@ -8,7 +8,7 @@ from collections.abc import Callable
 
 from xiao_hei_app.sensors.headers import Message, stamp_of
 from xiao_hei_core.errors import InputError
-from xiao_hei_core.geometry import Pose2D
+from xiao_hei_core.geometry import Pose2D, rigid
 from xiao_hei_core.sensing.frame import Frame, Scan, Terrain
 from xiao_hei_core.sensing.transforms import JUMP_S, MissingTransform, TransformBuffer
 
@@ -100,6 +100,7 @@ class Assembler(ABC):
         self.map_frame = map_frame
         self.vital = vital  # the topics without which the robot must not move
         self.transforms = TransformBuffer()
+        self.working_from_map = rigid()  # for the base's pose
         self.handlers: dict[str, Callable[[Message], None]] = {}  # by topic
         self.streams: dict[str, Stream] = {}  # by topic
 
@@ -116,7 +117,7 @@ class Assembler(ABC):
         """The newest pose of the base, whose frame is found by name unless given. May raise `MissingTransform`."""
 
     def _floor_pose(self, frame: str, ahead_axis: int = 0) -> Pose2D:
-        pose = self.transforms.lookup(self.map_frame, frame)
+        pose = self.working_from_map @ self.transforms.lookup(self.map_frame, frame)
         return Pose2D(float(pose[0, 3]), float(pose[1, 3]), math.atan2(pose[1, ahead_axis], pose[0, ahead_axis]))
 
     def _add_image(self, message: Message) -> None:

@@ -4,7 +4,7 @@ import numpy as np
 
 from xiao_hei_app.sensors.headers import Message, stamp_of
 from xiao_hei_core.errors import InputError
-from xiao_hei_core.geometry import Array, transform_points
+from xiao_hei_core.geometry import Array
 from xiao_hei_core.sensing.frame import Scan, Terrain
 
 MAX_CLEAR_M = 12.0  # how far a beam with no return vouches for free floor, where the laser claims more
@@ -19,8 +19,8 @@ def decode_scan(message: Message, pose: Array) -> Scan:
     ranges, angles = ranges[valid], angles[valid]
     hit = ranges < message.range_max
     ranges = np.where(hit, ranges, min(message.range_max, MAX_CLEAR_M))
-    ends = np.stack([ranges * np.cos(angles), ranges * np.sin(angles), np.zeros_like(ranges)], -1)
-    return Scan(stamp_of(message), pose[:2, 3].copy(), transform_points(pose, ends)[:, :2], hit)
+    ends = np.stack([ranges * np.cos(angles), ranges * np.sin(angles)], -1)
+    return Scan(stamp_of(message), np.zeros(2), ends, hit).moved(pose)
 
 
 def decode_cloud(message: Message, names: tuple[str, ...] = ("x", "y", "z")) -> Array:

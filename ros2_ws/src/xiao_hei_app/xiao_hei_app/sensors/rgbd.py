@@ -95,7 +95,8 @@ class RgbdAssembler(Assembler):
             self._depths.popleft()
         depth_image = DepthImage(metres, decode_camera(depth_info, metres.shape[1], metres.shape[0]), depth_pose)
         camera = decode_camera(color_info, image.shape[1], image.shape[0])
-        return Frame(stamp_of(color), image, camera, pose, depth_image)
+        source = self.transforms.source(self.map_frame, frame_of(color) or frame_of(color_info), stamp_of(color))
+        return Frame(stamp_of(color), image, camera, pose, depth_image, source=source)
 
     def _scan(self, message: Message, last_chance: bool) -> Scan:
         return decode_scan(message, self._pose(message, last_chance))

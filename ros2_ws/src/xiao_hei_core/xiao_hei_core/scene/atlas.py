@@ -139,7 +139,10 @@ class Atlas:
         base_motion = now.matrix @ self._journal.older_to_first @ invert(base.settled.matrix)
         if base.anchored:
             base_motion = now.placement.matrix @ invert(base.settled.placement.matrix)
-        motions = [(base_motion, self._base_fused_by), *((now.matrix @ each.to_first, each.fused_by) for each in entries)]
+        motions = [
+            (base_motion, self._base_fused_by),
+            *((now.matrix @ each.to_first, each.fused_by) for each in entries),
+        ]
         if np.allclose(*zip(*motions, strict=True), rtol=0, atol=1e-6):
             self.placement = now.placement
             return
@@ -161,15 +164,24 @@ class Atlas:
 
     def _same_objects(self, mapper: Mapper, first_new: int) -> dict[int, int]:
         """For the objects of a new mapper, their ids in the present one: the older, where that has one twice."""
-        views = [each for each in self._journal.entries if isinstance(each.reading, KeyFrame) and np.isfinite(each.fused_by).all()]
+        views = [
+            each
+            for each in self._journal.entries
+            if isinstance(each.reading, KeyFrame) and np.isfinite(each.fused_by).all()
+        ]
         if not views:
             return {}
         stamps, taken = np.array([each.reading.stamp for each in views]), {each.object_id for each in mapper.tracks}
         free, ids = {each.object_id: each.belief for each in mapper.believed() if each.object_id >= first_new}, {}
         for old in sorted(self.mapper.believed(), key=lambda each: each.object_id):
             first, box = views[int(np.abs(stamps - old.first_seen).argmin())], old.belief.box
-            place = transform_points(self.settled.matrix @ first.to_first @ invert(first.fused_by), np.array(box.position))
-            off = {n: math.dist(place, new.box.position) + OTHER_LABEL_M * (new.label != old.belief.label) for n, new in free.items()}
+            place = transform_points(
+                self.settled.matrix @ first.to_first @ invert(first.fused_by), np.array(box.position)
+            )
+            off = {
+                n: math.dist(place, new.box.position) + OTHER_LABEL_M * (new.label != old.belief.label)
+                for n, new in free.items()
+            }
             if old.object_id not in taken and min(off.values(), default=math.inf) < SAME_OBJECT_M + max(box.size) / 4:
                 ids[nearest := min(off, key=off.__getitem__)] = old.object_id
                 del free[nearest]
@@ -182,12 +194,26 @@ class Atlas:
         scene = self.mapper.scene(self.grid, "")
         stamps = [entry.reading.stamp for entry in self._journal.entries] or [math.nan]
         first, last = min(stamps) - 0.01, max(stamps) + 0.01
-        older = [each for each in scene.objects if each.object_id in self._base.scene.by_id or not first < (each.first_seen or 0) < last]
+        older = [
+            each
+            for each in scene.objects
+            if each.object_id in self._base.scene.by_id or not first < (each.first_seen or 0) < last
+        ]
         scene = Scene(objects=tuple(older), viewpoints=scene.viewpoints)
-        self._base, self._base_fused_by = _Base(scene, copy.deepcopy(self.grid), self.settled, self._base.anchored), np.eye(4)
+        self._base, self._base_fused_by = (
+            _Base(scene, copy.deepcopy(self.grid), self.settled, self._base.anchored),
+            np.eye(4),
+        )
 
 
-def _fuse(mapper: Mapper, grid: OccupancyGrid, key_frames: KeyFrames, view: View, detections: Sequence[Detection], recalled: bool) -> None:
+def _fuse(
+    mapper: Mapper,
+    grid: OccupancyGrid,
+    key_frames: KeyFrames,
+    view: View,
+    detections: Sequence[Detection],
+    recalled: bool,
+) -> None:
     mapper.add(view, detections, recalled=recalled)
     if not recalled:
         grid.add_view(view)

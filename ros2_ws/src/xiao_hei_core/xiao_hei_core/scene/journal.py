@@ -67,7 +67,9 @@ class Journal:
                 self._pose, self._still = reading.pose, 0
             self._still += 1
             return self._still <= STILL_VIEWS
-        place = reading.origin if isinstance(reading, Scan) else reading.points.sum(axis=0) / max(1, len(reading.points))
+        place = (
+            reading.origin if isinstance(reading, Scan) else reading.points.sum(axis=0) / max(1, len(reading.points))
+        )
         if wanted := math.dist(place, self._ranged_at) > RANGES_APART_M:
             self._ranged_at = place
         return wanted
@@ -118,7 +120,10 @@ class Journal:
             return
         shares = np.interp(np.arange(jump.cut), before, jump.drift.shares(len(before)))
         motions = jump.drift.undone(shares - (0 if jump.applied is None else jump.applied))
-        if max(displacement(motions[index], view.pose) for index, view in zip(before, jump.drift.views, strict=False)) > WORTH_M:
+        if (
+            max(displacement(motions[index], view.pose) for index, view in zip(before, jump.drift.views, strict=False))
+            > WORTH_M
+        ):
             jump.applied, self.older_to_first = shares, motions[0] @ self.older_to_first
             for entry, motion in zip(self.entries, motions, strict=False):
                 entry.to_first = motion @ entry.to_first

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from xiao_hei_core.geometry import Array, rigid
+from xiao_hei_core.geometry import Array, inverted, rigid
 from xiao_hei_core.sensing.surfaces import Surface
 
 TOLERANCE = 0.02  # of the range: a depth camera's noise, and a degree of error in a pose
@@ -46,13 +46,6 @@ def agreement(one: Surface, other: Surface, other_from_one: Array, tolerance: fl
 def relative(one: Array, other: Array) -> Array:
     """From the optical frame at one pose to that at the other, for poses (..., 4, 4)."""
     return np.asarray(inverted(other) @ one)
-
-
-def inverted(transforms: Array) -> Array:
-    inverse = np.zeros_like(transforms)
-    inverse[..., :3, :3], inverse[..., 3, 3] = transforms[..., :3, :3].swapaxes(-1, -2), 1
-    inverse[..., :3, 3:] = -inverse[..., :3, :3] @ transforms[..., :3, 3:]
-    return inverse
 
 
 def align(one: Surface, other: Surface, guess: Array) -> Array:

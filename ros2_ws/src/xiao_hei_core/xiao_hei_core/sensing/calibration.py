@@ -5,8 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from xiao_hei_core.geometry import BODY_FROM_OPTICAL, Array, invert, rigid
-from xiao_hei_core.sensing.agreement import inverted
+from xiao_hei_core.geometry import BODY_FROM_OPTICAL, invert, inverted, rigid
 from xiao_hei_core.sensing.frame import DepthImage, Frame
 from xiao_hei_core.sensing.trajectory import Trajectory
 

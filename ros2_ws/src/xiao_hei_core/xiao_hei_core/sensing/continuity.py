@@ -80,7 +80,9 @@ class Continuity:
             return []
         first, *rest = self._held
         by_localiser = _localiser_moved(self._last, first) > JUMP_M
-        return self._accept(first, (_localiser_jump if by_localiser else _jump)(self._last, first)) + [each for step in rest for each in self.add(step)]
+        return self._accept(first, (_localiser_jump if by_localiser else _jump)(self._last, first)) + [
+            each for step in rest for each in self.add(step)
+        ]
 
     def finish(self) -> list[Step]:
         """No more frames will come. A last one alone that has leapt is taken to be wild."""

@@ -4,7 +4,6 @@ After a relocalisation all of them were off alike, and all follow. After a loop 
 the error grew on the way. Depth tells which: a pose graph with one unknown for each view, the share that it stays behind.
 """
 
-from collections.abc import Sequence
 
 import numpy as np
 from scipy import linalg, optimize

@@ -7,8 +7,8 @@ from itertools import product
 
 import numpy as np
 
-from xiao_hei_core.geometry import Array, invert
-from xiao_hei_core.sensing.agreement import LEAST_OVERLAP, Agreement, agreement, inverted, relative
+from xiao_hei_core.geometry import Array, invert, inverted
+from xiao_hei_core.sensing.agreement import LEAST_OVERLAP, Agreement, agreement, relative
 from xiao_hei_core.sensing.calibration import AXES, Calibration
 from xiao_hei_core.sensing.surfaces import Surface
 from xiao_hei_core.sensing.trajectory import Trajectory

@@ -6,7 +6,7 @@ A replay reads ahead, so that this is seldom needed.
 
 import logging
 from collections import Counter, deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -85,6 +85,15 @@ class Settler:
                 readings.append(self._placed(*self._ranges.popleft()))
         return readings
 
+    def settle(self, readings: Sequence[Reading]) -> list[Reading]:
+        """`add`, `take` and `say`, for readings as they come."""
+        for reading in readings:
+            self.add(reading)
+        taken = self.take() if readings else []
+        if taken:
+            self.say()
+        return taken
+
     def say(self) -> None:
         """Log what has been mended or assumed, each thing once."""
         rolled = f"the camera is rolled {90 * self._quarters} degrees; its pictures are turned upright"
@@ -98,14 +107,21 @@ class Settler:
         calibration, trajectory = self._consistency.calibration, self._consistency.trajectory
         while self._waiting:
             reading, surface = self._waiting[0]
-            if surface and calibration.lag_s < 0 and not final and trajectory.ends_before(reading.stamp - calibration.lag_s):
+            if (
+                surface
+                and calibration.lag_s < 0
+                and not final
+                and trajectory.ends_before(reading.stamp - calibration.lag_s)
+            ):
                 break
             self._waiting.popleft()
             if not isinstance(reading, Frame):
                 yield from [reading] * self._continuity.admits(reading)
             elif np.isfinite((frame := calibration.mend(reading, trajectory)).pose).all():
                 odometry = reading.source.odometry if reading.source and calibration.keeps_poses else None
-                yield from self._continuity.add(Step(frame, surface if surface and frame is reading else Surface.of(frame), odometry))
+                yield from self._continuity.add(
+                    Step(frame, surface if surface and frame is reading else Surface.of(frame), odometry)
+                )
             else:
                 self.skipped["no pose is known for the time at which they were taken"] += 1
         if final:
@@ -146,7 +162,9 @@ def settled(readings: Iterable[Reading], scale_given: bool = False) -> Iterator[
         settler.add(reading)
         if isinstance(reading, Frame):
             frames += 1
-            size += reading.image.nbytes + (reading.depth.metres.nbytes if reading.depth else np.asarray(reading.points).nbytes)
+            size += reading.image.nbytes + (
+                reading.depth.metres.nbytes if reading.depth else np.asarray(reading.points).nbytes
+            )
             if frames >= AHEAD_FRAMES or size >= AHEAD_BYTES:
                 break
     ahead = deque(settler.take(thorough=True))
@@ -156,12 +174,13 @@ def settled(readings: Iterable[Reading], scale_given: bool = False) -> Iterator[
     while ahead:
         yield ahead.popleft()
     for reading in stream:
-        settler.add(reading)
-        yield from settler.take()
+        yield from settler.settle([reading])
     yield from settler.take(final=True)
     settler.say()
     skipped = +settler.skipped
     if skipped.total() > settler.frames:
-        raise InputError(f"{skipped.total()} of {skipped.total() + settler.frames} frames are of no use: {skipped.most_common(1)[0][0]}")
+        raise InputError(
+            f"{skipped.total()} of {skipped.total() + settler.frames} frames are of no use: {skipped.most_common(1)[0][0]}"
+        )
     for cause, count in skipped.items():
         logger.warning("%d frames were skipped: %s", count, cause)
