@@ -17,7 +17,7 @@ class KeepOut:
         self.place(lambda xy: xy)
 
     def place(self, to_working: Callable[[Array], Array]) -> None:
-        """The zones are given in the robot's own frame; this takes corners (n, 2) to the one that the brain works in."""
+        """Zones are given in the robot's own frame; `to_working` takes corners (n, 2) from that to the brain's."""
         self.outlines = [to_working(np.array(outline, float)) for outline in self._given]
         self.area = shapely.union_all([shapely.Polygon(outline) for outline in self.outlines])
         self._layer: tuple[object, Array] = (None, np.zeros(0))

@@ -27,6 +27,7 @@ def replay(
     """Fuse every frame, looking also for `nouns`. The run folder is written however the replay ends."""
     perception, now = Perception(detector, lockstep=True, start_from=settings.start_from), 0.0
     perception.look_for(nouns)
+    perception.atlas.watched = False
     run = Run(out, settings, perception, lambda: now)
     frame_stamp = -math.inf
     try:

@@ -54,6 +54,7 @@ class Atlas:
         self._base = self._start = _Base(scene, grid, self.settled, anchored=start_from is not None)
         self._base_fused_by = np.eye(4)
         self._journal, self._journalled = Journal(), journalled
+        self.watched = True  # False where only the last map counts, so that a jump is looked into once
         self._work: Iterator[None] | None = None
 
     @property
@@ -109,6 +110,8 @@ class Atlas:
 
     def work(self, seconds: float = math.inf) -> None:
         """Spend about so long on moving the map, if it has to move."""
+        if self._journal.full or (self.watched and self._journal.grown):
+            self._journal.ask_review()
         if self._work is None and self._journal.review_due:
             self._work = self._move()
         deadline = time.monotonic() + seconds
@@ -134,6 +137,8 @@ class Atlas:
         return np.asarray(self.settled.matrix @ invert(settled.matrix))
 
     def _move(self) -> Iterator[None]:
+        if self.watched and self._journal.grown:
+            self._journal.ask_review()
         yield from self._journal.review()
         base, entries, now = self._base, self._journal.entries, self.settled
         base_motion = now.matrix @ self._journal.older_to_first @ invert(base.settled.matrix)

@@ -19,7 +19,7 @@ MOST_VIEWS = 600  # 120 MB, and five minutes on the move
 MOST_RANGES = 3000
 STILL_VIEWS = 4  # that are kept of a camera at rest
 RANGES_APART_M = 0.1
-REVIEWS = (1, 8, 64, 256)  # views after a jump at which its shares are worked out again
+REVIEWS = (8, 64, 256)  # views after a jump at which its shares are worked out again
 WORTH_M = 0.05  # shares that move no view further than this are not worth fusing again
 
 
@@ -38,8 +38,7 @@ class _Jump:
     compared: list[int] = field(default_factory=list)  # the entries that are the drift's views
     reached: int = 0  # entries that have been looked at for that
     applied: Array | None = None  # the share of each entry before it
-    views_since: int = 0
-    due: bool = True
+    due: bool = False
 
 
 class Journal:
@@ -47,7 +46,8 @@ class Journal:
         self.entries: list[Entry] = []
         self.older_to_first = np.eye(4)  # what jumps have done to all that came before the first entry
         self._jumps: deque[_Jump] = deque()
-        self._views = self._still = 0
+        self.grown = False  # whether enough has come since the last jump for it to be looked into again
+        self._views = self._still = self._since_jump = 0
         self._pose: Array | None = None
         self._ranged_at = np.full(2, np.inf)
 
@@ -78,15 +78,15 @@ class Journal:
         self.entries.append(entry)
         if isinstance(entry.reading, KeyFrame):
             self._views += 1
-            for jump in list(self._jumps)[-1:]:
-                jump.views_since += 1
-                jump.due |= jump.views_since in REVIEWS
+            self._since_jump += 1
+            self.grown |= self._since_jump in REVIEWS
 
     def note_jump(self, undo: Array) -> None:
-        self.ask_review()
         self._jumps.append(_Jump(Drift(undo), len(self.entries)))
+        self._since_jump, self.grown = 0, True
 
     def ask_review(self) -> None:
+        self.grown = False
         for jump in self._jumps:
             jump.due = True
 

@@ -67,10 +67,10 @@ class Continuity:
             self._steps.append(math.dist(last.surface.eye, step.surface.eye))
             self._misfits.extend([misfit] * math.isfinite(misfit))
         contradicted = misfit > max(CONTRADICTED, USUAL_MISFITS * float(np.median(self._misfits)))
-        if not leapt and not (contradicted and _way(last, step) > JUMP_M):
-            # Sharing nothing with the last frame does not vouch for this one against those that it follows on from.
-            if math.isfinite(misfit) or not self._held or not _misfit(self._held[-1].surface, step.surface) < 1:
-                return self._on_the_way(step) + self._accept(step)
+        # Sharing nothing with the last frame does not vouch for this one against those that it follows on from.
+        follows_held = math.isnan(misfit) and self._held and _misfit(self._held[-1].surface, step.surface) < 1
+        if not (leapt or follows_held or (contradicted and _way(last, step) > JUMP_M)):
+            return self._on_the_way(step) + self._accept(step)
         self._held.append(step)
         return self._flush() if len(self._held) > (LEAPT_FRAMES if leapt else DOUBTED_FRAMES) else []
 

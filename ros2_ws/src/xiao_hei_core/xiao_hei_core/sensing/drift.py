@@ -1,9 +1,8 @@
 """How much of a localiser's jump each earlier view must follow.
 
 After a relocalisation all of them were off alike, and all follow. After a loop closure the early ones were right, and
-the error grew on the way. Depth tells which: a pose graph with one unknown for each view, the share that it stays behind.
+the error grew on the way. Depth tells which, in a pose graph whose unknowns are the views' shares of the jump.
 """
-
 
 import numpy as np
 from scipy import linalg, optimize

@@ -18,7 +18,8 @@ KEPT_SURFACES, POINTS = 128, 30_000
 REFIT_EVERY = 16  # new views, after the 1st, 2nd, 4th and 8th
 FARTHEST_M, NEAR_ENOUGH = 6.0, 3.0  # points count up to this range, or up to so many times the typical one
 LEVEL_RAD = math.radians(2.5)  # real scans that were levelled by hand measure up to 1.8 degrees
-ONE_WAY_LEVEL_RAD = math.radians(4.5)  # seen in one direction only, a badly mounted camera looks like a tilted world
+# Seen one way only, a badly mounted camera looks like a tilted world; and a corner of a real scan may sag by 3.5 degrees.
+GLIMPSED_LEVEL_RAD, ENOUGH_VIEWS = math.radians(4.5), 80
 ALL_ROUND = 0.95  # the length of the mean heading, below which the camera has looked in enough directions
 ON_FLOOR_M = 0.05
 REVISED_RAD, REVISED_M = math.radians(0.7), 0.025  # a smaller change is not worth fusing everything again
@@ -94,7 +95,9 @@ class Levelling:
         all_round = np.linalg.norm(headings.sum(axis=0)) < ALL_ROUND * np.linalg.norm(headings, axis=1).sum()
         # A world that is level along one of its own axes is taken at its word.
         axis = np.eye(3)[np.abs(up).argmax()] * np.sign(up[np.abs(up).argmax()])
-        if up @ axis > math.cos(LEVEL_RAD if all_round else ONE_WAY_LEVEL_RAD):
+        if up @ axis > math.cos(
+            LEVEL_RAD if all_round and (force or self._count >= ENOUGH_VIEWS) else GLIMPSED_LEVEL_RAD
+        ):
             taken = axis
         else:
             taken = present[2, :3] if up @ present[2, :3] > math.cos(REVISED_RAD) else up
@@ -107,7 +110,7 @@ class Levelling:
             self.placement = replace(self.placement, matrix=matrix)
         self._floor, self._camera_height = floor, float(np.median(cloud.eyes(matrix)[:, 2]))
         self._range_m = float(np.median([each.typical_range for each in self._surfaces]))
-        self._due, self._sure = False, floor.sure and bool(all_round) and self._count >= REFIT_EVERY
+        self._due, self._sure = False, floor.sure and bool(all_round) and self._count >= KEPT_SURFACES
 
     def _cloud(self) -> _Cloud:
         points, normals = [], []
@@ -125,7 +128,7 @@ def _find_up(cloud: _Cloud) -> Array:
 
     def score(up: Array) -> float:
         floor = some.floor(_turn_up(up))
-        at_zero = up[2] > math.cos(ONE_WAY_LEVEL_RAD) and (own := some.floor(rigid())).level is not None
+        at_zero = up[2] > math.cos(GLIMPSED_LEVEL_RAD) and (own := some.floor(rigid())).level is not None
         bonus = FLOOR_AT_ZERO_BONUS * (at_zero and abs(own.height) < 2 * ON_FLOOR_M)
         return ups.likelihood(up, cloud.poses[:, :3, :3]) + bonus - NO_FLOOR_COST * (floor.level is None)
 

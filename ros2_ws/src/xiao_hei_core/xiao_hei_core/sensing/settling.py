@@ -179,8 +179,6 @@ def settled(readings: Iterable[Reading], scale_given: bool = False) -> Iterator[
     settler.say()
     skipped = +settler.skipped
     if skipped.total() > settler.frames:
-        raise InputError(
-            f"{skipped.total()} of {skipped.total() + settler.frames} frames are of no use: {skipped.most_common(1)[0][0]}"
-        )
+        raise InputError(f"only {settler.frames} frames of the recording are of use: {skipped.most_common(1)[0][0]}")
     for cause, count in skipped.items():
         logger.warning("%d frames were skipped: %s", count, cause)

@@ -18,7 +18,7 @@ LEVEL_ENOUGH = 0.4  # the sine of a camera's angle from the vertical, below whic
 AXIS_TRIALS, AXIS_COSINE = 60, math.cos(math.radians(10))
 REFINE_RAD = np.radians([15, 10, 7, 5])  # how far a normal may be from level or plumb, at each step
 ANCHOR = 0.01  # of the normals' weight: one wall alone leaves a turn about its normal open
-# A direction is scored by how a camera is carried: its pitch varies little, it hardly rolls, and it looks ahead or down.
+# A direction is scored by how a camera is carried: its pitch varies little, it hardly rolls, and seldom looks up.
 UNSTEADY_COST, ROLL_COST, UPWARD_SINE, STEEP_SINE = 1.5, 2.0, 0.3, -0.85
 Z_UP_BONUS, Z_UP_COSINE = 0.4, math.cos(math.radians(25))  # REP-103
 UPRIGHT_BONUS = 0.25
