@@ -39,7 +39,8 @@ class Room:
             near, far = ends.min(axis=0).max(axis=-1), ends.max(axis=0).min(axis=-1)
             hit = (near > 0) & (near < far) & (near < depth)
             depth[hit], shown[hit] = near[hit], number
-        image = np.dstack([SHADE * shown, *np.indices(shown.shape)]).astype(np.uint8)
+        paint = 127 + 127 * np.sin((eye + rays * depth[..., None]) @ [[3.1, -1.3], [1.9, 4.3], [2.3, 2.9]])
+        image = np.dstack([SHADE * shown, paint]).astype(np.uint8)
         metres = (depth * rng.normal(1, 0.002, depth.shape)).astype(np.float32)
         return Frame(stamp, image, CAMERA, pose, DepthImage(metres, CAMERA, pose))
 

@@ -118,7 +118,7 @@ def test_images_that_lag_their_poses_get_their_own(room, steps):
 def test_wild_poses_are_skipped_with_their_scans(room, settle, shift):
     true, given = room.walk(), []
     for index, frame in enumerate(true):
-        moved = frame.moved(rigid([shift * (index in (9, 20, 21)) if index in (9, 20, 21) else 0, 0, 0]))
+        moved = frame.moved(rigid([shift if index in (9, 20, 21) else 0, 0, 0]))
         eye = np.nan_to_num(moved.pose[:2, 3], nan=0)
         given += [moved, Scan(frame.stamp, eye, eye[None] + 1, np.array([True]), np.zeros(2))]
     found = settle(given)
@@ -139,7 +139,9 @@ def test_a_person_who_walks_through_the_view_is_no_jump(room, caplog):
 
 FAULTS = {
     "disagree in scale": lambda room, frame, other: room.scaled(frame, 3),
-    "poses in metres": lambda room, frame, other: room.posed(frame, rigid(1000 * frame.pose[:3, 3], frame.pose[:3, :3])),
+    "poses in metres": lambda room, frame, other: room.posed(
+        frame, rigid(1000 * frame.pose[:3, 3], frame.pose[:3, :3])
+    ),
     "pose stands still": lambda room, frame, other: room.posed(frame, room.walk()[0].pose),
     "one room": lambda room, frame, other: room.posed(other, frame.pose),
     "not a number": lambda room, frame, other: frame.moved(rigid([np.nan] * 3)),
@@ -163,9 +165,14 @@ def test_what_cannot_be_mended_is_refused_by_name(room, cause):
 def test_live_a_fault_holds_frames_back_until_it_has_passed(room):
     settler, true = Settler(), room.walk()
     for frame in true:
-        passed = settler.settle([room.scaled(frame, np.nan)])
+        passed = settler.settle([room.posed(frame, true[0].pose)])
     assert not passed
-    assert "depth images are empty" in settler.fault
+    assert "pose stands still" in settler.fault
     passed = [each for frame in true for each in settler.settle([replace(frame, stamp=frame.stamp + 15)])]
     assert settler.fault is None
-    assert len(passed) == len(true)
+    assert passed[-1].pose == pytest.approx(true[-1].pose)
+
+
+def test_live_a_blind_camera_is_named_but_may_turn_away_from_its_wall(room, caplog):
+    assert len(live([room.scaled(frame, np.nan) for frame in room.walk()])) == len(room.walk())
+    assert caplog.text.count("depth images are empty") == 1

@@ -10,9 +10,9 @@ import numpy as np
 from xiao_hei_core.geometry import Array
 from xiao_hei_core.scene.keyframes import KeyFrame
 from xiao_hei_core.sensing.consistency import apart
-from xiao_hei_core.sensing.continuity import displacement
 from xiao_hei_core.sensing.drift import Drift
 from xiao_hei_core.sensing.frame import Frame, Scan, Terrain
+from xiao_hei_core.sensing.jumps import displacement
 from xiao_hei_core.sensing.surfaces import Surface
 
 MOST_VIEWS = 600  # 120 MB, and five minutes on the move

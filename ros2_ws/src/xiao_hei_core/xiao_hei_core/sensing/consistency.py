@@ -22,6 +22,7 @@ VERDICT_PAIRS = 8  # with fewer, nothing is refused
 BROKEN_MISFIT = 0.35  # of the median pair; real scans have 0.02, and people in view add little
 ODD_SCALES = np.geomspace(1 / 16, 16, 57)
 ODD_SCALE_ERROR = 1.2  # a smaller error may be the odometry's, and costs little
+FOUND_SCALE_ERROR = 1.15  # a unit that was found, and is further off, was only the nearest of those tried
 STILL_FRAMES, FROZEN_MISFIT = 20, 0.6  # at one pose, in which most of the picture has changed
 LONGEST_STEP_M = 20.0  # between two frames
 MILLIMETRES_FROM_M = 100.0  # no depth camera reaches so far
@@ -101,10 +102,11 @@ class Consistency:
         step = float(np.median([math.dist(one.surface.eye, other.surface.eye) for one, other in pairs.pairs]))
         if step > LONGEST_STEP_M:
             return f"the camera moves {step:.3g} m from one frame to the next; give the poses in metres"
-        if pairs.misfit(present) < GROSS_MISFIT / 2:
+        if present.scale == 1 and pairs.misfit(present) < GROSS_MISFIT / 2:
             return None
         odd = pairs.better(present, [replace(present, scale=present.scale * each) for each in ODD_SCALES.tolist()])
-        if odd is not None and abs(math.log(odd.scale / present.scale)) > math.log(ODD_SCALE_ERROR):
+        allowed = ODD_SCALE_ERROR if present.scale == 1 else FOUND_SCALE_ERROR
+        if odd is not None and abs(math.log(odd.scale / present.scale)) > math.log(allowed):
             typical = odd.scale * pairs.pairs[0][0].surface.typical_range
             if pairs.misfit(odd) < GROSS_MISFIT and PLAUSIBLE_RANGE_M[0] < typical:
                 return (

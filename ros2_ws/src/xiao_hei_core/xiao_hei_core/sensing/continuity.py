@@ -2,34 +2,23 @@
 
 import math
 from collections import deque
-from dataclasses import dataclass
 
 import numpy as np
 
-from xiao_hei_core.geometry import Array, invert, rigid, transform_points
-from xiao_hei_core.sensing.agreement import agreement, align, relative
-from xiao_hei_core.sensing.frame import Frame, Scan, Terrain
+from xiao_hei_core.geometry import Array, invert
+from xiao_hei_core.sensing.agreement import agreement, relative
+from xiao_hei_core.sensing.frame import Scan, Terrain
+from xiao_hei_core.sensing.jumps import ALIGNED_MISFIT, JUMP_M, Step, displacement, measured_jump
 from xiao_hei_core.sensing.surfaces import Surface
 
-JUMP_M = 0.2  # a localiser's everyday corrections move what is in view by less, and fusion bears that
 AT_REST_M = 0.05  # a jump that is spread over several frames has ended
-IN_VIEW = np.array([[0, 0, 0], [0, 0, 2.5]])  # the camera, and what it typically looks at
 LEAP_M, LEAP_M_PER_S, LEAP_STEPS = 1.0, 2.0, 4.0  # a step is a leap beyond all of these; the last in typical steps
 LASER_FROM_CAMERA_M = 2.0
-IMPOSSIBLE_M = 100.0  # such a leap is no motion, whatever depth says
 CONTRADICTED = 0.15  # of what two frames share; neighbours in real scans have 0.02
 USUAL_MISFITS = 4.0  # or this many times the recording's own usual misfit
-ALIGNED_MISFIT, ALIGNED_SHARE = 0.06, 0.3  # an alignment must be this good, on this much of the view, to be believed
+USUAL_MET = 0.7  # a frame that meets less than this share of what is usual is looked into for a jump
 DETOUR_M = 0.8  # there and back, from the way between the frames before and after
 DOUBTED_FRAMES, LEAPT_FRAMES = 2, 6  # held back to see whether the pose returns
-
-
-@dataclass(frozen=True, eq=False)
-class Step:
-    frame: Frame
-    surface: Surface
-    odometry: Array | None  # map from odom
-    jump: Array | None = None  # that came just before it: the new map from the old
 
 
 class Continuity:
@@ -39,6 +28,7 @@ class Continuity:
         self._held: list[Step] = []
         self._steps: deque[float] = deque([0.0], maxlen=9)
         self._misfits: deque[float] = deque([0.0], maxlen=9)
+        self._met: deque[float] = deque([1.0], maxlen=9)
 
     def take_wild(self) -> int:
         """How many frames were skipped since the last call."""
@@ -62,14 +52,22 @@ class Continuity:
                 return []
             first, self._held = self._held[-1], []
             return self._accept(first, _localiser_jump(last, first)) + self.add(step)
-        leapt, misfit = self._leaps(step.frame.pose[:3, 3], step.frame.stamp), _misfit(last.surface, step.surface)
+        fit = agreement(last.surface, step.surface, relative(last.surface.pose, step.surface.pose))
+        leapt, misfit = self._leaps(step.frame.pose[:3, 3], step.frame.stamp), float(fit.misfit)
         if not self._held:
             self._steps.append(math.dist(last.surface.eye, step.surface.eye))
             self._misfits.extend([misfit] * math.isfinite(misfit))
+            self._met.append(float(fit.met))
         contradicted = misfit > max(CONTRADICTED, USUAL_MISFITS * float(np.median(self._misfits)))
-        # Sharing nothing with the last frame does not vouch for this one against those that it follows on from.
-        follows_held = math.isnan(misfit) and self._held and _misfit(self._held[-1].surface, step.surface) < 1
-        if not (leapt or follows_held or (contradicted and _way(last, step) > JUMP_M)):
+        suspect = fit.met < USUAL_MET * np.median(self._met) and _way(last, step) > JUMP_M
+        doubted = (
+            leapt
+            or (contradicted and _way(last, step) > JUMP_M)
+            # Sharing nothing with the last frame does not vouch for this one against those that it follows on from.
+            or (math.isnan(misfit) and self._held and _misfit(self._held[-1].surface, step.surface) < 1)
+            or (suspect and measured_jump(last, step) is not None)
+        )
+        if not doubted:
             return self._on_the_way(step) + self._accept(step)
         self._held.append(step)
         return self._flush() if len(self._held) > (LEAPT_FRAMES if leapt else DOUBTED_FRAMES) else []
@@ -80,7 +78,7 @@ class Continuity:
             return []
         first, *rest = self._held
         by_localiser = _localiser_moved(self._last, first) > JUMP_M
-        return self._accept(first, (_localiser_jump if by_localiser else _jump)(self._last, first)) + [
+        return self._accept(first, (_localiser_jump if by_localiser else measured_jump)(self._last, first)) + [
             each for step in rest for each in self.add(step)
         ]
 
@@ -110,12 +108,6 @@ class Continuity:
         return [Step(step.frame, step.surface, step.odometry, jump)]
 
 
-def displacement(transform: Array, pose: Array) -> float:
-    """How far a change of map moves a camera, or what it looks at."""
-    points = transform_points(pose, IN_VIEW)
-    return float(np.linalg.norm(transform_points(transform, points) - points, axis=1).max())
-
-
 def _localiser_moved(before: Step, after: Step) -> float:
     if before.odometry is None or after.odometry is None:
         return 0.0
@@ -136,20 +128,3 @@ def _way(one: Step, other: Step) -> float:
 
 def _misfit(one: Surface, other: Surface) -> float:
     return float(agreement(one, other, relative(one.pose, other.pose)).misfit)
-
-
-def _jump(last: Step, step: Step) -> Array | None:
-    """Where there is only one pose stream, depth must tell a jump from the camera's own motion."""
-    before, after = last.surface, step.surface
-    given = relative(before.pose, after.pose)
-    true = np.eye(4) if np.linalg.norm(given[:3, 3]) > IMPOSSIBLE_M else None
-    if not (before.empty or after.empty):
-        found = np.array([align(before, after, guess) for guess in (rigid(turn=given[:3, :3]), np.eye(4), given)])
-        fits, as_given = agreement(before, after, found), agreement(before, after, given)
-        best = int(np.argmax(fits.met - fits.contradicted))
-        if fits.misfit[best] < ALIGNED_MISFIT and fits.met[best] > max(ALIGNED_SHARE, 1.2 * float(as_given.met)):
-            true = found[best]
-    if true is None:
-        return None
-    jump = after.pose @ true @ invert(before.pose)
-    return jump if displacement(jump, before.pose) > JUMP_M else None

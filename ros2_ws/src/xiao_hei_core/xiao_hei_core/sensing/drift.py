@@ -10,7 +10,7 @@ from scipy.spatial.transform import Rotation
 
 from xiao_hei_core.geometry import Array, invert, transform_points
 from xiao_hei_core.sensing.agreement import agreement
-from xiao_hei_core.sensing.continuity import displacement
+from xiao_hei_core.sensing.jumps import displacement
 from xiao_hei_core.sensing.surfaces import Surface
 
 DIFFERENCES = np.arange(-5, 21) / 20  # that are tried between the shares of two views

@@ -10,7 +10,7 @@ from scipy.spatial.transform import Rotation
 from xiao_hei_core.geometry import Array, rigid, transform_points
 from xiao_hei_core.sensing import up as ups
 from xiao_hei_core.sensing.consistency import SET_SCALE, apart
-from xiao_hei_core.sensing.floor import BELOW_M, HIGHEST_CAMERA_M, LOWEST_CAMERA_M, TOPS_M, Floor, find_floor
+from xiao_hei_core.sensing.floor import BELOW_M, FACING_UP, HIGHEST_CAMERA_M, LOWEST_CAMERA_M, TOPS_M, Floor, find_floor
 from xiao_hei_core.sensing.placement import Placement
 from xiao_hei_core.sensing.surfaces import Surface
 
@@ -18,13 +18,15 @@ KEPT_SURFACES, POINTS = 128, 30_000
 REFIT_EVERY = 16  # new views, after the 1st, 2nd, 4th and 8th
 FARTHEST_M, NEAR_ENOUGH = 6.0, 3.0  # points count up to this range, or up to so many times the typical one
 LEVEL_RAD = math.radians(2.5)  # real scans that were levelled by hand measure up to 1.8 degrees
-# Seen one way only, a badly mounted camera looks like a tilted world; and a corner of a real scan may sag by 3.5 degrees.
+# Seen one way only, a badly mounted camera looks like a tilted world; and a real scan's corner may sag by 3.5 degrees.
 GLIMPSED_LEVEL_RAD, ENOUGH_VIEWS = math.radians(4.5), 80
 ALL_ROUND = 0.95  # the length of the mean heading, below which the camera has looked in enough directions
 ON_FLOOR_M = 0.05
 REVISED_RAD, REVISED_M = math.radians(0.7), 0.025  # a smaller change is not worth fusing everything again
 FLOOR_AT_ZERO_BONUS = 0.6  # a plane that lies at z = 0 is seldom a wall by chance
 NO_FLOOR_COST = 0.15
+CEILING_COST = 0.8  # for the share of points by which ceilings outnumber floors and tops, as they do upside down
+SAME_AXIS_COSINE = math.cos(math.radians(25))
 FAR_M, ORIGIN_STEP_M = 1000.0, 100.0  # float32 keeps a tenth of a millimetre at the first
 IMPLAUSIBLE_HEIGHT_M, IMPLAUSIBLE_RANGE_M = 3.0, 7.0  # of a camera over the floor, and of the median depth
 UNSEEN_FLOOR_M = 1.0  # below the camera at least, where no floor has been seen
@@ -95,9 +97,8 @@ class Levelling:
         all_round = np.linalg.norm(headings.sum(axis=0)) < ALL_ROUND * np.linalg.norm(headings, axis=1).sum()
         # A world that is level along one of its own axes is taken at its word.
         axis = np.eye(3)[np.abs(up).argmax()] * np.sign(up[np.abs(up).argmax()])
-        if up @ axis > math.cos(
-            LEVEL_RAD if all_round and (force or self._count >= ENOUGH_VIEWS) else GLIMPSED_LEVEL_RAD
-        ):
+        well_seen = all_round and (force or self._count >= ENOUGH_VIEWS)
+        if up @ axis > math.cos(LEVEL_RAD if well_seen else GLIMPSED_LEVEL_RAD):
             taken = axis
         else:
             taken = present[2, :3] if up @ present[2, :3] > math.cos(REVISED_RAD) else up
@@ -130,10 +131,16 @@ def _find_up(cloud: _Cloud) -> Array:
         floor = some.floor(_turn_up(up))
         at_zero = up[2] > math.cos(GLIMPSED_LEVEL_RAD) and (own := some.floor(rigid())).level is not None
         bonus = FLOOR_AT_ZERO_BONUS * (at_zero and abs(own.height) < 2 * ON_FLOOR_M)
-        return ups.likelihood(up, cloud.poses[:, :3, :3]) + bonus - NO_FLOOR_COST * (floor.level is None)
+        facing = some.normals @ up
+        overhead = max(0.0, float((facing < -FACING_UP).mean() - (facing > FACING_UP).mean()))
+        cost = NO_FLOOR_COST * (floor.level is None) + CEILING_COST * overhead
+        return ups.likelihood(up, cloud.poses[:, :3, :3]) + bonus - cost
 
     tried = [ups.refined(each, some.normals) for each in (np.eye(3)[2], *ups.room_axes(some.normals))]
-    return ups.refined(max(tried, key=score), cloud.normals)
+    best = max(tried, key=score)
+    # The score says which axis of the room is up, and only the surfaces say exactly where that lies.
+    alike = [each for each in tried if each @ best > SAME_AXIS_COSINE]
+    return ups.refined(max(alike, key=lambda each: ups.squareness(each, some.normals)), cloud.normals)
 
 
 def _turn_up(up: Array) -> Array:

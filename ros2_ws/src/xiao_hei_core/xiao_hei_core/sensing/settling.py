@@ -13,10 +13,12 @@ import numpy as np
 
 from xiao_hei_core.errors import InputError
 from xiao_hei_core.geometry import Array, invert
+from xiao_hei_core.sensing.blindness import Blindness
 from xiao_hei_core.sensing.calibration import with_same_axes
 from xiao_hei_core.sensing.consistency import Consistency
-from xiao_hei_core.sensing.continuity import Continuity, Step
+from xiao_hei_core.sensing.continuity import Continuity
 from xiao_hei_core.sensing.frame import Frame, Scan, Terrain
+from xiao_hei_core.sensing.jumps import Step
 from xiao_hei_core.sensing.levelling import Levelling
 from xiao_hei_core.sensing.placement import Settled
 from xiao_hei_core.sensing.surfaces import Surface
@@ -24,6 +26,7 @@ from xiao_hei_core.sensing.up import quarters_for, turned
 
 Reading = Frame | Scan | Terrain
 AHEAD_FRAMES, AHEAD_BYTES = 150, 400_000_000
+BLIND_FRAMES = 20  # after which a live camera that shows nothing is named
 MAX_WAITING_RANGES = 100  # for the first frame
 
 logger = logging.getLogger(__name__)
@@ -34,6 +37,7 @@ class Settler:
         """`scale_given` says that the user has set the depth unit, which is then checked but never changed."""
         self.skipped = Counter[str]()  # frames, by cause
         self.frames = 0  # that have come out
+        self.blindness = Blindness()
         self.settled = Settled()  # of the latest of those
         self._consistency, self._continuity, self._levelling = Consistency(scale_given), Continuity(), Levelling()
         self._waiting: deque[tuple[Reading, Surface | None]] = deque()
@@ -42,6 +46,7 @@ class Settler:
         self._undo: Array | None = None
         self._quarters = self._revision = 0
         self._said: set[str] = set()
+        self._jumped_at: list[float] = []  # since `say`
 
     @property
     def fault(self) -> str | None:
@@ -53,7 +58,7 @@ class Settler:
         if not isinstance(reading, Frame):
             self._waiting.append((reading, None))
         elif np.isfinite(reading.pose).all() and (reading.depth is None or np.isfinite(reading.depth.pose).all()):
-            reading = with_same_axes(reading)
+            self.blindness.add(reading := with_same_axes(reading))
             self._waiting.append((reading, surface := Surface.of(reading)))
             self._consistency.add(reading, surface)
         else:
@@ -69,6 +74,7 @@ class Settler:
         trusted = [(self._levelled(each), self._jumps, self._undo) for each in self._trusted(final)]
         self._levelling.check(thorough)
         if fault := self.fault:
+            self._jumped_at.clear()
             self.skipped[fault] += sum(isinstance(each, Frame) for each, _, _ in trusted)
             return []
         readings: list[Reading] = []
@@ -98,6 +104,10 @@ class Settler:
         """Log what has been mended or assumed, each thing once."""
         rolled = f"the camera is rolled {90 * self._quarters} degrees; its pictures are turned upright"
         notices = [*self._consistency.calibration.notices(), *self._levelling.notices(), *[rolled][: self._quarters]]
+        if self.blindness.frames >= BLIND_FRAMES and (blind := self.blindness.cause):
+            notices.append(blind)
+        while self._jumped_at:
+            logger.warning("the fixed frame jumped at %.1f s; the map moves with it", self._jumped_at.pop(0))
         for notice in notices:
             if notice not in self._said:
                 self._said.add(notice)
@@ -107,12 +117,8 @@ class Settler:
         calibration, trajectory = self._consistency.calibration, self._consistency.trajectory
         while self._waiting:
             reading, surface = self._waiting[0]
-            if (
-                surface
-                and calibration.lag_s < 0
-                and not final
-                and trajectory.ends_before(reading.stamp - calibration.lag_s)
-            ):
+            early = calibration.lag_s < 0 and trajectory.ends_before(reading.stamp - calibration.lag_s)
+            if surface and early and not final:
                 break
             self._waiting.popleft()
             if not isinstance(reading, Frame):
@@ -132,7 +138,7 @@ class Settler:
         if not isinstance(step, Step):
             return step
         if step.jump is not None:
-            logger.warning("the fixed frame jumped at %.1f s; the map moves with it", step.frame.stamp)
+            self._jumped_at.append(step.frame.stamp)
             self._undo, self._jumps = invert(step.jump @ self._jumps) @ self._jumps, step.jump @ self._jumps
             self._levelling.move(step.jump)
         self._levelling.add(step.surface, step.frame.source.fixed_frame if step.frame.source else "map")
@@ -162,11 +168,11 @@ def settled(readings: Iterable[Reading], scale_given: bool = False) -> Iterator[
         settler.add(reading)
         if isinstance(reading, Frame):
             frames += 1
-            size += reading.image.nbytes + (
-                reading.depth.metres.nbytes if reading.depth else np.asarray(reading.points).nbytes
-            )
+            size += reading.image.nbytes + np.asarray(reading.depth.metres if reading.depth else reading.points).nbytes
             if frames >= AHEAD_FRAMES or size >= AHEAD_BYTES:
                 break
+    else:
+        _check_sight(settler)
     ahead = deque(settler.take(thorough=True))
     if settler.fault:
         raise InputError(settler.fault)
@@ -176,9 +182,15 @@ def settled(readings: Iterable[Reading], scale_given: bool = False) -> Iterator[
     for reading in stream:
         yield from settler.settle([reading])
     yield from settler.take(final=True)
+    _check_sight(settler)
     settler.say()
     skipped = +settler.skipped
     if skipped.total() > settler.frames:
         raise InputError(f"only {settler.frames} frames of the recording are of use: {skipped.most_common(1)[0][0]}")
     for cause, count in skipped.items():
         logger.warning("%d frames were skipped: %s", count, cause)
+
+
+def _check_sight(settler: Settler) -> None:
+    if cause := settler.blindness.cause:
+        raise InputError(cause)

@@ -50,6 +50,11 @@ class _Edge:
         old = max(bisect_left(self.stamps, self.stamps[-1] - HISTORY_S) - 1, len(self.stamps) - MAX_SAMPLES, 0)
         del self.stamps[:old], self.samples[:old]
 
+    def known_until(self) -> float:
+        """The stamp of the last pose before tracking was lost, or the oldest that is kept."""
+        newest_first = zip(reversed(self.stamps), reversed(self.samples), strict=True)
+        return next((stamp for stamp, sample in newest_first if sample is not _LOST), self.stamps[0])
+
     def at(self, stamp: float | None, hold: bool) -> Array | None:
         if self.static or stamp is None:
             return _matrix(self.samples[-1])
@@ -137,7 +142,7 @@ class TransformBuffer:
     def newest(self, frame: str) -> float | None:
         """The latest stamp of anything that moves between `frame` and its root; None if nothing does."""
         edges = (self._edges[name] for name in self.ancestry(frame)[:-1])
-        return max((edge.stamps[-1] for edge in edges if not edge.static), default=None)
+        return max((edge.known_until() for edge in edges if not edge.static), default=None)
 
     def moving(self, target: str, source: str) -> list[tuple[str, str]]:
         """The parent and child of each edge between two frames that is not static."""

@@ -45,6 +45,12 @@ def refined(up: Array, normals: Array) -> Array:
     return up
 
 
+def squareness(up: Array, normals: Array) -> float:
+    """The share of the surfaces that are level or plumb."""
+    along = np.abs(normals @ up)
+    return float(((along > math.cos(REFINE_RAD[-1])) | (along < math.sin(REFINE_RAD[-1]))).mean())
+
+
 def likelihood(up: Array, turns: Array) -> float:
     """A score for a direction being up, from the camera's orientations (n, 3, 3)."""
     seen = up @ turns  # in each optical frame
