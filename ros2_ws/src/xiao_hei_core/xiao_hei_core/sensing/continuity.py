@@ -63,14 +63,21 @@ class Continuity:
         doubted = (
             leapt
             or (contradicted and _way(last, step) > JUMP_M)
-            # Sharing nothing with the last frame does not vouch for this one against those that it follows on from.
-            or (math.isnan(misfit) and self._held and _misfit(self._held[-1].surface, step.surface) < 1)
+            or self._follows_held(step, float(fit.met))
             or (suspect and measured_jump(last, step) is not None)
         )
         if not doubted:
             return self._on_the_way(step) + self._accept(step)
         self._held.append(step)
         return self._flush() if len(self._held) > (LEAPT_FRAMES if leapt else DOUBTED_FRAMES) else []
+
+    def _follows_held(self, step: Step, met_last: float) -> bool:
+        """Whether a frame fits those held back far better than the last good one, of which it meets so much."""
+        if not self._held:
+            return False
+        held = self._held[-1].surface
+        fit = agreement(held, step.surface, relative(held.pose, step.surface.pose))
+        return bool(fit.misfit < CONTRADICTED and USUAL_MET * fit.met > met_last)
 
     def _flush(self) -> list[Step]:
         """The pose has not returned: the frames held back have jumped, or truly moved so."""
