@@ -52,7 +52,7 @@ def test_it_explores_the_next_room_answers_and_drives_there(finished):
 def test_the_run_folder_is_whole_and_the_question_stays_text(finished):
     episode, out = finished
     for name in ("answer", "scene", "config", "timing", "truth"):
-        assert json.loads((out / f"{name}.json").read_text())["version"] == 1
+        assert json.loads((out / f"{name}.json").read_text())["version"] == (2 if name in ("scene", "truth") else 1)
     assert load_scene(out / "scene.json").by_id[episode.agent.answer.object_id].label == "chair"
     assert json.loads((out / "timing.json").read_text())["frames_fused"] > 20
     report = (out / "report.html").read_text()

@@ -1,5 +1,6 @@
 """`xiao-hei replay`."""
 
+import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import partial
@@ -57,6 +58,9 @@ def replay(
         print_json(summary | (comparison.to_json() if comparison else {}))
     if questions is not None:
         print_rows(answer_rows(questions, scene, partial(answer_saved, settings=settings), true_scene), as_json)
+    if not scene.objects:
+        print(f"xiao-hei: no object was found in {path}; the report shows the pictures that were used", file=sys.stderr)
+        raise typer.Exit(1)
 
 
 def _nouns(questions: Path) -> list[str]:

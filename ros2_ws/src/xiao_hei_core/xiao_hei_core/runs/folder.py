@@ -9,7 +9,7 @@ from typing import Any
 
 from xiao_hei_core.errors import InputError
 from xiao_hei_core.files import write_atomically
-from xiao_hei_core.geometry import Pose2D
+from xiao_hei_core.geometry import Pose2D, invert, moved_pose
 from xiao_hei_core.language import Answer, Query
 from xiao_hei_core.navigation.map_file import save_map
 from xiao_hei_core.perception import Perception
@@ -36,6 +36,7 @@ class Run:
         self.answer: Answer | None = None  # as it was reported
         self._query: Query | None = None
         self._answer: Answer | None = None
+        self._trail_in = perception.atlas.settled
         self._reported = False
         self._saved_at = time.monotonic()
         try:
@@ -51,6 +52,7 @@ class Run:
         self._forget_answer()
 
     def update(self, pose: Pose2D | None, answer: Answer | None, finished: bool) -> None:
+        self._move_trail()
         if pose is not None and (not self.trail or pose.distance_to(self.trail[-1]) >= TRAIL_STEP_M):
             self.trail.append(pose)
         if answer is not None and answer is not self._answer:
@@ -70,6 +72,13 @@ class Run:
         self._write("timing", self._perception.timing.to_json())
         page = render_report(self._perception, self._query, self._answer, self.trail, self.trace)
         write_atomically(self.folder / "report.html", page)
+
+    def _move_trail(self) -> None:
+        was, now = self._trail_in, self._perception.atlas.settled
+        if now is not was:
+            motion = now.matrix @ invert(was.matrix)
+            moved = [moved_pose(motion, pose) for pose in self.trail] if now.epoch == was.epoch else []
+            self.trail, self._trail_in = deque(moved, TRAIL_POINTS), now
 
     def _forget_answer(self) -> None:
         """An earlier question's answer must not be taken for this one's. The trace keeps it."""

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable
+from contextlib import ExitStack
 from pathlib import Path
 
 from xiao_hei_core.geometry import Pose2D
@@ -30,7 +31,9 @@ def replay(
     perception.atlas.watched = False
     run = Run(out, settings, perception, lambda: now)
     frame_stamp = -math.inf
-    try:
+    with ExitStack() as ending:
+        ending.callback(run.close)
+        ending.callback(perception.atlas.finish)
         for reading in settled(frames, scale_given=settings.depth_scale is not None):
             now = reading.stamp
             if not isinstance(reading, Frame):
@@ -42,8 +45,5 @@ def replay(
                 perception.step(reading)
             frame_stamp = now
             run.update(Pose2D(*reading.pose[:2, 3].tolist()), None, finished=False)
-        perception.atlas.finish()
         run.trace.add("exploration_ended", reason="the recording ended")
-    finally:
-        run.close()
     return reported(with_relations(perception.scene()), perception.placement)

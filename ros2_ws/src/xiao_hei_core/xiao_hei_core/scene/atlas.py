@@ -54,7 +54,7 @@ class Atlas:
         self._base = self._start = _Base(scene, grid, self.settled, anchored=start_from is not None)
         self._base_fused_by = np.eye(4)
         self._journal, self._journalled = Journal(), journalled
-        self.watched = True  # False where only the last map counts, so that a jump is looked into once
+        self.watched = True  # False where only the last map counts, so that it is moved once, at the end
         self._work: Iterator[None] | None = None
 
     @property
@@ -105,12 +105,21 @@ class Atlas:
             if self.grid.keep_out is not None:
                 self.grid.keep_out.place(settled.placement.from_goal_frame)
             if not self._journal.entries:
-                self.work()
+                self._work_for(math.inf)
         return settled.epoch == self.settled.epoch
 
     def work(self, seconds: float = math.inf) -> None:
         """Spend about so long on moving the map, if it has to move."""
-        if self._journal.full or (self.watched and self._journal.grown):
+        if self.watched or self._journal.full:
+            self._work_for(seconds)
+
+    def finish(self) -> None:
+        """No more readings will come, so all the evidence about the last jump is in."""
+        self._journal.ask_review()
+        self._work_for(math.inf)
+
+    def _work_for(self, seconds: float) -> None:
+        if self._journal.full or self._journal.grown:
             self._journal.ask_review()
         if self._work is None and self._journal.review_due:
             self._work = self._move()
@@ -122,11 +131,6 @@ class Atlas:
         if self._journal.full:
             self._fold()
 
-    def finish(self) -> None:
-        """No more readings will come, so all the evidence about the last jump is in."""
-        self._journal.ask_review()
-        self.work()
-
     def _note(self, reading: KeyFrame | Scan | Terrain, settled: Settled, recalled: bool = False) -> None:
         entry = Entry(reading, invert(settled.matrix), recalled)
         if not self.moving:
@@ -137,7 +141,7 @@ class Atlas:
         return np.asarray(self.settled.matrix @ invert(settled.matrix))
 
     def _move(self) -> Iterator[None]:
-        if self.watched and self._journal.grown:
+        if self._journal.grown:
             self._journal.ask_review()
         yield from self._journal.review()
         base, entries, now = self._base, self._journal.entries, self.settled

@@ -41,10 +41,11 @@ class Witness:
         detections = self._detector.detect(frame, classes)
         view = View.of(frame)
         grid = view.points[::STRIDE, ::STRIDE]
-        points, scale = grid.reshape(-1, 3), frame.image.shape[1] / grid.shape[1]
+        origin = np.array(frame.settled.placement.offset if frame.settled else (0, 0, 0))  # in the truth's frame
+        points, scale = grid.reshape(-1, 3) + origin, frame.image.shape[1] / grid.shape[1]
         boxes = np.array([each.box for each in detections if each.score >= DETECTED_SCORE]).reshape(-1, 4)
         for thing in self.truth.objects:
-            offset = np.subtract(thing.position, view.eye)
+            offset = np.subtract(thing.position, view.eye + origin)
             behind = offset @ frame.pose[:3, 2] < -max(thing.size)
             if behind or np.linalg.norm(offset) > RANGE_M or self._detected[thing.object_id] >= VIEWS:
                 continue
