@@ -1,16 +1,25 @@
 """The faults that the bag reader is tested on, over live topics."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from rclpy.qos import QoSProfile, qos_profile_sensor_data
 from rosbags.typesys import Stores, get_typestore
+from scipy.spatial.transform import Rotation
+from std_msgs.msg import Header
+from tf2_msgs.msg import TFMessage
 
 from xiao_hei_app.nodes import senses as senses_module
 from xiao_hei_app.nodes.inputs import message_class
 from xiao_hei_app.nodes.messages import LATCHED
+from xiao_hei_app.nodes.outputs import Outputs
 from xiao_hei_app.nodes.senses import Senses
 from xiao_hei_app.options import AppOptions
-from xiao_hei_core.geometry import Pose2D
+from xiao_hei_core.geometry import Pose2D, invert, rigid
+from xiao_hei_core.navigation.grid import OccupancyGrid
+from xiao_hei_core.scene.model import Scene
+from xiao_hei_sim import open_world
 
 STORE = get_typestore(Stores.ROS2_JAZZY)
 STAMPS = [100 + index / 2 for index in range(12)]
@@ -165,6 +174,37 @@ def test_scans_come_in_the_map_frame(make, live):
     live.play([["/lidar", stamp, make.scan([1, 2], stamp)] for stamp in STAMPS] + make.drive(STAMPS))
     ahead = make.ODOM_IN_MAP.matrix() @ make.base_in_odom(STAMPS[-1]) @ [1, 0, 0, 1]
     assert live.senses.take_ranges()[-1].ends[0] == pytest.approx(ahead[:2])
+
+
+def test_a_tilted_far_world_is_levelled_and_its_goals_stay_its_own(make, live, process, until, den, settings):
+    world, log = open_world(den, 0, "rgbd", settings), []
+    fixed = rigid([500_000, 4_100_000, 35], Rotation.from_euler("y", 8, degrees=True).as_matrix())
+    for stamp in STAMPS:
+        world.drive(0, 1, 0.5)
+        frame, base = world.capture(), world.pose.matrix()
+        lens, millimetres = frame.camera, np.nan_to_num(frame.depth.metres * 1000).astype(np.uint16)
+        k = np.array([lens.fx, 0, lens.cx, 0, lens.fy, lens.cy, 0, 0, 1])
+        edges = ("map", "base_link", fixed @ base), ("base_link", "optical", invert(base) @ frame.pose)
+        log += [
+            ["/tf", stamp, make.tf(stamp, *edges)],
+            [INFO, stamp, replace(make.info(stamp), width=lens.width, height=lens.height, k=k)],
+            [COLOR, stamp, make.image(frame.image, "rgb8", stamp)],
+            [DEPTH, stamp, make.image(millimetres, "16UC1", stamp)],
+        ]
+    assert live.play(log)[-1].pose[2] == pytest.approx(frame.pose[2], abs=0.03)
+    placement = live.senses.placement
+    assert (placement.reported_frame, placement.goal_frame) == ("map_level", "map")
+    assert placement.to_goal_frame(live.senses.pose()).distance_to((fixed @ base)[:2, 3]) < 0.02
+
+    heard = []
+    process.node.create_subscription(TFMessage, "/tf_static", heard.append, LATCHED)
+    Outputs(process.node).world(Scene(), OccupancyGrid(), placement, Header())
+    until(lambda: heard)
+    (edge,) = heard[0].transforms
+    assert (edge.header.frame_id, edge.child_frame_id) == ("map", "map_level")
+    shift, turn = edge.transform.translation, edge.transform.rotation
+    published = rigid([shift.x, shift.y, shift.z], Rotation.from_quat([turn.x, turn.y, turn.z, turn.w]).as_matrix())
+    assert np.allclose(published @ live.frames[-1].pose, fixed @ frame.pose, rtol=0, atol=1e-3)
 
 
 def test_two_cameras_are_listed_with_the_parameter_that_picks_one(make, live):

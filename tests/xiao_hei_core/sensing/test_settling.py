@@ -56,6 +56,13 @@ def test_a_right_recording_is_untouched(room, settle, seed, caplog):
     assert not caplog.messages
 
 
+@pytest.mark.parametrize("stride", [3, 5])
+def test_sparse_views_that_share_little_are_untouched(room, stride, caplog):
+    true = room.walk(count=60)[::stride]
+    assert all(frame.pose is own.pose for frame, own in zip(settled(true), true, strict=True))
+    assert not caplog.messages
+
+
 @both_ways
 @pytest.mark.parametrize("seed", range(5))
 def test_any_world_is_levelled_and_any_roll_undone(room, settle, seed):

@@ -38,6 +38,8 @@ def measured_jump(last: Step, step: Step) -> Array | None:
     true = np.eye(4) if np.linalg.norm(given[:3, 3]) > IMPOSSIBLE_M else None
     if not (before.empty or after.empty):
         # The poses have the first word, and depth corrects them no further than it must.
+        if agreement(before, after, given).misfit < ALIGNED_MISFIT and _likeness(last, step, given) > ALIKE:
+            return None
         for guess in (given, np.eye(4), rigid(turn=given[:3, :3])):
             fit = agreement(before, after, found := align(before, after, guess))
             if fit.misfit < ALIGNED_MISFIT and fit.met > ALIGNED_SHARE and _likeness(last, step, found) > ALIKE:

@@ -19,7 +19,8 @@ REFIT_EVERY = 16  # new views, after the 1st, 2nd, 4th and 8th
 FARTHEST_M, NEAR_ENOUGH = 6.0, 3.0  # points count up to this range, or up to so many times the typical one
 LEVEL_RAD = math.radians(2.5)  # real scans that were levelled by hand measure up to 1.8 degrees
 # Seen one way only, a badly mounted camera looks like a tilted world; and a real scan's corner may sag by 3.5 degrees.
-GLIMPSED_LEVEL_RAD, ENOUGH_VIEWS = math.radians(4.5), 80
+GLIMPSED_LEVEL_RAD = math.radians(4.5)
+ENOUGH_VIEWS, ENOUGH_AHEAD = 80, 24  # to be more than a glimpse: live, and where a replay has read all that it can
 ALL_ROUND = 0.95  # the length of the mean heading, below which the camera has looked in enough directions
 ON_FLOOR_M = 0.05
 REVISED_RAD, REVISED_M = math.radians(0.7), 0.025  # a smaller change is not worth fusing everything again
@@ -52,7 +53,7 @@ class Levelling:
         self._floor: Floor | None = None
         self._camera_height = self._range_m = 0.0
         self._surfaces: deque[Surface] = deque(maxlen=KEPT_SURFACES)
-        self._count, self._due, self._sure = 0, False, False
+        self._count, self._enough, self._due, self._sure = 0, ENOUGH_VIEWS, False, False
 
     def add(self, surface: Surface, fixed_frame: str) -> None:
         matrix = self.placement.matrix
@@ -97,7 +98,8 @@ class Levelling:
         all_round = np.linalg.norm(headings.sum(axis=0)) < ALL_ROUND * np.linalg.norm(headings, axis=1).sum()
         # A world that is level along one of its own axes is taken at its word.
         axis = np.eye(3)[np.abs(up).argmax()] * np.sign(up[np.abs(up).argmax()])
-        well_seen = all_round and (force or self._count >= ENOUGH_VIEWS)
+        self._enough = ENOUGH_AHEAD if force else self._enough
+        well_seen = all_round and self._count >= self._enough
         if up @ axis > math.cos(LEVEL_RAD if well_seen else GLIMPSED_LEVEL_RAD):
             taken = axis
         else:
