@@ -19,7 +19,7 @@ def test_a_saved_scene_reads_back_and_carries_its_version(tmp_path):
     scene = load_scene(written(tmp_path, {"objects": [VASE | {"color_rgb": [1, 2, 3], "facing": 1.5}]}))
     save_scene(scene, tmp_path / "again.json")
     assert load_scene(tmp_path / "again.json") == scene
-    assert json.loads((tmp_path / "again.json").read_text())["version"] == 1
+    assert json.loads((tmp_path / "again.json").read_text())["version"] == 2
 
 
 @pytest.mark.parametrize(
@@ -43,7 +43,7 @@ def test_an_object_list_is_the_same_scene_however_it_was_saved(tmp_path, text):
         ('{"objects": [\n{"object_id": 1,]}', "line 2, column"),
         ("[" * 100_000, "nests too deeply"),
         ([VASE], "field objects"),
-        ({"version": 2, "objects": []}, "field version: 2"),
+        ({"version": 3, "objects": []}, "field version: 3"),
         ({"objects": [VASE, VASE]}, "row 2, field object_id: 7 is also"),
         ({"objects": [VASE, {"object_id": 8}]}, "row 2, field label: missing"),
         ({"objects": [VASE | {"size": [1, -1, 1]}]}, "row 1, field size"),

@@ -70,7 +70,7 @@ class OccupancyGrid:
         if self.layers.size and not np.allclose(turn, np.eye(2)):
             corners = self.to_world(np.array([[0, 0], [0, 1], [1, 0], [1, 1]]) * self.layers.shape) @ turn.T + shift
             grid.origin, back = np.floor(corners.min(axis=0)), invert(motion)
-            cells = np.moveaxis(np.indices(grid.to_cell(corners.max(axis=0)) + 1), 0, -1)
+            cells = np.moveaxis(np.indices((grid.to_cell(corners.max(axis=0)) + 1).tolist()), 0, -1)
             grid.layers = self.sample(self.layers, grid.to_world(cells) @ back[:2, :2].T + back[:2, 3])
         grid.layers["witness"] = transform_points(motion, grid.layers["witness"].astype(float))
         return grid

@@ -152,7 +152,7 @@ class Atlas:
             (base_motion, self._base_fused_by),
             *((now.matrix @ each.to_first, each.fused_by) for each in entries),
         ]
-        if np.allclose(*zip(*motions, strict=True), rtol=0, atol=1e-6):
+        if all(np.allclose(wanted, held, rtol=0, atol=1e-6) for wanted, held in motions):
             self.placement = now.placement
             return
         mapper, grid, key_frames = Mapper(moved(base.scene, base_motion)), base.grid.moved(base_motion), KeyFrames()

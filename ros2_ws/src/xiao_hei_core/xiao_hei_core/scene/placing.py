@@ -39,7 +39,7 @@ def moved(scene: Scene, motion: Array) -> Scene:
         rooms.append(room.model_copy(update={"outline": tuple(map(tuple, outline.round(3).tolist()))}))
     objects, viewpoints = _moved(scene.objects, motion), _moved(scene.viewpoints, motion)
     # Made anew, since a copy would keep what the scene and its objects have cached.
-    return Scene(**dict(scene) | {"objects": objects, "viewpoints": viewpoints, "rooms": rooms})
+    return Scene.model_validate(dict(scene) | {"objects": objects, "viewpoints": viewpoints, "rooms": rooms})
 
 
 def _moved(records: Sequence[_Placed], motion: Array) -> list[_Placed]:
