@@ -144,6 +144,13 @@ def test_a_person_who_walks_through_the_view_is_no_jump(room, caplog):
     assert not caplog.messages
 
 
+def test_a_leap_that_cannot_be_measured_is_named(room, caplog):
+    true = room.walk()
+    elsewhere = [replace(frame.moved(rigid([9, 0, 0])), stamp=frame.stamp - 4) for frame in true[18:]]
+    list(settled([*true[:10], *elsewhere]))
+    assert "the pose breaks at 105.0 s" in caplog.text
+
+
 FAULTS = {
     "disagree in scale": lambda room, frame, other: room.scaled(frame, 3),
     "poses in metres": lambda room, frame, other: room.posed(

@@ -7,6 +7,7 @@ import numpy as np
 
 from xiao_hei_core.geometry import Array, invert
 from xiao_hei_core.sensing.agreement import agreement, relative
+from xiao_hei_core.sensing.consistency import BROKEN_MISFIT
 from xiao_hei_core.sensing.frame import Scan, Terrain
 from xiao_hei_core.sensing.jumps import ALIGNED_MISFIT, JUMP_M, Step, displacement, measured_jump
 from xiao_hei_core.sensing.surfaces import Surface
@@ -83,11 +84,13 @@ class Continuity:
         """The pose has not returned: the frames held back have jumped, or truly moved so."""
         if not self._held or self._last is None:
             return []
-        first, *rest = self._held
-        by_localiser = _localiser_moved(self._last, first) > JUMP_M
-        return self._accept(first, (_localiser_jump if by_localiser else measured_jump)(self._last, first)) + [
-            each for step in rest for each in self.add(step)
-        ]
+        last, (first, *rest) = self._last, self._held
+        if _localiser_moved(last, first) > JUMP_M:
+            jump, broken = _localiser_jump(last, first), False
+        else:
+            jump, leapt = measured_jump(last, first), self._leaps(first.frame.pose[:3, 3], first.frame.stamp)
+            broken = jump is None and (leapt or _misfit(last.surface, first.surface) > BROKEN_MISFIT)
+        return self._accept(first, jump, broken) + [each for step in rest for each in self.add(step)]
 
     def finish(self) -> list[Step]:
         """No more frames will come. A last one alone that has leapt is taken to be wild."""
@@ -110,9 +113,9 @@ class Continuity:
         self._wild += len(held) - len(kept)
         return kept
 
-    def _accept(self, step: Step, jump: Array | None = None) -> list[Step]:
+    def _accept(self, step: Step, jump: Array | None = None, broken: bool = False) -> list[Step]:
         self._last, self._held = step, []
-        return [Step(step.frame, step.surface, step.odometry, jump)]
+        return [Step(step.frame, step.surface, step.odometry, jump, broken)]
 
 
 def _localiser_moved(before: Step, after: Step) -> float:

@@ -23,6 +23,7 @@ class Step:
     surface: Surface
     odometry: Array | None  # map from odom
     jump: Array | None = None  # that came just before it: the new map from the old
+    broken: bool = False  # its pose does not follow from the last, though no jump could be measured
 
 
 def displacement(transform: Array, pose: Array) -> float:

@@ -46,7 +46,7 @@ class Settler:
         self._undo: Array | None = None
         self._quarters = self._revision = 0
         self._said: set[str] = set()
-        self._jumped_at: list[float] = []  # since `say`
+        self._events: list[str] = []  # since `say`
 
     @property
     def fault(self) -> str | None:
@@ -74,7 +74,7 @@ class Settler:
         trusted = [(self._levelled(each), self._jumps, self._undo) for each in self._trusted(final)]
         self._levelling.check(thorough)
         if fault := self.fault:
-            self._jumped_at.clear()
+            self._events.clear()
             self.skipped[fault] += sum(isinstance(each, Frame) for each, _, _ in trusted)
             return []
         readings: list[Reading] = []
@@ -106,8 +106,8 @@ class Settler:
         notices = [*self._consistency.calibration.notices(), *self._levelling.notices(), *[rolled][: self._quarters]]
         if self.blindness.frames >= BLIND_FRAMES and (blind := self.blindness.cause):
             notices.append(blind)
-        while self._jumped_at:
-            logger.warning("the fixed frame jumped at %.1f s; the map moves with it", self._jumped_at.pop(0))
+        while self._events:
+            logger.warning("%s", self._events.pop(0))
         for notice in notices:
             if notice not in self._said:
                 self._said.add(notice)
@@ -137,8 +137,11 @@ class Settler:
     def _levelled(self, step: Step | Scan | Terrain) -> Reading:
         if not isinstance(step, Step):
             return step
+        when = f"at {step.frame.stamp:.1f} s"
+        if step.broken:
+            self._events.append(f"the pose breaks {when} by more than depth can measure; objects may be doubled")
         if step.jump is not None:
-            self._jumped_at.append(step.frame.stamp)
+            self._events.append(f"the fixed frame jumped {when}; the map moves with it")
             self._undo, self._jumps = invert(step.jump @ self._jumps) @ self._jumps, step.jump @ self._jumps
             self._levelling.move(step.jump)
         self._levelling.add(step.surface, step.frame.source.fixed_frame if step.frame.source else "map")
