@@ -176,7 +176,8 @@ class RgbdAssembler(Assembler):
         self._check_range(depth_image.metres)
         while self._depths[0] is not depth:
             self._depths.popleft()
-        return Frame(stamp_of(color), lens.undistort_color(image), lens.camera, pose, depth_image)
+        source = self.transforms.source(self.map_frame, frame_of(color) or frame_of(info), stamp_of(color))
+        return Frame(stamp_of(color), lens.undistort_color(image), lens.camera, pose, depth_image, source=source)
 
     def _depth_image(self, depth: Message, last_chance: bool) -> DepthImage:
         if hasattr(depth, "fields"):
