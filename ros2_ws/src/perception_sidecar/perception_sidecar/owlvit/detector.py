@@ -15,7 +15,7 @@ from xiao_hei_core.geometry import Array
 from xiao_hei_core.sensing.detection import Detection
 from xiao_hei_core.sensing.frame import Frame
 
-MIN_SCORE = 0.04  # faint sightings still add up across views
+MIN_SCORE = 0.004  # the mapper passes over the faintest, but a client that ranks boxes wants them
 
 Tower = Callable[[Patches], Sequence[Array]]
 

@@ -1,4 +1,4 @@
-"""SigLIP as an `Examiner`."""
+"""SigLIP, which names a picture of one thing."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -24,6 +24,9 @@ class Siglip:
         return dict(zip(classes, shares.tolist(), strict=True))
 
     def embed(self, image: Array) -> Array:
-        square = Image.fromarray(image).resize((GRID * PATCH_PX,) * 2, Image.Resampling.BICUBIC)
-        pixels = np.asarray(square, np.float32).transpose(2, 0, 1) / 127.5 - 1
-        return np.asarray(self._tower.run(None, {"pixels": pixels})[0])
+        return np.asarray(self._tower.run(None, {"pixels": pixels_of(image)})[0])
+
+
+def pixels_of(image: Array) -> Array:
+    square = Image.fromarray(image).resize((GRID * PATCH_PX,) * 2, Image.Resampling.BICUBIC)
+    return np.asarray(square, np.float32).transpose(2, 0, 1) / 127.5 - 1

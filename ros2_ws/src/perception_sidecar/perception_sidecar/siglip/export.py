@@ -11,8 +11,8 @@ from torch import Tensor, nn
 from torch.nn.functional import interpolate, normalize
 from transformers import SiglipModel
 
-from perception_sidecar.exporting import write_onnx
-from perception_sidecar.siglip.examiner import GRID, PATCH_PX
+from perception_sidecar.exporting import even_out_channels, sample_picture, write_onnx
+from perception_sidecar.siglip.examiner import GRID, PATCH_PX, pixels_of
 
 MODEL = "google/siglip-base-patch16-224"
 TOKENS, PAD_ID = 64, 1  # it was trained on padded text, and reads the last place
@@ -49,8 +49,9 @@ def export(folder: Path) -> None:
     tokenizer.enable_truncation(TOKENS)
     tokenizer.enable_padding(pad_id=PAD_ID, length=TOKENS)
     tokenizer.save(str(folder / "tokenizer.json"))
-    pixels = torch.zeros(3, GRID * PATCH_PX, GRID * PATCH_PX)
-    write_onnx(ImageTower(model.vision_model), {"pixels": pixels}, folder / "image.onnx", exact=("/head/",))
+    tower, pixels = ImageTower(model.vision_model), torch.from_numpy(pixels_of(sample_picture(*[GRID * PATCH_PX] * 2)))
+    even_out_channels(tower.vision.encoder.layers, lambda: tower(pixels))
+    write_onnx(tower, {"pixels": pixels}, folder / "image.onnx", exact=("/head/",))
     write_onnx(TextTower(model.text_model), {"ids": torch.arange(TOKENS)}, folder / "text.onnx")
 
 

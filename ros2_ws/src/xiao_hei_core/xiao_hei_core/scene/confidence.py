@@ -15,8 +15,7 @@ class Evidence(NamedTuple):
     agreement: float  # the share of its surface that other views did not deny
     afloat: float  # for what should stand on furniture, the share of views that showed no surface under it
     backed: float  # from 0 to 1: how far second opinions give it its label...
-    opposed: float  # ...or another...
-    background: float  # ...or call it a wall, a doorway or the like
+    opposed: float  # ...and how far they give it another
 
 
 class Crowding(NamedTuple):
@@ -32,7 +31,7 @@ class Crowding(NamedTuple):
 # Logistic regression over the tracks of tuning homes; docs/mapping.md has the method.
 # The bias is raised by 1.2, so that 0.5 balances precision and recall; repeats and parts weigh more, for counts.
 BIAS = -4.0
-EVIDENCE = Evidence(2.7, 0.1, 4.0, 2.3, -4.2, 1.3, -1.5, 2.2, -0.9, -0.0)
+EVIDENCE = Evidence(2.7, 0.1, 4.0, 2.3, -4.2, 1.3, -1.5, 2.2, -0.9)
 CROWDING = Crowding(twin=-2.7, repeat=-2.4, part=-1.2, held=-1.1, group=-0.5)
 
 

@@ -15,7 +15,7 @@ from xiao_hei_core.scene.confidence import Crowding, Evidence, confidence
 from xiao_hei_core.scene.fitting import TRIM, completed, densest_part, fit_box
 from xiao_hei_core.scene.lift import Sighting
 from xiao_hei_core.scene.naming import backing, best_form, label_odds, misfit, shares, with_opinions
-from xiao_hei_core.scene.vocabulary import NO_OBJECT, Kind, kind_of
+from xiao_hei_core.scene.vocabulary import Kind, kind_of
 
 MAX_VIEWPOINTS, MAX_OPINIONS = 12, 6
 CUT_OFF_WEIGHT = 0.4
@@ -99,6 +99,7 @@ class Track:
     @property
     def evidence(self) -> Evidence:
         belief, looked = self.belief, len(self.opinions) / (len(self.opinions) + 1)
+        backed = math.sqrt(backing(belief.label, self.opinions)) if looked else 0
         return Evidence(
             strength=min(1.0, self.scores.total() / self.weight),
             log_hits=math.log(min(self.hits, ENOUGH_HITS)),
@@ -107,9 +108,8 @@ class Track:
             misfit=math.log1p(misfit(belief.seen, belief.form)),
             agreement=belief.agreement,
             afloat=(belief.form.place == "surface") * (1 - self.supported / self.sightings),
-            backed=looked * math.sqrt(backing(belief.label, self.opinions)) if looked else 0,
-            opposed=looked * (1 - math.sqrt(backing(belief.label, self.opinions))) if looked else 0,
-            background=looked * backing(NO_OBJECT, self.opinions) if looked else 0,
+            backed=looked * backed,
+            opposed=looked * (1 - backed),
         )
 
     @property

@@ -1,41 +1,49 @@
-"""`python -m xiao_hei_eval.tuning` fits the detector's head anew and writes it into the source tree."""
+"""`python -m xiao_hei_eval.tuning` fits the detector's head into the source tree, and then the weights of confidence."""
 
 from collections import Counter
+from collections.abc import Iterator
 from itertools import cycle, islice
 
 from rich.progress import track
 
-from perception_sidecar.assets import owlvit_folder, prepare
+from perception_sidecar.assets import exported
+from perception_sidecar.client import open_detector
 from perception_sidecar.owlvit.detector import onnx_tower
-from perception_sidecar.owlvit.head import kind_embeddings
+from perception_sidecar.owlvit.head import kind_embeddings, save_weights
 from perception_sidecar.owlvit.patches import cut
-from perception_sidecar.owlvit.text import TextEmbeddings
-from xiao_hei_core.settings import load_settings
-from xiao_hei_eval.tuning.head import Example, examples, fit
+from perception_sidecar.text import TextEmbeddings
+from xiao_hei_core.geometry import Array
+from xiao_hei_core.scene.vocabulary import Vocabulary
+from xiao_hei_core.settings import Settings, load_settings
+from xiao_hei_eval.tuning import confidence, head
 from xiao_hei_eval.tuning.pictures import close_ups, pictures
 from xiao_hei_sim import open_world
 
-SEEDS, CLOSE_UP_SEEDS, PICTURES_PER_HOME = range(1100, 1124), range(1124, 1148), 36
-PATCH_BUDGETS = 264, 330, 432  # so that the head suits any setting
+SEEDS, CLOSE_UP_SEEDS, PICTURES_PER_HOME = range(1100, 1112), range(1124, 1130), 30
+PATCH_BUDGETS = 264, 330
+EXPLORED_SEEDS = 1000, 1001, 1003, 1004
 
 
-def main() -> None:
-    settings = load_settings(detector="owlvit")
-    prepare(settings)
-    tower, kinds = onnx_tower(owlvit_folder(settings)), kind_embeddings(TextEmbeddings(owlvit_folder(settings)).of)
-    found, shown, aimed_at = list[Example](), Counter[str](), Counter[str]()
+def head_examples(settings: Settings) -> Iterator[head.Examples]:
+    folder, shown, aimed_at = exported(settings, "owlvit"), Counter[str](), Counter[str]()
+    tower, (kinds, _) = onnx_tower(folder), kind_embeddings(TextEmbeddings(folder).of, Vocabulary().prompts)
     for seed in track([*SEEDS, *CLOSE_UP_SEEDS], "Picturing homes"):
         if seed in SEEDS:
-            world = open_world("house" if seed % 2 else "apartment", seed, "rgbd", settings)
-            taken = pictures(world, shown)
+            taken = pictures(open_world("house" if seed % 2 else "apartment", seed, "rgbd", settings), shown)
         else:
-            world = open_world("apartment", seed, "manipulator", settings)
-            taken = close_ups(world, aimed_at)
-        things = {piece.object_id: (piece.label, piece.model) for piece in world.home.pieces}
+            taken = close_ups(open_world("apartment", seed, "manipulator", settings), aimed_at)
         for (image, ids), budget in zip(islice(taken, PICTURES_PER_HOME), cycle(PATCH_BUDGETS)):
-            found += examples(tower(cut(image, budget)[0]), ids, kinds, things)
-    fit(found, kinds).save()
+            yield head.examples(tower(cut(image, budget)[0]), ids, kinds)
+
+
+def confidence_examples(settings: Settings) -> Iterator[Array]:
+    for seed in track(EXPLORED_SEEDS, "Mapping homes"):
+        world = open_world("apartment", seed, "rgbd", settings)
+        with open_detector(settings) as detector:
+            yield from confidence.examples(confidence.tour(world, settings), detector, world.truth())
 
 
 if __name__ == "__main__":
-    main()
+    chosen = load_settings(detector="owlvit")
+    save_weights(head.fit(list(head_examples(chosen))))
+    print("For xiao_hei_core/scene/confidence.py:", confidence.fit(list(confidence_examples(chosen))))
