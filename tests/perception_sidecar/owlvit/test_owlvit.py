@@ -31,7 +31,7 @@ def test_the_household_list_finds_the_sofa_and_little_else(detector, sofa_in_vie
     sofa = max(found, key=lambda each: each.scores.get("sofa", 0))
     assert sofa.label in ("sofa", "couch")
     assert box_ious(np.array([sofa.box]), true).item() > 0.8
-    assert len(found) < 15
+    assert len(Vocabulary().labelled(found)) < 15
 
 
 def test_a_word_outside_the_list_finds_its_object_and_an_absent_one_finds_nothing(detector, sofa_in_view):

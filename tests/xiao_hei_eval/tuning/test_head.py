@@ -1,7 +1,7 @@
 import numpy as np
 
-from perception_sidecar.owlvit.head import Corrections, Head, kind_embeddings
-from xiao_hei_eval.tuning.head import Example, fit
+from perception_sidecar.owlvit.head import Head, load_weights, save_weights, wholeness_inputs
+from xiao_hei_eval.tuning.head import Examples, fit
 
 
 def embed(names):
@@ -9,21 +9,29 @@ def embed(names):
     return rows / np.linalg.norm(rows, axis=1, keepdims=True)
 
 
-def test_fitting_mends_a_steady_misnaming_and_learns_what_is_only_a_part(tmp_path):
-    rng, (dresser, kitchen, drawer, harp) = np.random.default_rng(0), embed(["dresser", "kitchen", "drawer", "harp"])
+def test_fitting_learns_what_is_only_a_part_and_holds_nothing_against_a_kind_that_renders_lack(tmp_path):
+    rng, (bench, part, harp) = np.random.default_rng(0), embed(["bench", "part", "harp"])
 
-    def seen(look):
-        return (look + rng.normal(0, 0.02, 512)).astype(np.float32)
+    def seen(look, count=1):
+        return (look + rng.normal(0, 0.02, (count, 512))).astype(np.float32)
 
-    found = [Example(seen(dresser + 2 * kitchen), 0, 0.9, "sink", "sink-1") for _ in range(40)]
-    found += [Example(seen(dresser - 2 * kitchen), 0, 0.9, "dresser", "dresser-1") for _ in range(40)]
-    found += [Example(seen(dresser + 2 * drawer), 0, 0.1, "", "") for _ in range(40)]
-    fit(found, kind_embeddings(embed)).save(tmp_path / "head.npz")
+    def taught(look, kind, whole):
+        return Examples(wholeness_inputs(seen(look, 60), rng.normal(0, 1, 60)), np.full(60, kind), np.full(60, whole))
 
-    head = Head(embed, Corrections.load(tmp_path / "head.npz"))
-    features = np.array([seen(dresser + 2 * kitchen), seen(dresser + 2 * drawer), seen(4 * harp)])
+    found = [taught(3 * bench, 0, 1.0), taught(3 * bench + 6 * part, 0, 0.0), taught(3 * harp, 1, 0.0)]
+    save_weights(fit(found), tmp_path / "head.npz")
+
+    features = np.r_[seen(3 * bench), seen(3 * bench + 6 * part), seen(3 * harp)]
     boxes = np.array([[0.1 + 0.3 * n, 0.5, 0.1, 0.1] for n in range(3)])
-    unit, part, unknown = head.scores(boxes, features, np.zeros((3, 1)), ["dresser", "sink", "harp"])
-    assert unit.argmax() == 1
-    assert part.sum() < 0.1 < unit.max()
-    assert unknown[2] > 0.5
+    head = Head(embed, load_weights(tmp_path / "head.npz"))
+    whole, piece, unknown = head.read(boxes, features, np.full((3, 1), -3), ["bench", "harp"])[1]
+    assert piece.sum() < 0.1 and whole[0] > 0.7
+    assert unknown[1] > 0.25
+
+
+def test_two_words_for_one_kind_do_not_split_its_score():
+    head, box = Head(embed, np.zeros(514)), np.array([[0.5, 0.5, 0.2, 0.2]])
+    features = 4 * embed(["sofa", "couch"]).sum(axis=0, keepdims=True)
+    alone = head.read(box, features, np.zeros((1, 1)), ["sofa", "harp"])[1][0]
+    both = head.read(box, features, np.zeros((1, 1)), ["couch", "sofa", "harp"])[1][0]
+    assert both[0] == both[1] == alone[0] > 10 * alone[1]

@@ -27,7 +27,9 @@ def even_out_channels(layers: Sequence[Any], run: Callable[[], object]) -> None:
 
     The results stay the same. In int8 a few wide channels would leave the others no steps, and double the noise in scores.
     """
-    readers: dict[Any, Sequence[Any]] = {each.layer_norm1: (each.self_attn.q_proj, each.self_attn.k_proj, each.self_attn.v_proj) for each in layers}
+    readers: dict[Any, Sequence[Any]] = {
+        each.layer_norm1: (each.self_attn.q_proj, each.self_attn.k_proj, each.self_attn.v_proj) for each in layers
+    }
     readers |= {each.layer_norm2: (each.mlp.fc1,) for each in layers}
     outputs: dict[Any, torch.Tensor] = {}
     hooks = [norm.register_forward_hook(lambda norm, _, output: outputs.update({norm: output[0]})) for norm in readers]
@@ -37,7 +39,9 @@ def even_out_channels(layers: Sequence[Any], run: Callable[[], object]) -> None:
     for norm, linears in readers.items():
         low, high = outputs[norm].aminmax(dim=0)
         middle = (low + high) / 2
-        scale = ((high - middle) / torch.cat([each.weight for each in linears]).abs().amax(dim=0)).sqrt().clamp(min=1e-3)
+        scale = (
+            ((high - middle) / torch.cat([each.weight for each in linears]).abs().amax(dim=0)).sqrt().clamp(min=1e-3)
+        )
         norm.weight.div_(scale)
         norm.bias.sub_(middle).div_(scale)
         for linear in linears:

@@ -65,7 +65,9 @@ def _looks(view: View, detections: Sequence[Detection]) -> Array:
     boxes, limits = np.array([each.box for each in detections]), np.tile(view.frame.image.shape[1::-1], 2)
     middles, sides = (boxes[:, 2:] + boxes[:, :2]) / 2, boxes[:, 2:] - boxes[:, :2]
     scale, ranges = view.camera.width / limits[0], np.full(len(boxes), np.nan)
-    for at, (left, top, right, bottom) in enumerate((np.c_[middles - sides / 3, middles + sides / 3] * scale).astype(int)):
+    for at, (left, top, right, bottom) in enumerate(
+        (np.c_[middles - sides / 3, middles + sides / 3] * scale).astype(int)
+    ):
         depths = view.depth[top : bottom + 1, left : right + 1]
         if np.isfinite(depths).any():
             ranges[at] = np.median(depths[np.isfinite(depths)])

@@ -12,7 +12,15 @@ from fastapi import Depends, FastAPI, HTTPException, Request
 from fastapi.concurrency import run_in_threadpool
 from starlette.requests import ClientDisconnect
 
-from perception_sidecar.protocol import LOOPBACK, MAX_BODY_BYTES, DetectReply, DetectRequest, Examine, ExamineReply, Health
+from perception_sidecar.protocol import (
+    LOOPBACK,
+    MAX_BODY_BYTES,
+    DetectReply,
+    DetectRequest,
+    Examine,
+    ExamineReply,
+    Health,
+)
 from xiao_hei_core.errors import InputError
 from xiao_hei_core.ports import Detector
 from xiao_hei_core.sensing.frame import Frame
@@ -90,7 +98,9 @@ def create_server(detector: Detector, token: str | None = None, examine: Examine
 
 
 @contextmanager
-def serve_in_thread(detector: Detector, port: int = 0, token: str | None = None, examine: Examine | None = None) -> Iterator[str]:
+def serve_in_thread(
+    detector: Detector, port: int = 0, token: str | None = None, examine: Examine | None = None
+) -> Iterator[str]:
     """Serve on loopback for as long as the block lasts. Gives the address."""
     server = create_server(detector, token, examine)
     with bind(LOOPBACK, port) as listener:

@@ -47,7 +47,9 @@ class Head:
 
 def kind_embeddings(embed: Embed, classes: Sequence[str]) -> tuple[Array, list[int]]:
     """A row of unit length for each kind among the classes, and each class's row. "Sofa" and "couch" are one kind."""
-    known = {word: kind.prompts or (kind.label,) for kind in household().values() for word in (kind.label, *kind.prompts)}
+    known = {
+        word: kind.prompts or (kind.label,) for kind in household().values() for word in (kind.label, *kind.prompts)
+    }
     wordings = [known.get(name, (name,)) for name in classes]
     kinds = list(dict.fromkeys(wordings))
     prompts = [prompt for kind in kinds for prompt in kind]

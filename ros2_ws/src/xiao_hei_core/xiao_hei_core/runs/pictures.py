@@ -15,7 +15,7 @@ from xiao_hei_core.sensing.detection import Detection
 INK, PATH, CHOSEN, OBJECT = "#1f2933", "#2f7ed8", "#e0245e", "#0b7a69"
 KEEP_OUT = "#e8890c"
 _UNKNOWN_RGB, _FREE_RGB, _LOW_RGB, _WALL_RGB = (222, 226, 230), (255, 255, 255), (190, 196, 204), (60, 68, 78)
-SHOWN_STRENGTH = 0.55  # fainter boxes are mostly parts, and would hide the rest
+SHOWN_STRENGTH = 0.3  # fainter boxes are mostly parts, and would hide the rest
 
 
 class MapPicture:

@@ -22,7 +22,6 @@ SAMPLES_ACROSS = 26  # of a box, whatever its size, so that every detection cost
 RING = 0.25  # how far around a box its background is sampled, as a share of its size
 FLOOR_M = 0.03
 TABLE_TOP_M, LOWEST_TABLE_M = 0.012, 0.55  # seats are lower, and a seat beside a seat is no table
-LEAST_STRENGTH = 0.08
 FLOOR_STEP_PX = 8
 FLAT_SHARE = 0.15  # with less of the box left in front of a plane, the object lies in that plane
 CLAIM_SCORE, CLAIM_AREA = 0.4, 0.4  # a fairly sure detection keeps its pixels from boxes far larger than its own
@@ -51,7 +50,6 @@ class Sighting:
 
 
 def lift(view: View, detections: Sequence[Detection]) -> list[Sighting]:
-    detections = [each for each in detections if each.strength >= LEAST_STRENGTH]
     floor = floor_plane(view.points[::FLOOR_STEP_PX, ::FLOOR_STEP_PX].reshape(-1, 3))
     scale = np.tile(np.divide(view.depth.shape[::-1], view.frame.image.shape[1::-1]), 2)
     boxes = np.array([detection.box for detection in detections]).reshape(-1, 4) * scale

@@ -1,7 +1,6 @@
 """Rooms, cut from the grid at its doorways and named by what stands in them."""
 
 from collections import Counter
-from collections import Counter
 from collections.abc import Sequence
 from itertools import compress
 from typing import NamedTuple

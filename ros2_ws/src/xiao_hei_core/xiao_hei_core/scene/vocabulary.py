@@ -17,6 +17,7 @@ MAX_ADDED = 100  # a long-lived robot hears many nouns; the oldest make room
 BACKGROUND = (
     "wall", "floor", "ceiling", "doorway", "rug", "countertop", "drawer", "door handle", "light switch", "faucet",
 )  # fmt: skip
+LEAST_STRENGTH = 0.07  # faint sightings still add up across views, but fainter ones only blur the boxes
 NO_OBJECT = "background"  # the label of them all, in a second opinion
 
 
@@ -87,12 +88,12 @@ class Vocabulary:
         return Vocabulary((*self.added, *nouns))
 
     def labelled(self, detections: Iterable[Detection]) -> list[Detection]:
-        """A detector's boxes, scored by label instead of by prompt, without those that show only background."""
+        """A detector's boxes, scored by label instead of by prompt, without the faintest and those of background."""
         scored = (
             Detection(each.box, self.label_scores(each.scores), self._label_shares(each.second_opinion))
             for each in detections
         )
-        return [detection for detection in scored if detection.scores]
+        return [detection for detection in scored if detection.strength >= LEAST_STRENGTH]
 
     def label_scores(self, prompt_scores: Mapping[str, float]) -> dict[str, float]:
         """Each label's best score among its prompts."""

@@ -8,7 +8,9 @@ from itertools import count, islice
 
 import numpy as np
 
-from perception_sidecar.assets import load_detector
+from perception_sidecar.assets import load_detector, load_examiner
+from perception_sidecar.protocol import Examine
+from perception_sidecar.second_look import SecondLooks
 from xiao_hei_core.geometry import Pose2D
 from xiao_hei_core.language import same_kind
 from xiao_hei_core.ports import Detector
@@ -44,8 +46,8 @@ def measure(settings: Settings, seeds: Iterable[int], frames: int, show: Callabl
     ]
     pictures = [picture for _, taken in homes for picture in taken]
     ours = load_detector(settings)
-    our_ms, found = _detect(ours, pictures, show)
-    their_ms, theirs = _detect(PlainOwlVit(), pictures, show)
+    our_ms, found = _detect(ours, load_examiner(settings), pictures, show)
+    their_ms, theirs = _detect(PlainOwlVit(), None, pictures, show)
     show("Timing lift and fuse")
     truth, first = homes[0]
     small, large = (_fuse_ms(_neighbourhood(truth, size), first, found) for size in GRAPH_SIZES)
@@ -76,17 +78,20 @@ def _pictures(world: World) -> Iterator[_Picture]:
 
 
 def _detect(
-    detector: Detector, pictures: Sequence[_Picture], show: Callable[[str], None]
+    detector: Detector, examine: Examine | None, pictures: Sequence[_Picture], show: Callable[[str], None]
 ) -> tuple[float, list[list[Detection]]]:
-    """The median milliseconds, which leaves out the warm-up, and each picture's detections."""
-    vocabulary, seconds, found = Vocabulary(), [], []
+    """The mean milliseconds after a warm-up, with second looks, and each picture's detections."""
+    vocabulary, looks, seconds, found = Vocabulary(), examine and SecondLooks(examine), [], []
+    detector.detect(pictures[0].frame, vocabulary.prompts)
     for number, picture in enumerate(pictures, 1):
         show(f"{detector.name}: picture {number} of {len(pictures)}")
         started = time.perf_counter()
         detections = detector.detect(picture.frame, vocabulary.prompts)
+        if looks is not None:
+            detections = looks.add_to(picture.frame, detections, vocabulary.prompts)
         seconds.append(time.perf_counter() - started)
         found.append(vocabulary.labelled(detections))
-    return 1000 * float(np.median(seconds)), found
+    return 1000 * float(np.mean(seconds)), found
 
 
 def _recall(pictures: Sequence[_Picture], found: Sequence[Sequence[Detection]]) -> float:
