@@ -25,7 +25,7 @@ def sample_picture(height: int, width: int) -> Array:
 def even_out_channels(layers: Sequence[Any], run: Callable[[], object]) -> None:
     """Move half of each channel's range from a transformer's activations into its weights, as SmoothQuant does.
 
-    The results stay the same. In int8 a few wide channels would leave the others no steps, and double the noise in scores.
+    The results stay the same. In int8, a few wide channels would leave the others too few steps.
     """
     readers: dict[Any, Sequence[Any]] = {
         each.layer_norm1: (each.self_attn.q_proj, each.self_attn.k_proj, each.self_attn.v_proj) for each in layers

@@ -30,9 +30,9 @@ class Crowding(NamedTuple):
 
 # Logistic regression over the tracks of tuning homes; docs/mapping.md has the method.
 # The bias is raised by 1.2, so that 0.5 balances precision and recall; repeats and parts weigh more, for counts.
-BIAS = -4.0
-EVIDENCE = Evidence(2.7, 0.1, 4.0, 2.3, -4.2, 1.3, -1.5, 2.2, -0.9)
-CROWDING = Crowding(twin=-2.7, repeat=-2.4, part=-1.2, held=-1.1, group=-0.5)
+BIAS = -5.8
+EVIDENCE = Evidence(3.1, 0.0, 5.3, 2.4, -4.4, 2.3, -1.5, 1.8, -0.9)
+CROWDING = Crowding(twin=-3.3, repeat=-2.5, part=-2.2, held=-0.7, group=-0.6)
 
 
 def confidence(evidence: Evidence, crowding: Crowding) -> float:

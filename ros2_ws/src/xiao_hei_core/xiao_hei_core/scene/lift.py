@@ -62,7 +62,7 @@ def lift(view: View, detections: Sequence[Detection]) -> list[Sighting]:
     for index in np.argsort(areas, kind="stable"):
         kind = kind_of(detections[index].label)
         shown = glazed(view, boxes[index], kind.glass == "clear") if kind.glass else view
-        sighting = shown and _lift_one(shown, detections[index], boxes[index], claimed_by, floor)
+        sighting = None if shown is None else _lift_one(shown, detections[index], boxes[index], claimed_by, floor)
         if sighting is not None:
             sightings.append(sighting)
     return sightings

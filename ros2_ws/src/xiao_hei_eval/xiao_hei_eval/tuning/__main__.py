@@ -1,4 +1,4 @@
-"""`python -m xiao_hei_eval.tuning` fits the detector's head into the source tree, and then the weights of confidence."""
+"""`python -m xiao_hei_eval.tuning` fits the detector's head into the source tree, then the weights of confidence."""
 
 from collections import Counter
 from collections.abc import Iterator
