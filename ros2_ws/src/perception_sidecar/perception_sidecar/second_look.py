@@ -13,11 +13,11 @@ from xiao_hei_core.sensing.frame import Frame
 from xiao_hei_core.sensing.views import View
 
 LOOKS_A_FRAME, MOST_SAVED, MOST_AT_ONCE = 0.9, 6.0, 2  # on average; a look costs a quarter of what detection does
-LEAST_STRENGTH, LEAST_GAIN = 0.2, 0.06
+LEAST_STRENGTH, LEAST_GAIN = 0.15, 0.06
 CLEAR_PX, CUT_OFF, EDGE = 90, 0.5, 0.012
 NEARER_M = 0.25  # what is this much nearer hides what its box covers
 SAME_PLACE, SAME_SIZE = 0.5, 0.6  # as a share of the thing's size; and as the logarithm of a ratio of sizes
-REPEAT = 2.0  # how fast further looks at one thing lose their worth
+REPEAT = 4.0  # how fast further looks at one thing lose their worth
 REMEMBERED = 2000
 MARGIN, SQUARENESS = 0.03, 0.2  # more around it, and the model names the neighbours
 
@@ -77,6 +77,6 @@ def _looks(view: View, detections: Sequence[Detection]) -> Array:
     across_px = np.sqrt(sides.prod(axis=1))
     hidden = (box_overlaps(boxes, boxes) * (ranges < ranges[:, None] - NEARER_M)).sum(axis=1) / across_px**2
     cut_off = np.minimum(boxes / limits, 1 - boxes / limits).min(axis=1) < EDGE
-    clarity = np.array([each.strength for each in detections]) * np.minimum(1, across_px / CLEAR_PX) ** 0.5
+    clarity = np.sqrt(np.array([each.strength for each in detections]) * np.minimum(1, across_px / CLEAR_PX))
     clarity *= np.where(cut_off, CUT_OFF, 1) * (1 - hidden.clip(0, 0.8))
     return np.asarray(np.c_[places, across_px * scale * ranges / camera.fx, clarity + 0 * ranges])

@@ -10,7 +10,7 @@ class Evidence(NamedTuple):
     strength: float  # the detector's mean belief that it is a whole object
     log_hits: float  # distinct views in which it was detected...
     hit_rate: float  # ...as a share of those in which it should have been
-    naming: float  # the log of its label's share
+    naming: float  # the log of its label's share, with its family's
     misfit: float  # of its size and place to that label
     agreement: float  # the share of its surface that other views did not deny
     afloat: float  # for what should stand on furniture, the share of views that showed no surface under it
@@ -28,13 +28,16 @@ class Crowding(NamedTuple):
     group: float = 0.0  # how much of a piece of furniture lies in it
 
 
-# Logistic regression over the tracks of tuning homes; docs/mapping.md has the method.
-# The bias is raised by 1.2, so that 0.5 balances precision and recall; repeats and parts weigh more, for counts.
-BIAS = -5.8
-EVIDENCE = Evidence(3.1, 0.0, 5.3, 2.4, -4.4, 2.3, -1.5, 1.8, -0.9)
-CROWDING = Crowding(twin=-3.3, repeat=-2.5, part=-2.2, held=-0.7, group=-0.6)
+# `python -m xiao_hei_eval.tuning` fits these on simulated homes, which have little clutter. So strength, hits, repeats
+# and parts are given more weight than it finds, and the bias is set so that 0.5 balances precision and recall.
+BIAS = -7.0
+EVIDENCE = Evidence(
+    strength=5.5, log_hits=0.4, hit_rate=5.0, naming=3.4, misfit=-4.3, agreement=1.8, afloat=-1.5, backed=1.9, opposed=-1.9
+)
+CROWDING = Crowding(twin=-3.9, repeat=-2.5, part=-2.2, held=-0.6, group=-1.0)
+CAUTION = 0.8  # of the log odds: a real room holds surprises that a simulated one lacks
 
 
 def confidence(evidence: Evidence, crowding: Crowding) -> float:
     odds = BIAS + sum(weight * value for weight, value in zip(EVIDENCE + CROWDING, evidence + crowding, strict=True))
-    return 1 / (1 + math.exp(-odds))
+    return 1 / (1 + math.exp(-CAUTION * odds))

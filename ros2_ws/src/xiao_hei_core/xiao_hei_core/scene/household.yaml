@@ -12,6 +12,7 @@
 #   tucks_under         the kinds that it is pushed under
 #   glass               dark: it may give no depth       clear: what shows in or through it is not mapped
 #   beside              kinds that it is often found right next to, or under
+#   family              the kinds of one family are much the same thing
 #   mistaken_for        what detectors call it; in its room, such a thing of its size is taken for it
 #   rare                most rooms have none, so it needs more evidence than its rivals
 #   room                the one kind of room that it belongs in
@@ -19,44 +20,45 @@
 sofa: {long: [1.3, 3.2], short: [0.7, 1.7], tall: [0.6, 1.1], place: floor, prompts: [sofa, couch], holds: true,
   roomy: true, room: living room, marks: {living room: 4}}
 armchair: {long: [0.65, 1.15], short: [0.6, 1.05], tall: [0.65, 1.15], place: floor, holds: true, roomy: true,
-  marks: {living room: 1}}
+  marks: {living room: 1}, family: chair}
 chair: {long: [0.42, 0.65], short: [0.38, 0.58], tall: [0.72, 1.1], place: floor, tucks_under: [dining table, desk],
-  beside: [dining table]}
+  beside: [dining table], family: chair}
 office chair: {long: [0.55, 0.75], short: [0.5, 0.72], tall: [0.85, 1.3], place: floor,
-  tucks_under: [dining table, desk], beside: [desk], marks: {office: 2}}
+  tucks_under: [dining table, desk], beside: [desk], marks: {office: 2}, family: chair}
 stool: {long: [0.28, 0.52], short: [0.28, 0.48], tall: [0.35, 0.9], place: floor, prompts: [stool, bar stool],
-  tucks_under: [dining table, desk]}
+  tucks_under: [dining table, desk], family: chair}
 bench: {long: [0.9, 2.0], short: [0.3, 0.65], tall: [0.38, 0.9], place: floor, holds: true, roomy: true}
 ottoman: {long: [0.35, 1.15], short: [0.35, 1.0], tall: [0.3, 0.52], place: floor, prompts: [ottoman, footstool]}
-dining table: {long: [0.85, 2.4], short: [0.7, 1.3], tall: [0.7, 0.82], place: floor,
-  holds: true, roomy: true, beside: [chair, plate, bowl], marks: {dining room: 2},
-  also: [{long: [0.9, 2.6], short: [0.45, 0.9], tall: [0.9, 1.15], place: floor}]}
+dining table: {long: [0.85, 2.4], short: [0.7, 1.3], tall: [0.7, 0.82], place: floor, holds: true, roomy: true,
+  beside: [chair, plate, bowl], marks: {dining room: 2}, family: table, also: [{long: [0.9, 2.6], short: [0.45, 0.9],
+  tall: [0.9, 1.15], place: floor}]}
 coffee table: {long: [0.6, 1.4], short: [0.45, 1.0], tall: [0.28, 0.55], place: floor, holds: true, roomy: true,
-  room: living room, marks: {living room: 2}}
+  room: living room, marks: {living room: 2}, family: table}
 side table: {long: [0.35, 0.8], short: [0.3, 0.6], tall: [0.42, 0.75], place: floor, prompts: [side table, end table],
-  holds: true, roomy: true, beside: [sofa, armchair]}
+  holds: true, roomy: true, beside: [sofa, armchair], family: table}
 desk: {long: [0.9, 1.9], short: [0.5, 0.85], tall: [0.7, 0.85], place: floor, holds: true, roomy: true,
-  beside: [office chair, monitor, keyboard, laptop], marks: {office: 2}}
+  beside: [office chair, monitor, keyboard, laptop], marks: {office: 2}, family: table}
 nightstand: {long: [0.35, 0.65], short: [0.3, 0.52], tall: [0.38, 0.78], place: floor, holds: true, beside: [bed],
   room: bedroom, marks: {bedroom: 1}, mistaken_for: [side table]}
 bed: {long: [1.9, 2.4], short: [0.9, 2.1], tall: [0.45, 1.35], place: floor, holds: true, roomy: true, room: bedroom,
   marks: {bedroom: 5}}
 cabinet: {long: [0.42, 2.0], short: [0.3, 0.6], tall: [0.65, 2.2], place: floor, prompts: [cabinet, cupboard],
-  holds: true, contains: true, also: [{long: [0.35, 1.6], short: [0.15, 0.45], tall: [0.4, 1.1], place: wall}]}
+  holds: true, contains: true, family: cabinet, also: [{long: [0.35, 1.6], short: [0.15, 0.45], tall: [0.4, 1.1],
+  place: wall}]}
 kitchen cabinet: {long: [0.4, 2.0], short: [0.4, 0.7], tall: [0.8, 0.98], place: floor, holds: true, contains: true,
   beside: [stove, sink, microwave, toaster, coffee maker, kettle, dishwasher, kitchen cabinet], room: kitchen,
-  marks: {kitchen: 1}, mistaken_for: [cabinet, dresser], also: [{long: [0.4, 2.0], short: [0.28, 0.45],
+  marks: {kitchen: 1}, mistaken_for: [cabinet, dresser], family: cabinet, also: [{long: [0.4, 2.0], short: [0.28, 0.45],
   tall: [0.4, 1.15], place: wall}]}
 bathroom vanity: {long: [0.5, 1.9], short: [0.4, 0.65], tall: [0.72, 0.95], place: floor, holds: true, contains: true,
-  beside: [toilet, mirror], room: bathroom}
+  beside: [toilet, mirror], room: bathroom, family: cabinet}
 dresser: {long: [0.6, 1.7], short: [0.38, 0.6], tall: [0.7, 1.3], place: floor, prompts: [dresser, chest of drawers],
-  holds: true, contains: true, marks: {bedroom: 1}}
+  holds: true, contains: true, marks: {bedroom: 1}, family: cabinet}
 wardrobe: {long: [0.8, 2.4], short: [0.48, 0.72], tall: [1.7, 2.4], place: floor, contains: true, room: bedroom,
-  marks: {bedroom: 1}, mistaken_for: [cabinet]}
+  marks: {bedroom: 1}, mistaken_for: [cabinet], family: cabinet}
 bookshelf: {long: [0.55, 3.0], short: [0.22, 0.45], tall: [0.9, 2.3], place: floor, prompts: [bookshelf, bookcase],
-  holds: true, roomy: true, contains: true}
+  holds: true, roomy: true, contains: true, family: shelf}
 shelf: {long: [0.4, 2.0], short: [0.12, 0.45], tall: [0.03, 0.9], place: wall, prompts: [wall shelf], holds: true,
-  roomy: true, also: [{long: [0.5, 2], short: [0.25, 0.5], tall: [0.4, 2.1], place: floor}]}
+  roomy: true, family: shelf, also: [{long: [0.5, 2], short: [0.25, 0.5], tall: [0.4, 2.1], place: floor}]}
 tv stand: {long: [0.9, 2.2], short: [0.35, 0.6], tall: [0.3, 0.68], place: floor, holds: true, contains: true,
   beside: [tv], room: living room, marks: {living room: 1}}
 refrigerator: {long: [0.55, 1.0], short: [0.52, 0.82], tall: [1.3, 2.05], place: floor, contains: true, room: kitchen,
@@ -83,10 +85,10 @@ soap dispenser: {long: [0.05, 0.14], short: [0.05, 0.12], tall: [0.12, 0.26], pl
 radiator: {long: [0.4, 2.0], short: [0.06, 0.25], tall: [0.4, 1.2], place: any}
 fireplace: {long: [0.8, 2.0], short: [0.15, 0.7], tall: [0.8, 1.5], place: floor, rare: true}
 tv: {long: [0.65, 1.6], short: [0.16, 0.3], tall: [0.45, 1.0], place: surface, prompts: [television], glass: dark,
-  beside: [tv stand], marks: {living room: 1},
-  also: [{long: [0.7, 1.7], short: [0.04, 0.12], tall: [0.42, 1.0], place: wall}]}
+  beside: [tv stand], marks: {living room: 1}, family: screen, also: [{long: [0.7, 1.7], short: [0.04, 0.12],
+  tall: [0.42, 1.0], place: wall}]}
 monitor: {long: [0.36, 0.7], short: [0.12, 0.25], tall: [0.32, 0.55], place: surface, prompts: [computer monitor],
-  glass: dark, beside: [desk, keyboard], marks: {office: 1}}
+  glass: dark, beside: [desk, keyboard], marks: {office: 1}, family: screen}
 laptop: {long: [0.28, 0.42], short: [0.22, 0.36], tall: [0.16, 0.3], place: surface}
 keyboard: {long: [0.3, 0.5], short: [0.11, 0.22], tall: [0.015, 0.05], place: surface, prompts: [computer keyboard],
   marks: {office: 1}}
@@ -94,8 +96,8 @@ printer: {long: [0.35, 0.6], short: [0.3, 0.55], tall: [0.15, 0.5], place: surfa
 speaker: {long: [0.12, 0.42], short: [0.1, 0.35], tall: [0.18, 1.15], place: any, prompts: [loudspeaker]}
 phone: {long: [0.12, 0.26], short: [0.06, 0.22], tall: [0.01, 0.2], place: surface, prompts: [telephone, mobile phone]}
 remote: {long: [0.14, 0.25], short: [0.04, 0.07], tall: [0.015, 0.035], place: surface, prompts: [remote control]}
-lamp: {long: [0.15, 0.48], short: [0.13, 0.42], tall: [0.28, 0.75], place: surface, prompts: [table lamp]}
-floor lamp: {long: [0.25, 0.7], short: [0.25, 0.55], tall: [1.2, 1.95], place: floor}
+lamp: {long: [0.15, 0.48], short: [0.13, 0.42], tall: [0.28, 0.75], place: surface, prompts: [table lamp], family: lamp}
+floor lamp: {long: [0.25, 0.7], short: [0.25, 0.55], tall: [1.2, 1.95], place: floor, family: lamp}
 ceiling light: {long: [0.15, 0.9], short: [0.15, 0.8], tall: [0.06, 0.9], place: wall,
   prompts: [pendant lamp, ceiling light]}
 potted plant: {long: [0.15, 1.0], short: [0.15, 0.9], tall: [0.2, 1.8], place: any, prompts: [potted plant, houseplant]}
@@ -109,9 +111,9 @@ clock: {long: [0.2, 0.5], short: [0.03, 0.08], tall: [0.2, 0.55], place: wall,
   also: [{long: [0.08, 0.3], short: [0.05, 0.14], tall: [0.07, 0.3], place: surface}]}
 window: {long: [0.5, 2.5], short: [0.05, 0.2], tall: [0.45, 2.0], place: wall, glass: clear}
 door: {long: [0.65, 1.1], short: [0.04, 0.2], tall: [1.85, 2.3], place: floor}
-curtain: {long: [0.4, 4.0], short: [0.06, 0.25], tall: [1.0, 2.7], place: wall}
+curtain: {long: [0.4, 4.0], short: [0.06, 0.25], tall: [1.0, 2.7], place: wall, family: curtain}
 shower curtain: {long: [0.4, 1.9], short: [0.06, 0.35], tall: [1.5, 2.1], place: wall, beside: [bathtub],
-  room: bathroom, rare: true}
+  room: bathroom, rare: true, family: curtain}
 blinds: {long: [0.5, 2.5], short: [0.03, 0.12], tall: [0.6, 2.0], place: wall, prompts: [window blinds]}
 stairs: {long: [1, 4], short: [0.7, 1.5], tall: [0.5, 2.8], place: floor, prompts: [staircase], rare: true}
 pillow: {long: [0.32, 0.8], short: [0.12, 0.5], tall: [0.1, 0.5], place: surface, prompts: [pillow, cushion]}
@@ -151,9 +153,9 @@ teddy bear: {long: [0.15, 0.45], short: [0.12, 0.38], tall: [0.18, 0.55], place:
 toy: {long: [0.1, 0.5], short: [0.06, 0.35], tall: [0.06, 0.4], place: any}
 ball: {long: [0.1, 0.28], short: [0.1, 0.28], tall: [0.1, 0.28], place: any}
 shoe: {long: [0.22, 0.34], short: [0.08, 0.28], tall: [0.07, 0.25], place: floor}
-backpack: {long: [0.28, 0.45], short: [0.15, 0.32], tall: [0.35, 0.55], place: any}
+backpack: {long: [0.28, 0.45], short: [0.15, 0.32], tall: [0.35, 0.55], place: any, family: bag}
 bag: {long: [0.25, 0.6], short: [0.1, 0.35], tall: [0.2, 0.5], place: any, prompts: [handbag, shopping bag],
-  contains: true}
+  contains: true, family: bag}
 suitcase: {long: [0.35, 0.8], short: [0.2, 0.5], tall: [0.25, 0.85], place: floor, contains: true, rare: true}
 bicycle: {long: [1.3, 1.9], short: [0.35, 0.7], tall: [0.85, 1.15], place: floor}
 vacuum cleaner: {long: [0.25, 0.55], short: [0.2, 0.4], tall: [0.3, 1.25], place: floor, rare: true}

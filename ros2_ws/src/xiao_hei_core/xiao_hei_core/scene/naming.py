@@ -52,16 +52,16 @@ def with_opinions(scores: Mapping[str, float], opinions: Opinions) -> dict[str, 
     # A noun from a question may be newer than the opinions, which then say nothing against it.
     least = {label: 0.0 if label in household() else scores.get(label, 0) / sum(scores.values()) for label in labels}
     joint = {
-        label: (scores.get(label, 0) + floor) * max(least[label], backing(label, opinions)) ** power for label in labels
+        label: (scores.get(label, 0) + floor) * max(least[label], backing([(weight, each.get(label, 0)) for weight, each in opinions])) ** power for label in labels
     }
     scale = sum(scores.values()) / sum(joint.values())
     return {label: scale * value for label, value in joint.items()}
 
 
-def backing(label: str, opinions: Opinions) -> float:
-    """A label's share of the second opinions. Their geometric mean would let one look at an occluder veto it."""
-    total = sum(weight * math.sqrt(each.get(label, 0) + UNMENTIONED) for weight, each in opinions)
-    return (total / sum(weight for weight, _ in opinions)) ** 2
+def backing(weighted_shares: Sequence[tuple[float, float]]) -> float:
+    """A mean of the shares that second opinions give. A geometric one would let one look at an occluder veto a name."""
+    total = sum(weight * math.sqrt(share + UNMENTIONED) for weight, share in weighted_shares)
+    return (total / (sum(weight for weight, _ in weighted_shares) or 1)) ** 2
 
 
 def label_odds(scores: Mapping[str, float], seen: Box) -> dict[str, float]:

@@ -12,7 +12,7 @@ from xiao_hei_core.scene.confidence import Crowding
 from xiao_hei_core.scene.naming import least_misfit
 from xiao_hei_core.scene.panes import seen_in
 from xiao_hei_core.scene.track import Track
-from xiao_hei_core.scene.vocabulary import household, kind_of
+from xiao_hei_core.scene.vocabulary import family_share, household, kind_of
 
 HOPELESS = 0.05  # neighbours seldom raise a confidence, so tracks below this are not even compared
 CREDIBLE = 0.4  # a track counts for or against its neighbours from this confidence
@@ -157,7 +157,7 @@ def _crowding(track: Track, surer: Sequence[Track]) -> Crowding:
         rows.append(
             Crowding(
                 twin=shared / (own.box.volume + box.volume - shared),
-                repeat=max(inside, shared / box.volume) * own.label_scores.get(label, 0) ** 0.5,
+                repeat=max(inside, shared / box.volume) * family_share(own.label_scores, label) ** 0.5,
                 part=inside * (not fits),
                 held=inside * fits,
                 group=inside if tucked else shared / box.volume * furniture,

@@ -15,7 +15,7 @@ from xiao_hei_core.scene.confidence import Crowding, Evidence, confidence
 from xiao_hei_core.scene.fitting import TRIM, completed, densest_part, fit_box
 from xiao_hei_core.scene.lift import Sighting
 from xiao_hei_core.scene.naming import backing, best_form, label_odds, misfit, shares, with_opinions
-from xiao_hei_core.scene.vocabulary import Kind, kind_of
+from xiao_hei_core.scene.vocabulary import Kind, family_share, kind_of
 
 MAX_VIEWPOINTS, MAX_OPINIONS = 12, 6
 CUT_OFF_WEIGHT = 0.4
@@ -99,12 +99,12 @@ class Track:
     @property
     def evidence(self) -> Evidence:
         belief, looked = self.belief, len(self.opinions) / (len(self.opinions) + 1)
-        backed = math.sqrt(backing(belief.label, self.opinions)) if looked else 0
+        backed = math.sqrt(backing([(weight, family_share(each, belief.label)) for weight, each in self.opinions]))
         return Evidence(
             strength=min(1.0, self.scores.total() / self.weight),
             log_hits=math.log(min(self.hits, ENOUGH_HITS)),
             hit_rate=self.hits / (self.hits + self.misses + 0.5),
-            naming=math.log(max(0.1, belief.label_scores[belief.label])),
+            naming=math.log(max(0.1, family_share(belief.label_scores, belief.label))),
             misfit=math.log1p(misfit(belief.seen, belief.form)),
             agreement=belief.agreement,
             afloat=(belief.form.place == "surface") * (1 - self.supported / self.sightings),

@@ -18,6 +18,7 @@ BACKGROUND = (
     "wall", "floor", "ceiling", "doorway", "rug", "countertop", "drawer", "door handle", "light switch", "faucet",
 )  # fmt: skip
 LEAST_STRENGTH = 0.07  # faint sightings still add up across views, but fainter ones only blur the boxes
+KIN = 0.7
 NO_OBJECT = "background"  # the label of them all, in a second opinion
 
 
@@ -38,6 +39,7 @@ class Kind:
     set_in: tuple[str, ...] = ()
     tucks_under: tuple[str, ...] = ()
     beside: tuple[str, ...] = ()
+    family: str | None = None
     mistaken_for: tuple[str, ...] = ()
     rare: bool = False
     room: str | None = None
@@ -64,6 +66,13 @@ def _kind(label: str, entry: Mapping[str, Any]) -> Kind:
 
 def kind_of(label: str) -> Kind:
     return household().get(label) or Kind(label)
+
+
+def family_share(shares: Mapping[str, float], label: str) -> float:
+    """A label's share, with most of its kin's: "chair or armchair" is little doubt of what is there."""
+    family = kind_of(label).family
+    kin = sum(share for other, share in shares.items() if other != label and kind_of(other).family == family)
+    return shares.get(label, 0) + KIN * kin * (family is not None)
 
 
 def one_set_in_other(first: str, second: str) -> bool:
