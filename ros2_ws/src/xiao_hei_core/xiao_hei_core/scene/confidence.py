@@ -32,7 +32,15 @@ class Crowding(NamedTuple):
 # and parts are given more weight than it finds, and the bias is set so that 0.5 balances precision and recall.
 BIAS = -7.0
 EVIDENCE = Evidence(
-    strength=5.5, log_hits=0.4, hit_rate=5.0, naming=3.4, misfit=-4.3, agreement=1.8, afloat=-1.5, backed=1.9, opposed=-1.9
+    strength=5.5,
+    log_hits=0.4,
+    hit_rate=5.0,
+    naming=3.4,
+    misfit=-4.3,
+    agreement=1.8,
+    afloat=-1.5,
+    backed=1.9,
+    opposed=-1.9,
 )
 CROWDING = Crowding(twin=-3.9, repeat=-2.5, part=-2.2, held=-0.6, group=-1.0)
 CAUTION = 0.8  # of the log odds: a real room holds surprises that a simulated one lacks

@@ -2,9 +2,10 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from xiao_hei_core.scene.box import Box
-from xiao_hei_core.scene.vocabulary import NO_OBJECT, Kind, Range, household, kind_of
+from xiao_hei_core.scene.vocabulary import NO_OBJECT, Kind, Range, family_share, household, kind_of
 
 SHARPNESS = 1.5  # a mean over many views is surer than one score, though the views share their mistakes
 UNNAMED_MISFIT = 1.0  # a noun from a question fits any size, which must not put it above the kinds that really fit
@@ -13,10 +14,15 @@ KEPT_SHARE, KEPT_LABELS = 0.002, 6  # a faint second name still points to the li
 LONG_SPREAD, SHORT_SPREAD, TOP_SPREAD, TALL_SPREAD = (0.28, 0.14), (2.0, 0.25), (0.11, 0.13), (0.25, 0.16)
 HUNG_FROM_M, TABLE_M = 2.0, 0.7
 RARE_ODDS = -1.0
-OPINION_POWER, OPINION_DOUBT = 0.9, 0.5  # beside the detector's 1; reached as the looks outnumber the doubt
+OPINION_POWER = 1.0  # beside the detector's 1
+OPINION_DOUBT, CUT_OFF_LOOK = 0.8, 0.2  # in looks at a whole thing
 UNSCORED, UNMENTIONED = 0.005, 0.002  # what a label has that the detector or an opinion left out
 
-Opinions = Sequence[tuple[float, Mapping[str, float]]]
+
+class Opinion(NamedTuple):
+    shares: Mapping[str, float]
+    weight: float  # of the sighting
+    whole: bool  # a picture of a thing's corner could be of anything
 
 
 def best_form(seen: Box, kind: Kind) -> Kind:
@@ -43,25 +49,31 @@ def misfit(seen: Box, kind: Kind) -> float:
     return cost
 
 
-def with_opinions(scores: Mapping[str, float], opinions: Opinions) -> dict[str, float]:
+def with_opinions(scores: Mapping[str, float], opinions: Sequence[Opinion]) -> dict[str, float]:
     """The detector's scores, shared out anew in the light of second opinions."""
     if not opinions:
         return dict(scores)
-    power, floor = OPINION_POWER * len(opinions) / (len(opinions) + OPINION_DOUBT), UNSCORED * max(scores.values())
-    labels = dict.fromkeys([*scores, *(label for _, each in opinions for label in each if label != NO_OBJECT)])
+    power, floor = OPINION_POWER * trust(opinions), UNSCORED * max(scores.values())
+    labels = dict.fromkeys([*scores, *(label for each in opinions for label in each.shares if label != NO_OBJECT)])
     # A noun from a question may be newer than the opinions, which then say nothing against it.
     least = {label: 0.0 if label in household() else scores.get(label, 0) / sum(scores.values()) for label in labels}
-    joint = {
-        label: (scores.get(label, 0) + floor) * max(least[label], backing([(weight, each.get(label, 0)) for weight, each in opinions])) ** power for label in labels
-    }
+    backed = {label: max(least[label], backing(opinions, label)) for label in labels}
+    joint = {label: (scores.get(label, 0) + floor) * backed[label] ** power for label in labels}
     scale = sum(scores.values()) / sum(joint.values())
     return {label: scale * value for label, value in joint.items()}
 
 
-def backing(weighted_shares: Sequence[tuple[float, float]]) -> float:
-    """A mean of the shares that second opinions give. A geometric one would let one look at an occluder veto a name."""
-    total = sum(weight * math.sqrt(share + UNMENTIONED) for weight, share in weighted_shares)
-    return (total / (sum(weight for weight, _ in weighted_shares) or 1)) ** 2
+def trust(opinions: Sequence[Opinion]) -> float:
+    """From 0, towards 1 as the looks add up."""
+    looks = sum(1 if each.whole else CUT_OFF_LOOK for each in opinions)
+    return looks / (looks + OPINION_DOUBT)
+
+
+def backing(opinions: Sequence[Opinion], label: str, with_family: bool = False) -> float:
+    """A label's mean share of the opinions. A geometric mean would let one look at an occluder veto it."""
+    found = [family_share(each.shares, label) if with_family else each.shares.get(label, 0) for each in opinions]
+    total = sum(each.weight * math.sqrt(share + UNMENTIONED) for each, share in zip(opinions, found, strict=True))
+    return (total / (sum(each.weight for each in opinions) or 1)) ** 2
 
 
 def label_odds(scores: Mapping[str, float], seen: Box) -> dict[str, float]:

@@ -9,7 +9,7 @@ from scipy.spatial import KDTree
 
 from xiao_hei_core.geometry import Array
 from xiao_hei_core.scene.confidence import Crowding
-from xiao_hei_core.scene.naming import least_misfit
+from xiao_hei_core.scene.naming import least_misfit, shares
 from xiao_hei_core.scene.panes import seen_in
 from xiao_hei_core.scene.track import Track
 from xiao_hei_core.scene.vocabulary import family_share, household, kind_of
@@ -20,7 +20,7 @@ BESIDE_M, BESIDE_ODDS, PART_ODDS, ECHO_ODDS = 0.35, 1.2, 2.0, -3.0
 SAME_ROOM_M, FRONT_M, TELLTALE, ROOM_ODDS = 2.5, 0.9, 0.8, 0.9
 TUCKED_SHARE = 0.6, 0.9
 RIVAL_PART = 0.4
-MISTAKEN, TAKEN_IOU = 0.7, 0.15  # the share that is taken over, unless another of that kind already stands there
+MISTAKEN, TAKEN_IOU = 0.8, 0.15  # the share that is taken over, unless another of that kind already stands there
 BEHIND_GLASS = 0.8  # of the places that it was seen from
 SKIN_M = 0.03  # a handle or a screen lies on a box's face, or just outside it
 
@@ -96,7 +96,7 @@ def _fronts(tracks: Sequence[Track]) -> Array:
 def _odds(track: Track, neighbours: Sequence[Track], room: str | None) -> dict[str, float]:
     """Log odds of the track's labels, given what is around it."""
     odds = {}
-    for label, share in _unmistaken(track, neighbours, room).items():
+    for label, share in track.belief.label_scores.items():
         kind = kind_of(label)
         beside = max((each.belief.label_scores.get(one, 0) for each in neighbours for one in kind.beside), default=0)
         # The shade of a lamp is called what the whole is.
@@ -104,20 +104,21 @@ def _odds(track: Track, neighbours: Sequence[Track], room: str | None) -> dict[s
         at_home = (1 if kind.room == room else -1) if room and kind.room else 0
         echo = _echoes(track, neighbours, label)
         odds[label] = math.log(share) + BESIDE_ODDS * beside + PART_ODDS * part + ROOM_ODDS * at_home + ECHO_ODDS * echo
-    return odds
+    return {label: math.log(share) for label, share in _unmistaken(track, shares(odds), neighbours, room).items()}
 
 
-def _unmistaken(track: Track, neighbours: Sequence[Track], room: str | None) -> dict[str, float]:
+def _unmistaken(
+    track: Track, names: dict[str, float], neighbours: Sequence[Track], room: str | None
+) -> dict[str, float]:
     """Its labels' shares, once each kind that belongs here has taken over what it is mistaken for."""
-    belief, shares = track.belief, dict(track.belief.label_scores)
     for kind in household().values():
-        mistakes = [label for label in kind.mistaken_for if label in shares and kind.room in (None, room)]
+        mistakes = [label for label in kind.mistaken_for if label in names and kind.room in (None, room)]
         there = (each.belief.box for each in neighbours if each.belief.label == kind.label)
-        if mistakes and not any(box.iou(belief.box) > TAKEN_IOU for box in there):
-            moved = MISTAKEN * math.exp(-least_misfit(belief.seen, kind.label))
-            shares[kind.label] = shares.get(kind.label, 1e-9) + moved * sum(shares[label] for label in mistakes)
-            shares |= {label: (1 - moved) * shares[label] for label in mistakes}
-    return shares
+        if mistakes and not any(box.iou(track.belief.box) > TAKEN_IOU for box in there):
+            moved = MISTAKEN * math.exp(-least_misfit(track.belief.seen, kind.label))
+            taken = names.get(kind.label, 1e-9) + moved * sum(names[label] for label in mistakes)
+            names = names | {label: (1 - moved) * names[label] for label in mistakes} | {kind.label: taken}
+    return names
 
 
 def _echoes(track: Track, neighbours: Sequence[Track], label: str) -> bool:

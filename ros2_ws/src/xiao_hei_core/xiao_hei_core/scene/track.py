@@ -14,7 +14,7 @@ from xiao_hei_core.scene.cloud import Cloud
 from xiao_hei_core.scene.confidence import Crowding, Evidence, confidence
 from xiao_hei_core.scene.fitting import TRIM, completed, densest_part, fit_box
 from xiao_hei_core.scene.lift import Sighting
-from xiao_hei_core.scene.naming import backing, best_form, label_odds, misfit, shares, with_opinions
+from xiao_hei_core.scene.naming import Opinion, backing, best_form, label_odds, misfit, shares, trust, with_opinions
 from xiao_hei_core.scene.vocabulary import Kind, family_share, kind_of
 
 MAX_VIEWPOINTS, MAX_OPINIONS = 12, 6
@@ -48,7 +48,7 @@ class Track:
     # Sums over sightings, each weighted by how good and how new a view it was.
     weight: float = 0.0
     scores: Counter[str] = field(default_factory=Counter)
-    opinions: tuple[tuple[float, Mapping[str, float]], ...] = ()  # the weightiest second opinions, with their weights
+    opinions: tuple[Opinion, ...] = ()  # the weightiest second opinions
     color: Array = field(default_factory=lambda: np.zeros(3))
     facing: Array = field(default_factory=lambda: np.zeros(2))
     squareness: complex = 0j  # four times the direction of the wall behind it, so that all its sides agree
@@ -98,8 +98,8 @@ class Track:
 
     @property
     def evidence(self) -> Evidence:
-        belief, looked = self.belief, len(self.opinions) / (len(self.opinions) + 1)
-        backed = math.sqrt(backing([(weight, family_share(each, belief.label)) for weight, each in self.opinions]))
+        belief, looked = self.belief, trust(self.opinions)
+        backed = math.sqrt(backing(self.opinions, belief.label, with_family=True))
         return Evidence(
             strength=min(1.0, self.scores.total() / self.weight),
             log_hits=math.log(min(self.hits, ENOUGH_HITS)),
@@ -145,7 +145,7 @@ class Track:
         self.weight += weight
         self.scores.update({label: weight * score for label, score in sighting.scores.items()})
         if sighting.second_opinion:
-            self._keep_opinions((weight_of(sighting, 1), sighting.second_opinion))
+            self._keep_opinions(Opinion(sighting.second_opinion, weight_of(sighting, 1), not sighting.cut_off))
         self.color += weight * sighting.color
         self.facing += weight * towards / max(1e-6, math.hypot(*towards))
         self.squareness += weight * sighting.wall**4
@@ -186,8 +186,8 @@ class Track:
         self.rivals |= other.rivals
         self._belief = None
 
-    def _keep_opinions(self, *more: tuple[float, Mapping[str, float]]) -> None:
-        self.opinions = tuple(sorted((*self.opinions, *more), key=lambda each: -each[0])[:MAX_OPINIONS])
+    def _keep_opinions(self, *more: Opinion) -> None:
+        self.opinions = tuple(sorted((*self.opinions, *more), key=lambda each: -each.weight)[:MAX_OPINIONS])
         self._belief = None
 
     def _named(self, seen: Box, surface: Array, labels: dict[str, float], agreement: float) -> Belief:
