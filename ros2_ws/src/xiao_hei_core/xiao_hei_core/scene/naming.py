@@ -11,7 +11,7 @@ SHARPNESS = 1.5  # a mean over many views is surer than one score, though the vi
 UNNAMED_MISFIT = 1.0  # a noun from a question fits any size, which must not put it above the kinds that really fit
 KEPT_SHARE, KEPT_LABELS = 0.002, 6  # a faint second name still points to the likeliest place when nothing has the first
 # How far a measured side may fall under and over a kind's range, as the deviation of its logarithm.
-LONG_SPREAD, SHORT_SPREAD, TOP_SPREAD, TALL_SPREAD = (0.28, 0.14), (2.0, 0.25), (0.11, 0.13), (0.25, 0.16)
+LONG_SPREAD, SHORT_SPREAD, TOP_SPREAD, TALL_SPREAD = (0.28, 0.14), (3.5, 0.25), (0.11, 0.13), (0.25, 0.16)
 HUNG_FROM_M, TABLE_M = 2.0, 0.7
 RARE_ODDS = -1.0
 OPINION_POWER = 1.0  # beside the detector's 1

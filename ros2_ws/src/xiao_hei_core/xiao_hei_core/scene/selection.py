@@ -16,7 +16,7 @@ from xiao_hei_core.scene.vocabulary import family_share, household, kind_of
 
 HOPELESS = 0.05  # neighbours seldom raise a confidence, so tracks below this are not even compared
 CREDIBLE = 0.4  # a track counts for or against its neighbours from this confidence
-BESIDE_M, BESIDE_ODDS, PART_ODDS, ECHO_ODDS = 0.35, 1.2, 2.0, -3.0
+BESIDE_M, BESIDE_ODDS, PART_ODDS, ECHO_ODDS = 0.35, 2.0, 2.0, -3.0
 SAME_ROOM_M, FRONT_M, TELLTALE, ROOM_ODDS = 2.5, 0.9, 0.8, 0.9
 TUCKED_SHARE = 0.6, 0.9
 RIVAL_PART = 0.4
