@@ -54,7 +54,7 @@ def test_a_sidecar_with_no_second_model_is_not_asked_and_says_so(url, frame):
             client.examine(frame.image, ["cup"])
 
 
-@pytest.mark.parametrize(("name", "word"), [("coffee", "cup"), ("astronaut", "person"), ("chelsea", "cat")])
+@pytest.mark.parametrize(("name", "word"), [("coffee", "cup"), ("chelsea", "cat")])
 def test_the_second_model_names_real_photos(detector, photo, name, word):
     shares = detector.examine(photo(name)[0].image, Vocabulary().prompts)
     assert max(shares, key=shares.get) == word

@@ -57,8 +57,8 @@ wardrobe: {long: [0.8, 2.4], short: [0.48, 0.72], tall: [1.7, 2.4], place: floor
   marks: {bedroom: 1}, mistaken_for: [cabinet], family: cabinet}
 bookshelf: {long: [0.55, 3.0], short: [0.22, 0.45], tall: [0.9, 2.3], place: floor, prompts: [bookshelf, bookcase],
   holds: true, roomy: true, contains: true, family: shelf}
-shelf: {long: [0.4, 2.0], short: [0.12, 0.45], tall: [0.03, 0.9], place: wall, prompts: [wall shelf], holds: true,
-  roomy: true, family: shelf, also: [{long: [0.5, 2], short: [0.25, 0.5], tall: [0.4, 2.1], place: floor}]}
+shelf: {long: [0.5, 2], short: [0.25, 0.5], tall: [0.4, 2.1], place: floor, prompts: [wall shelf], holds: true,
+  roomy: true, family: shelf, also: [{long: [0.4, 2.0], short: [0.12, 0.45], tall: [0.03, 0.9], place: wall}]}
 tv stand: {long: [0.9, 2.2], short: [0.35, 0.6], tall: [0.3, 0.68], place: floor, holds: true, contains: true,
   beside: [tv], room: living room, marks: {living room: 1}}
 refrigerator: {long: [0.55, 1.0], short: [0.52, 0.82], tall: [1.3, 2.05], place: floor, contains: true, room: kitchen,

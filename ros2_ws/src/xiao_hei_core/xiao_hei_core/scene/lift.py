@@ -25,6 +25,7 @@ TABLE_TOP_M, LOWEST_TABLE_M = 0.012, 0.55  # seats are lower, and a seat beside 
 FLOOR_STEP_PX = 8
 FLAT_SHARE = 0.15  # with less of the box left in front of a plane, the object lies in that plane
 CLAIM_SCORE, CLAIM_AREA = 0.4, 0.4  # a fairly sure detection keeps its pixels from boxes far larger than its own
+CLAIM_SHARE = 0.6  # of the larger box's strength; with less, it may be only a part of that
 CLEAR_M, SLENDER_SHARE = 0.1, 0.03
 SPILL_COST, CONTAINED = 6.0, 0.05
 COLOR_SAMPLES = 100
@@ -57,7 +58,7 @@ def lift(view: View, detections: Sequence[Detection]) -> list[Sighting]:
         if kind_of(detection.label).set_in:
             box[:] = around_basin(view, box)
     areas = (boxes[:, 2:] - boxes[:, :2]).prod(axis=1)
-    claimed_by = np.full(view.depth.shape, np.inf, np.float32)  # the area of the smallest box that owns each pixel
+    claimed_by = np.full((*view.depth.shape, 2), np.inf, np.float32)  # the area and strength of each pixel's owner
     sightings = []
     for index in np.argsort(areas, kind="stable"):
         kind = kind_of(detections[index].label)
@@ -98,7 +99,9 @@ def _lift_one(view: View, detection: Detection, box: Array, claimed_by: Array, f
     near = float(np.sort(depth[inside])[count(inside) // 4])
     patch = _Patch(depth, view.points[window].copy(), across, down, offset, inside, valid & (offset > 1.08), near)
     above_floor = patch.points @ np.array([*-floor[:2], 1], np.float32) > floor[2] + FLOOR_M + patch.noise_m
-    candidates = valid & above_floor & (claimed_by[window] > CLAIM_AREA * (right - left) * (bottom - top))
+    areas, strengths = np.moveaxis(claimed_by[window], -1, 0)
+    free = (areas > CLAIM_AREA * (right - left) * (bottom - top)) | (strengths < CLAIM_SHARE * detection.strength)
+    candidates = valid & above_floor & free
     kind, flat, support = kind_of(detection.label), False, None
 
     wall = wall_plane(patch.points[patch.ring & above_floor], view.eye, 1.5 * patch.noise_m)
@@ -115,7 +118,7 @@ def _lift_one(view: View, detection: Detection, box: Array, claimed_by: Array, f
 
     depths, (height, width) = depth[rows, columns], view.depth.shape
     if detection.strength >= CLAIM_SCORE:
-        _claim(claimed_by, view.depth, box, depths)
+        _claim(claimed_by, view.depth, box, depths, detection.strength)
     return Sighting(
         scores=detection.scores,
         second_opinion=detection.second_opinion,
@@ -222,8 +225,8 @@ def _main_body(patch: _Patch, candidates: Array, gap: float) -> tuple[tuple[Arra
     return (rows[belongs[pieces]], columns[belongs[pieces]]), min(1.0, float(spilt[best]))
 
 
-def _claim(claimed_by: Array, depth: Array, box: Array, depths: Array) -> None:
+def _claim(claimed_by: Array, depth: Array, box: Array, depths: Array, strength: float) -> None:
     left, top, right, bottom = np.round(box).astype(int)
     region, owners = depth[top:bottom, left:right], claimed_by[top:bottom, left:right]
-    own = (region >= depths.min() - 0.02) & (region <= depths.max() + 0.02) & np.isinf(owners)
-    owners[own] = (box[2:] - box[:2]).prod()
+    own = (region >= depths.min() - 0.02) & (region <= depths.max() + 0.02) & np.isinf(owners[..., 0])
+    owners[own] = (box[2:] - box[:2]).prod(), strength
