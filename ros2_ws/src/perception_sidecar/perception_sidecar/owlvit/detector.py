@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from perception_sidecar.decoding import decode
-from perception_sidecar.owlvit.head import Head, load_weights
+from perception_sidecar.owlvit.head import Corrections, Head
 from perception_sidecar.owlvit.patches import GRID, Patches, cut
 from perception_sidecar.runtime import open_model
 from perception_sidecar.text import TextEmbeddings
@@ -27,7 +27,7 @@ class OwlVit:
         on_gpu = _has_cuda()
         self._tower = torch_tower("cuda") if on_gpu else onnx_tower(folder)
         self._budget = GRID * GRID if on_gpu else patch_budget
-        self._head = Head(TextEmbeddings(folder).of, load_weights())
+        self._head = Head(TextEmbeddings(folder).of, Corrections.load())
 
     def detect(self, frame: Frame, classes: Sequence[str]) -> list[Detection]:
         patches, span = cut(frame.image, self._budget)
