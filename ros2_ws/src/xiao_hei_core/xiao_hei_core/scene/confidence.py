@@ -30,19 +30,19 @@ class Crowding(NamedTuple):
 
 # `python -m xiao_hei_eval.tuning` fits these on simulated homes, which have little clutter. So strength, hits, repeats
 # and parts are given more weight than it finds, and the bias is set so that 0.5 balances precision and recall.
-BIAS = -6.75
+BIAS = -8.0
 EVIDENCE = Evidence(
     strength=5.5,
     log_hits=0.4,
-    hit_rate=5.0,
+    hit_rate=5.7,
     naming=3.4,
-    misfit=-4.3,
-    agreement=1.8,
-    afloat=-1.5,
-    backed=1.9,
-    opposed=-1.9,
+    misfit=-3.4,
+    agreement=2,
+    afloat=-1.2,
+    backed=1.1,
+    opposed=-1.1,
 )
-CROWDING = Crowding(twin=-3.9, repeat=-2.5, part=-2.2, held=-0.6, group=-1.0)
+CROWDING = Crowding(twin=-3.1, repeat=-2.5, part=-2.2, held=-0.6, group=-1.0)
 CAUTION = 0.8  # of the log odds: a real room holds surprises that a simulated one lacks
 
 
