@@ -35,7 +35,7 @@ def test_each_thing_gets_a_look_before_any_gets_many_and_a_still_camera_soon_cos
 def test_ever_new_things_get_no_more_looks_than_the_budget(frame):
     looks = SecondLooks(lambda *_: {"cup": 1.0})
     taken = sum(len(looked_at(looks, with_depth(frame, x=10 * n))) for n in range(50))
-    assert 40 < taken <= 50 * LOOKS_A_FRAME + MOST_SAVED
+    assert 50 * LOOKS_A_FRAME <= taken <= 50 * LOOKS_A_FRAME + MOST_SAVED
 
 
 def test_the_client_shows_the_sidecar_a_crop_and_keeps_its_opinion(red_things, frame):

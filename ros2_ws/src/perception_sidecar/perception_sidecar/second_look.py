@@ -12,7 +12,7 @@ from xiao_hei_core.sensing.detection import Detection, box_overlaps
 from xiao_hei_core.sensing.frame import Frame
 from xiao_hei_core.sensing.views import View
 
-LOOKS_A_FRAME, MOST_SAVED, MOST_AT_ONCE = 0.9, 8.0, 3  # on average; a look costs a quarter of what detection does
+LOOKS_A_FRAME, MOST_SAVED, MOST_AT_ONCE = 0.6, 8.0, 3  # on average; a look costs a third of what detection does
 LEAST_STRENGTH, LEAST_GAIN = 0.15, 0.06
 CLEAR_PX, CUT_OFF, EDGE = 90, 0.5, 0.012
 NEARER_M = 0.25  # what is this much nearer hides what its box covers

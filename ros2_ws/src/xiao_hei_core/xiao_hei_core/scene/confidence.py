@@ -30,7 +30,7 @@ class Crowding(NamedTuple):
 
 # `python -m xiao_hei_eval.tuning` fits these on simulated homes, which have little clutter. So strength, hits, repeats
 # and parts are given more weight than it finds, and the bias is set so that 0.5 balances precision and recall.
-BIAS = -8.0
+BIAS = -7.8
 EVIDENCE = Evidence(
     strength=5.5,
     log_hits=0.4,

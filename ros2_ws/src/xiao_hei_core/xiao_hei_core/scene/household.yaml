@@ -111,8 +111,8 @@ clock: {long: [0.2, 0.5], short: [0.03, 0.08], tall: [0.2, 0.55], place: wall,
   also: [{long: [0.08, 0.3], short: [0.05, 0.14], tall: [0.07, 0.3], place: surface}]}
 window: {long: [0.5, 2.5], short: [0.05, 0.2], tall: [0.45, 2.0], place: wall, glass: clear}
 door: {long: [0.65, 1.1], short: [0.04, 0.2], tall: [1.85, 2.3], place: floor}
-curtain: {long: [0.4, 4.0], short: [0.06, 0.25], tall: [1.0, 2.7], place: wall, family: curtain}
-shower curtain: {long: [0.4, 1.9], short: [0.06, 0.35], tall: [1.5, 2.1], place: wall, beside: [bathtub],
+curtain: {long: [0.4, 4.0], short: [0.18, 0.35], tall: [1.4, 2.7], place: wall, family: curtain}
+shower curtain: {long: [0.4, 1.9], short: [0.18, 0.35], tall: [1.5, 2.1], place: wall, beside: [bathtub],
   room: bathroom, rare: true, family: curtain}
 blinds: {long: [0.5, 2.5], short: [0.03, 0.12], tall: [0.6, 2.0], place: wall, prompts: [window blinds]}
 stairs: {long: [1, 4], short: [0.7, 1.5], tall: [0.5, 2.8], place: floor, prompts: [staircase], rare: true}
