@@ -19,8 +19,8 @@ from xiao_hei_core.scene.track import Track
 from xiao_hei_core.scene.vocabulary import kind_of
 
 LISTED = 0.3  # the least confidence of anything that the tools name: a single still picture earns little
-FAINT = 0.02  # and of anything that is considered at all
-SUSPECTED = 0.08  # and of what a cleanup drives over to check
+FAINT = 0.01  # and of anything that is considered at all
+SUSPECTED = 0.025  # and of what a cleanup drives over to check
 RIVAL = 0.5  # a support counts from this share of the likeliest one's confidence
 SURE, SURE_NAME = 0.6, 0.6  # confidence, and the label's share of the evidence
 CARRIED_M, HIGHEST_M = 0.65, 1.5  # the longest side, and the highest underside, of what a hand might take
