@@ -38,6 +38,7 @@ def ended(process):
 
 def test_after_its_death_the_robot_says_so_and_goes_on_with_its_graph_whole(settings, detector, caplog, monkeypatch):
     robot = SimRobot(open_world("studio", 0, "rgbd", settings))
+    detector.forget_looks()
     undisturbed = Perception(detector, lockstep=True)
 
     def step():

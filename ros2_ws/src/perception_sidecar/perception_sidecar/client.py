@@ -56,6 +56,10 @@ class SidecarClient:
         self.name = reply.detector
         return self._second_looks.add_to(frame, reply.detections, classes) if reply.examines else reply.detections
 
+    def forget_looks(self) -> None:
+        """For another room, in which nothing has had a second look."""
+        self._second_looks = SecondLooks(self.examine)
+
     def examine(self, image: Array, classes: Sequence[str]) -> dict[str, float]:
         """The classes' shares of a picture of one thing, by the sidecar's second model."""
         body = DetectRequest.of_image(image, _askable(tuple(classes))).model_dump_json()

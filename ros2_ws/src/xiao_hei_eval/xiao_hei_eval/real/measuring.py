@@ -38,6 +38,7 @@ def measure_scans(
     """Each scan's result, and then that of all together."""
     settings, judged = settings.model_copy(update={"start_from": None}), []
     for scan in scans:
+        detector.forget_looks()
         folder, pictures = out / scan.name, _emptied(out / scan.name / "mistakes")
         scene = replay(_counted(read_recording(scan.folder, settings), scan.name, show), detector, settings, folder)
         judged.append(verdicts := scan_scores.judge(scene, scan.truth, scan.frames_showing))
