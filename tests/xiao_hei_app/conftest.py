@@ -202,3 +202,15 @@ def write_bag(tmp_path):
         return path
 
     return write
+
+
+@pytest.fixture
+def check_frames(make):
+    def check(frames, stamps):
+        assert [frame.stamp for frame in frames] == pytest.approx(stamps)
+        for frame in frames:
+            assert np.array_equal(frame.image, make.picture(frame.stamp))
+            assert frame.depth.metres[1:] == pytest.approx(make.millimetres(frame.stamp)[1:] / 1000)
+            assert frame.pose == pytest.approx(make.camera_pose(frame.stamp), abs=1e-6)
+
+    return check

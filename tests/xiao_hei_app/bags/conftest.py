@@ -1,4 +1,3 @@
-import numpy as np
 import pytest
 
 from xiao_hei_app.bags import TopicChoice, read_bag
@@ -12,12 +11,5 @@ def read(write_bag, settings):
 
 
 @pytest.fixture
-def check(make):
-    def check(frames, stamps=STAMPS):
-        assert [frame.stamp for frame in frames] == pytest.approx(stamps)
-        for frame in frames:
-            assert np.array_equal(frame.image, make.picture(frame.stamp))
-            assert frame.depth.metres[1:] == pytest.approx(make.millimetres(frame.stamp)[1:] / 1000)
-            assert frame.pose == pytest.approx(make.camera_pose(frame.stamp), abs=1e-6)
-
-    return check
+def check(check_frames):
+    return lambda frames, stamps=STAMPS: check_frames(frames, stamps)

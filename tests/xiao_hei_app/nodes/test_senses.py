@@ -65,14 +65,10 @@ def live(process, until, settings, monkeypatch):
 
 
 @pytest.fixture
-def check(make):
+def check(check_frames):
     def check(frames, stamps=STAMPS):
-        assert [frame.stamp for frame in frames] == pytest.approx(stamps)
-        for frame in frames:
-            assert np.array_equal(frame.image, make.picture(frame.stamp))
-            assert frame.depth.metres[1:] == pytest.approx(make.millimetres(frame.stamp)[1:] / 1000)
-            assert np.isnan(frame.depth.metres[0, :3]).all()
-            assert frame.pose == pytest.approx(make.camera_pose(frame.stamp), abs=1e-6)
+        check_frames(frames, stamps)
+        assert all(np.isnan(frame.depth.metres[0, :3]).all() for frame in frames)
 
     return check
 

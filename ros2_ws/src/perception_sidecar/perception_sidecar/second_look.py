@@ -7,6 +7,7 @@ import numpy as np
 
 from perception_sidecar.protocol import Examine
 from xiao_hei_core.geometry import Array
+from xiao_hei_core.scene.lift import EDGE
 from xiao_hei_core.scene.vocabulary import Vocabulary
 from xiao_hei_core.sensing.detection import Detection, box_overlaps
 from xiao_hei_core.sensing.frame import Frame
@@ -14,7 +15,7 @@ from xiao_hei_core.sensing.views import View
 
 LOOKS_A_FRAME, MOST_SAVED, MOST_AT_ONCE = 0.6, 8.0, 3  # on average; a look costs a third of what detection does
 LEAST_STRENGTH, LEAST_GAIN = 0.15, 0.06
-CLEAR_PX, CUT_OFF, EDGE = 90, 0.5, 0.012
+CLEAR_PX, CUT_OFF = 90, 0.5
 NEARER_M = 0.25  # what is this much nearer hides what its box covers
 SAME_PLACE, SAME_SIZE = 0.5, 0.6  # as a share of the thing's size; and as the logarithm of a ratio of sizes
 REPEAT = 4.0  # how fast further looks at one thing lose their worth
@@ -33,7 +34,7 @@ class SecondLooks:
         found = list(detections)
         things = [replace(each, scores=self._vocabulary.label_scores(each.scores)) for each in found]
         strong = [at for at, each in enumerate(things) if each.strength >= LEAST_STRENGTH]
-        if not strong or (frame.depth is None and frame.points is None):
+        if self._saved < 1 or not strong or (frame.depth is None and frame.points is None):
             return found
         looks = _looks(View.of(frame), [things[at] for at in strong])
         for _ in range(min(MOST_AT_ONCE, int(self._saved))):

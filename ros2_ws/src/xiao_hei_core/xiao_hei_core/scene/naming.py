@@ -14,7 +14,6 @@ KEPT_SHARE, KEPT_LABELS = 0.002, 6  # a faint second name still points to the li
 LONG_SPREAD, SHORT_SPREAD, TOP_SPREAD, TALL_SPREAD = (0.28, 0.14), (3.5, 0.25), (0.11, 0.13), (0.25, 0.16)
 HUNG_FROM_M, TABLE_M = 2.0, 0.7
 RARE_ODDS = -1.0
-OPINION_POWER = 1.0  # beside the detector's 1
 OPINION_DOUBT, CUT_OFF_LOOK = 0.8, 0.2  # in looks at a whole thing
 UNSCORED, UNMENTIONED = 0.005, 0.002  # what a label has that the detector or an opinion left out
 
@@ -53,7 +52,7 @@ def with_opinions(scores: Mapping[str, float], opinions: Sequence[Opinion]) -> d
     """The detector's scores, shared out anew in the light of second opinions."""
     if not opinions:
         return dict(scores)
-    power, floor = OPINION_POWER * trust(opinions), UNSCORED * max(scores.values())
+    power, floor = trust(opinions), UNSCORED * max(scores.values())
     labels = dict.fromkeys([*scores, *(label for each in opinions for label in each.shares if label != NO_OBJECT)])
     # A noun from a question may be newer than the opinions, which then say nothing against it.
     least = {label: 0.0 if label in household() else scores.get(label, 0) / sum(scores.values()) for label in labels}
