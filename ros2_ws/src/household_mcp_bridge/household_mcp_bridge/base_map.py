@@ -1,19 +1,29 @@
 """A base map from a robot's SLAM, with the room names that its owner gives."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain, count
 from pathlib import Path
 from typing import Literal
 
+import numpy as np
 import shapely
 from pydantic import Field, model_validator
 
 from household_mcp_bridge.user_files import Record, read_record
-from xiao_hei_core.navigation.grid import OccupancyGrid
+from xiao_hei_core.explorers.viewpoints import frontier_cells
+from xiao_hei_core.geometry import Pose2D
+from xiao_hei_core.navigation.grid import UNKNOWN, OccupancyGrid
 from xiao_hei_core.navigation.map_file import load_map
+from xiao_hei_core.navigation.planner import Paths
 from xiao_hei_core.scene.files import load_scene
 from xiao_hei_core.scene.model import Room
 from xiao_hei_core.scene.rooms import nearest_outlines, room_outlines
+
+UNNAMED = "room"
+BORDER_CELLS = 4  # SLAM crops its map to what it knows
+OPEN_EDGE_M = 0.2  # what is left of a narrow doorway, when the base keeps clear of its sides
 
 
 class NamedRoom(Record):
@@ -44,6 +54,18 @@ class SlamMap:
     rooms: tuple[Room, ...]
 
 
+def has_open_edge(grid: OccupancyGrid, start: Pose2D, radius: float) -> bool:
+    """Whether the base could drive off the map's known floor, as off the first few square metres that SLAM draws."""
+    wider = OccupancyGrid.from_cells(
+        np.pad(grid.cells(), BORDER_CELLS, constant_values=UNKNOWN),
+        grid.origin - BORDER_CELLS * grid.resolution,
+        grid.resolution,
+    )
+    wider.keep_out = grid.keep_out
+    edge = wider.sample(frontier_cells(wider), Paths(wider, start, radius).points)
+    return bool(edge.sum() * grid.resolution >= OPEN_EDGE_M)
+
+
 def load_rooms(path: Path | None) -> list[NamedRoom]:
     return [] if path is None else read_record(path.expanduser(), RoomsFile).rooms
 
@@ -56,6 +78,21 @@ def earlier_map(folder: Path | None) -> SlamMap | None:
     return SlamMap(grid, load_scene(folder / "scene.json").rooms or with_rooms(grid, []).rooms)
 
 
+def joined_rooms(named: Sequence[Room], found: Sequence[Room]) -> tuple[Room, ...]:
+    """The rooms that the robot has found, each under the name of the partial base map's room that it grew from."""
+    given = [room for room in named if room.name != UNNAMED]
+    shapes = [shapely.Polygon(room.outline) for room in found]
+    middles = [shapely.Polygon(room.outline).representative_point().coords[0] for room in given]
+    own = dict(zip(nearest_outlines(shapes, middles), given, strict=True)) if shapes else {}
+    rooms = [room for room in given if room not in own.values()]
+    rooms += [own[n].model_copy(update={"outline": room.outline}) for n, room in enumerate(found) if n in own]
+    for room in (room for n, room in enumerate(found) if n not in own):
+        ids = chain([room.room_id], (f"{room.name} {number}" for number in count(2)))
+        taken = {each.room_id for each in rooms}
+        rooms.append(room.model_copy(update={"room_id": next(each for each in ids if each not in taken)}))
+    return tuple(rooms)
+
+
 def with_rooms(grid: OccupancyGrid, named: list[NamedRoom]) -> SlamMap:
     """Rooms are cut at the map's doorways, except where the owner has drawn them."""
     shapes = [(room.name, shapely.Polygon(room.outline)) for room in named if room.outline is not None]
@@ -63,7 +100,7 @@ def with_rooms(grid: OccupancyGrid, named: list[NamedRoom]) -> SlamMap:
     cut = [outline for outline in room_outlines(grid) if outline.intersection(drawn).area < outline.area / 2]
     pointed = [room for room in named if room.at is not None]
     names = dict(zip(nearest_outlines(cut, [room.at for room in pointed if room.at]), pointed, strict=True))
-    shapes += [(names[index].name if index in names else "room", outline) for index, outline in enumerate(cut)]
+    shapes += [(names[index].name if index in names else UNNAMED, outline) for index, outline in enumerate(cut)]
     rooms, used = [], Counter[str]()
     for name, shape in shapes:
         used[name] += 1

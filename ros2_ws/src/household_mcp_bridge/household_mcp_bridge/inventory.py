@@ -7,6 +7,7 @@ from typing import TypeVar
 
 import shapely
 
+from household_mcp_bridge.base_map import joined_rooms
 from household_mcp_bridge.contract import Json
 from household_mcp_bridge.destinations import Destinations, among
 from household_mcp_bridge.recognition import as_loose, stand_ins
@@ -50,6 +51,7 @@ class Inventory:
 
     def __init__(self, perception: Perception, destinations: Destinations, tidying: bool) -> None:
         self.named_rooms: Sequence[Room] = ()  # the base map's, which take the place of those that the mapper finds
+        self.partly_named = False  # whether there is more of the home than those
         self.sources: dict[int, Source] = {}
         self.vouched: set[int] = set()  # objects that the agent drew or the hand held, whatever the mapper thinks
         self.confirmed: set[int] = set()  # and those that a picture from near has borne out
@@ -64,7 +66,8 @@ class Inventory:
 
     def refresh(self) -> None:
         mapper, scene = self._perception.mapper, self._perception.scene()
-        self._rooms = tuple(self.named_rooms) or scene.rooms
+        whole = self.named_rooms and not self.partly_named
+        self._rooms = tuple(self.named_rooms) if whole else joined_rooms(self.named_rooms, scene.rooms)
         listed = self.vouched | self.confirmed
         tracks = [each for each in mapper.believed(0.0) if each.confidence >= FAINT or each.object_id in listed]
         listed |= {track.object_id for track in tracks if track.confidence >= LISTED}

@@ -8,12 +8,13 @@ from dataclasses import dataclass, field
 
 from household_mcp_bridge.contract import Refusal
 from xiao_hei_core.geometry import Pose2D
-from xiao_hei_core.navigation.fence import Fence
+from xiao_hei_core.navigation.guide import Guide
 from xiao_hei_core.navigation.supervisor import Supervisor, Waypoint
 from xiao_hei_core.perception import Perception
 from xiao_hei_core.ports import Arm, ArmAction, ArmCommand, ArmResult, BaseMap, Detector, Robot
 from xiao_hei_core.runs.folder import TRAIL_POINTS, TRAIL_STEP_M
 from xiao_hei_core.sensing.frame import Frame
+from xiao_hei_core.sensing.views import View
 
 STEP_S = 0.1
 SENSES_S = 20.0  # of wall time, for a silent sensor or a missing transform to come back
@@ -44,13 +45,13 @@ class Control:
 
 
 class Motion:
-    def __init__(self, rig: Rig, perception: Perception) -> None:
+    def __init__(self, rig: Rig, perception: Perception, guide: Guide) -> None:
         self.control = Control()
         self.trail: deque[Pose2D] = deque(maxlen=TRAIL_POINTS)
         self.aimed = (0.0, 0.0)  # the camera's pan and tilt from its rest
-        self.fence: Fence | None = None  # where there are keep-out zones
-        self._rig, self._robot, self._perception = rig, rig.robot, perception
+        self._rig, self._robot, self._perception, self._guide = rig, rig.robot, perception, guide
         self._mapped_at = -MAP_EVERY_S
+        self._viewed: Frame | None = None
 
     def can(self, action: ArmAction) -> bool:
         return self._rig.arm is not None and action in self._rig.arm.actions()
@@ -72,7 +73,7 @@ class Motion:
         self.check_free()
         self.aim(0.0, 0.0)
         self.await_health()
-        supervisor = Supervisor(self.fence or self._robot)
+        supervisor = Supervisor(self._guide)
         supervisor.start(Waypoint(goal, doing), self.pose())
         try:
             while (outcome := supervisor.check(self.pose())) is None:
@@ -147,6 +148,11 @@ class Motion:
             for reading in self._robot.ranges()[-1:]:
                 self._perception.atlas.add_ranges(reading)
                 self._mapped_at = self._robot.now()
+        # A path that leads a base must know what depth shows. A simulator in lockstep would have to render it first.
+        if not self._rig.lockstep and (frame := self._robot.frame()) is not self._viewed and frame is not None:
+            self._viewed, atlas = frame, self._perception.atlas
+            if frame.depth is not None and (frame.settled is None or atlas.follow(frame.settled)):
+                atlas.grid.add_view(View.of_depth(atlas.current(frame)), searched=False)
 
     def await_health(self) -> None:
         self._await(lambda: not self._robot.fault() and self._robot.pose() is not None, "its pose is unknown")

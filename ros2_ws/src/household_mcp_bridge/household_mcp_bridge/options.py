@@ -32,6 +32,8 @@ class BridgeOptions(Options):
         check_serving(self.mcp_host, settings.mcp_token)
         if app.question is not None:
             raise InputError("mode:=mcp takes no question; give goal:=TEXT, or use the tool ask")
+        if app.explore:
+            raise InputError("mode:=mcp moves only at a client's call; leave explore out")
         if app.profile == "challenge":
             raise InputError("mode:=mcp needs a depth camera and NavigateToPose; use profile:=nav2")
         if self.lane == "world-public-labels" and settings.detector != "sim-labels":

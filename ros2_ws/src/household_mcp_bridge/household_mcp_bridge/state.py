@@ -16,8 +16,8 @@ from household_mcp_bridge.stances import Aim, choose_stance, planning_grid
 from household_mcp_bridge.sweep import Stop, Sweep
 from household_mcp_bridge.waypoints import Lens
 from xiao_hei_core.geometry import Pose2D, wrap_angle
-from xiao_hei_core.navigation.fence import Fence
 from xiao_hei_core.navigation.grid import OccupancyGrid
+from xiao_hei_core.navigation.guide import Guide
 from xiao_hei_core.navigation.keep_out import keep_out_of
 from xiao_hei_core.perception import Perception
 from xiao_hei_core.scene.box import Vector
@@ -35,11 +35,11 @@ class State:
     def __init__(self, rig: Rig, goal: Goal, settings: Settings, destinations: Destinations) -> None:
         self.rig, self.goal, self.settings, self.destinations = rig, goal, settings, destinations
         self.perception = Perception(rig.detector, lockstep=True, start_from=settings.start_from, journalled=False)
-        self.motion, self.sight = Motion(rig, self.perception), Sight(self.perception, rig.detector)
+        self.perception.grid.keep_out = zones = keep_out_of(settings.keep_out_zones)
+        self.motion = Motion(rig, self.perception, Guide(rig.robot, zones, settings.robot_radius_m, self.grids))
+        self.sight = Sight(self.perception, rig.detector)
         self.inventory, self.sweep = Inventory(self.perception, destinations, goal.intent == "cleanup"), Sweep()
         self.chores = Chores(goal, destinations, self.inventory, self.sweep, self.motion)
-        self.perception.grid.keep_out = zones = keep_out_of(settings.keep_out_zones)
-        self.motion.fence = Fence(rig.robot, zones, settings.robot_radius_m, self.grids) if zones else None
         self.adjustments = 0  # of the camera, by the agent
         self._rest_tilt = self._eye_height = 0.0
         self.sight.learn(destinations.nouns())
@@ -95,6 +95,9 @@ class State:
         self.inventory.refresh()
 
     def explore(self) -> None:
+        if self.sweep.outgrow():
+            self.inventory.partly_named = True
+            self.inventory.refresh()
         robot, frame = self.rig.robot, self.sweep.base is None and self.rig.robot.frame()
         if frame:
             pose, trail, radius = self.motion.pose(), self.motion.trail, self.settings.robot_radius_m
@@ -144,7 +147,9 @@ class State:
             )
             stance = next(filter(None, stances), None)
             if stance is None:
-                return "there is no free floor beside it" + " outside the keep-out zones" * bool(self.motion.fence)
+                return "there is no free floor beside it" + " outside the keep-out zones" * bool(
+                    self.settings.keep_out_zones
+                )
             tried.append(stance)
             if (failure := self.drive(stance, f"driving to the {thing.label}")) is None:
                 break

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 import shapely
 
+from household_mcp_bridge.base_map import has_open_edge
 from household_mcp_bridge.contract import Json
 from household_mcp_bridge.waypoints import Lens, plan_waypoints
 from xiao_hei_core.explorers.frontier import FrontierExplorer
@@ -45,11 +46,12 @@ class Stop:
 
 
 class Sweep:
-    """With a base map the waypoints are all known at once. Without, each observation may bring the next."""
+    """With a base map the waypoints are all known at once. Without, or beyond it, each observation may bring the next."""
 
     def __init__(self) -> None:
         self.stops: dict[str, Stop] = {}
         self.base: BaseMap | None = None
+        self._partial = False  # the base map has open edges
         self._arrival: tuple[Stop, Pose2D] | None = None
         self._explorer = FrontierExplorer()
         self._proposed: Waypoint | None = None
@@ -62,9 +64,16 @@ class Sweep:
             for each in poses:
                 self._add(room.room_id, each).all_round = each is central
         if tour:
-            self.base = base
+            self.base, self._partial = base, base is not None and has_open_edge(base.grid, pose, radius)
         else:
             self._add(WHOLE_HOME, pose)
+
+    def outgrow(self) -> bool:
+        """Set a partial base map aside once its waypoints are dealt with. Says whether that has happened now."""
+        outgrown = self._partial and not self.unvisited()
+        if outgrown:
+            self.base, self._partial = None, False
+        return outgrown
 
     def explore(self, situation: Situation) -> None:
         """Without a base map: once every waypoint is dealt with, add the next place that is worth a look."""

@@ -1,19 +1,23 @@
 """The nodes' parameters, beside the settings. They need no ROS, so that a launch can check them before it starts."""
 
 import json
+import math
 import re
 import time
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from xiao_hei_app.sensors.survey import TopicChoice
 from xiao_hei_core.errors import InputError
 
 HALTED_TOPIC = "xiao_hei/halted"  # the commanding node's beat, true while the base must be still
-SILENCE_HALTS_S = 0.7  # a simulated base stops when the beat has been missing for this long
+SILENCE_HALTS_S = 0.7  # the guard, or a simulated base, stops when the beat has been missing for this long
+OBSTACLES_TOPIC, WAYPOINT_TOPIC = "xiao_hei/obstacles", "way_point_with_heading"
+GOAL_MARK = b"XHEI"  # the ids of our goals begin so, which lets the guard tell them from an owner's
 
 
 def _check_name(name: str) -> str:
@@ -22,7 +26,18 @@ def _check_name(name: str) -> str:
     return name.rstrip("/")
 
 
+def _read_pose(given: Any) -> Any:
+    words = re.findall(r"[^\s,\[\]()'\"]+", given) if isinstance(given, str) else given
+    if isinstance(words, list | tuple) and len(words) == 3:
+        with suppress(TypeError, ValueError):
+            x, y, yaw = map(float, words)
+            if abs(yaw) <= math.tau:
+                return x, y, yaw
+    raise ValueError('give x and y in metres and the yaw in radians, as in "[1.5, -2, 3.14]"')
+
+
 RosName = Annotated[str, AfterValidator(_check_name)]
+TypedPose = Annotated[tuple[float, float, float], BeforeValidator(_read_pose)]
 
 
 class Options(BaseModel):
@@ -45,16 +60,24 @@ class TopicOptions(Options):
         return TopicChoice(self.color_topic, self.depth_topic, self.scan_topic, self.map_frame, self.pose_topic)
 
 
-class AppOptions(TopicOptions):
+class GuardOptions(Options):
     profile: Literal["nav2", "challenge"] = Field("nav2", description="Which topics the robot has.")
+    navigate_action: RosName = Field("navigate_to_pose", description="The NavigateToPose action.")
+
+
+class AppOptions(TopicOptions, GuardOptions):
     question: str | None = Field(None, description="A question to start with.")
+    explore: bool | None = Field(None, description="Set off with no question; unset, only in sim and the challenge.")
     once: bool = Field(False, description="Exit after the first answer and the drive that follows it.")
     out: Path | None = Field(None, description="The run folder; unset, a new one under runs/.")
     record: bool = Field(False, description="Write what the sensors send as an MCAP bag.")
     bag: Path | None = Field(None, description="The bag to replay, or to record in place of the run folder's bag/.")
     drive: bool = Field(True, description="Command the base. If false, only watch while something else moves it.")
     base_frame: str | None = Field(None, description="The base's frame; unset, base_link or base_footprint.")
-    navigate_action: RosName = Field("navigate_to_pose", description="The NavigateToPose action.")
+    initial_pose: TypedPose | None = Field(None, description="Where the base is in the map, for AMCL: [x, y, yaw].")
+    planner_range_m: float = Field(
+        0.0, ge=0, description="How far off a goal may be left to a planner that reads xiao_hei/obstacles."
+    )
     stale_after_s: float = Field(0.7, gt=0, description="How long a sensor or the sidecar may be silent before a halt.")
 
 

@@ -7,8 +7,8 @@ from xiao_hei_core.claude.reading import Reading
 from xiao_hei_core.errors import InputError
 from xiao_hei_core.language import Answer, Query, solve
 from xiao_hei_core.mission import Mission, Phase
-from xiao_hei_core.navigation.fence import Fence
 from xiao_hei_core.navigation.grid import OccupancyGrid
+from xiao_hei_core.navigation.guide import Guide
 from xiao_hei_core.navigation.keep_out import keep_out_of
 from xiao_hei_core.navigation.supervisor import Supervisor
 from xiao_hei_core.perception import Perception
@@ -36,7 +36,7 @@ class Agent:
         self.perception = Perception(detector, lockstep, settings.start_from)
         self.run = Run(out, settings, self.perception, robot.now)
         self.grid.keep_out = zones = keep_out_of(settings.keep_out_zones)
-        base = Fence(robot, zones, settings.robot_radius_m, lambda: [self.grid]) if zones else robot
+        base = Guide(robot, zones, settings.robot_radius_m, lambda: [self.grid])
         self._robot, self._settings, self._supervisor = robot, settings, Supervisor(base)
         self._adviser = open_adviser(settings, self.run.trace, robot.now, lockstep)
         self._strategies = choose_strategies(settings, self.run.trace, self._adviser)

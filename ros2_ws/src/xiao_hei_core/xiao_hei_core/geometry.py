@@ -44,6 +44,11 @@ def wrap_angle(angle: Any) -> Any:
     return (angle + math.pi) % math.tau - math.pi
 
 
+def yaw_of(x: float, y: float, z: float, w: float) -> float:
+    """The heading of a quaternion."""
+    return math.atan2(2 * (w * z + x * y), 1 - 2 * (y**2 + z**2))
+
+
 def rotation_2d(yaw: float) -> Array:
     cos, sin = math.cos(yaw), math.sin(yaw)
     return np.array([[cos, -sin], [sin, cos]])

@@ -1,7 +1,7 @@
 """The protocols through which the brain meets the world."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum
 from typing import TYPE_CHECKING, Literal, Protocol
 
@@ -32,10 +32,15 @@ class Navigation:
 
     state: NavState = NavState.IDLE
     reason: str = ""
+    recovers: bool = field(default=False, compare=False)  # the base has recoveries of its own, which take their time
 
 
 class Robot(Protocol):
-    """A mobile base with a camera. No method blocks."""
+    """A mobile base with a camera. No method blocks.
+
+    A base that cannot be left to find its own way has an attribute `planner_range_m`: to a goal that is further off than
+    that, it is led in straight hops.
+    """
 
     def now(self) -> float:
         """Seconds on the robot's clock."""

@@ -120,7 +120,7 @@ class _WaypointDrive:
 
     def command(self) -> tuple[float, float]:
         self.navigation()  # the judge needs every pose
-        return self._base.command(self._world.pose, self._world.time)
+        return self._base.command(self._world.pose)
 
     def navigate(self, goal: Pose2D) -> None:
         self._base.set_waypoint(goal, self._world.pose)
@@ -148,6 +148,7 @@ class SimRobot:
         panoramic = all_round and not mapped
         posed = _ForwardDrive if all_round else _MappedDrive if mapped or world.body.has_arm else _PosedDrive
         self._drive = _WaypointDrive(world) if panoramic else posed(world)
+        self.planner_range_m = 0.0 if panoramic else math.inf
         self._frame_period = 1 / panorama_hz - _EPSILON_S if panoramic else _EPSILON_S
         self._frame: Frame | None = None
         self._unread: deque[Scan | Terrain] = deque(maxlen=MAX_UNREAD)
@@ -163,6 +164,11 @@ class SimRobot:
     def sweep(self) -> Array | None:
         """The lidar's newest sweep, taken with the newest terrain; None for a robot without one."""
         return self._drive.sweep if isinstance(self._drive, _WaypointDrive) else None
+
+    def limit_speed(self, limit: float) -> None:
+        """For a base that drives to poses."""
+        assert isinstance(self._drive, _PosedDrive)
+        self._drive.navigator.speed_limit = limit
 
     def advance(self, dt: float, velocity: tuple[float, float] | None = None) -> None:
         """Let `dt` seconds pass, steering every CONTROL_S or sooner unless another controller gives the `velocity`."""

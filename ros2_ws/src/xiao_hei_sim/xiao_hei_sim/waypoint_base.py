@@ -1,43 +1,64 @@
-"""The CMU challenge's base: it takes waypoints, moves them clear of obstacles, and reports nothing."""
+"""The CMU challenge's base: it moves a waypoint clear of obstacles, steers for it, and reports nothing.
 
+Like the real one it has no planner. It takes the best straight run in sight, so a wall before the waypoint stops it.
+"""
+
+import math
 from dataclasses import replace
 
 import numpy as np
 
-from xiao_hei_core.geometry import Pose2D
-from xiao_hei_core.navigation.navigator import ARRIVED_M, HALT, Navigator
-from xiao_hei_core.navigation.planner import Paths
+from xiao_hei_core.geometry import Array, Pose2D, wrap_angle
+from xiao_hei_core.navigation.follower import pursue
+from xiao_hei_core.navigation.grid import OccupancyGrid
+from xiao_hei_core.navigation.navigator import ARRIVED_M, BUMPER_M, HALT, MAX_SPEED, MAX_TURN
+from xiao_hei_core.navigation.planner import MARGIN_M
 from xiao_hei_core.sensing.frame import Terrain
 
+SIGHT_M = 3.5
 CLEARANCE_M = 0.75
 MAX_SHIFT_M = 1.0  # with no clear point this near, the base gets as close to the waypoint as it can
 HERE_M = 0.2  # a waypoint this near is the present pose, which stops the base
 LOWEST_OBSTACLE_M = 0.025  # it steers round a shoe that a map of the terrain would call ground
+LEAST_GAIN_M = 0.05  # a run that brings it no nearer than this is not taken
+TURN_COST_M = 0.05  # for each radian, so that it keeps to one side of what is in its way
+_TURNS = np.radians(np.arange(-88, 89, 4))  # from the waypoint's bearing
+_RUN = np.arange(0, SIGHT_M, 0.04)
 
 
 class WaypointBase:
     def __init__(self, radius: float) -> None:
-        self._radius = radius
-        self._navigator = Navigator(radius)
-        self._target: Pose2D | None = None
+        self._radius, self._grid = radius, OccupancyGrid()
+        self._target: Array | None = None
 
     def observe(self, terrain: Terrain) -> None:
-        self._navigator.observe(replace(terrain, heights=(terrain.heights > LOWEST_OBSTACLE_M).astype(float)))
+        self._grid.add_ranges(replace(terrain, heights=(terrain.heights > LOWEST_OBSTACLE_M).astype(float)))
 
     def set_waypoint(self, waypoint: Pose2D, pose: Pose2D) -> None:
-        self._target = None
-        if pose.distance_to(waypoint) < HERE_M:
-            return
-        paths = Paths(self._navigator.grid, pose, self._radius)
-        if len(paths.points):
-            shifts = np.linalg.norm(paths.points - waypoint.xy, axis=1)
-            clear = (paths.clearances >= CLEARANCE_M) & (shifts <= MAX_SHIFT_M)
-            x, y = paths.points[np.where(clear | ~clear.any(), shifts, np.inf).argmin()].tolist()
-            self._target = Pose2D(x, y)
-            self._navigator.set_goal(self._target)
+        grid, self._target = self._grid, None
+        if pose.distance_to(waypoint) >= HERE_M and grid.layers.size:
+            clear = grid.to_world(np.argwhere(grid.layers["known"] & (grid.clearance() >= CLEARANCE_M)))
+            shifts = np.linalg.norm(clear - waypoint.xy, axis=1)
+            self._target = clear[shifts.argmin()] if (shifts <= MAX_SHIFT_M).any() else waypoint.xy
 
-    def command(self, pose: Pose2D, now: float) -> tuple[float, float]:
-        # Stopping just before the navigator would keeps it from turning to a heading.
-        if self._target is not None and pose.distance_to(self._target) < ARRIVED_M + 0.02:
+    def command(self, pose: Pose2D) -> tuple[float, float]:
+        if self._target is not None and pose.distance_to(self._target) < ARRIVED_M:
             self._target = None
-        return HALT if self._target is None else self._navigator.command(pose, now)
+        if self._target is None or (aim := self._best_run(pose, self._target)) is None:
+            return HALT
+        probes = pose.xy + np.outer([0, 0.06, 0.12], [math.cos(pose.yaw), math.sin(pose.yaw)])
+        here, *ahead = self._grid.sample(self._grid.clearance(), probes)
+        slack = float(np.clip((here - self._radius) / 0.2, 0.4, 1))
+        speed, turn = pursue(aim[None], pose, MAX_SPEED * slack, MAX_TURN, 0.0)
+        return (0.0 if min(ahead) < min(here, self._radius + BUMPER_M) else speed), turn
+
+    def _best_run(self, pose: Pose2D, target: Array) -> Array | None:
+        """Where the free straight run ends that leads nearest to the target."""
+        headings = pose.bearing_to(target) + _TURNS
+        runs = pose.xy + np.c_[np.cos(headings), np.sin(headings)][:, None] * _RUN[:, None]
+        room = self._grid.sample(self._grid.clearance(), runs)
+        free = np.logical_and.accumulate(room >= min(room[0, 0], self._radius + MARGIN_M), axis=1)
+        left = np.where(free, np.linalg.norm(runs - target, axis=-1), np.inf)
+        left[left > left[0, 0] - LEAST_GAIN_M] = np.inf
+        costs = left + TURN_COST_M * np.abs(wrap_angle(headings - pose.yaw))[:, None]
+        return runs.reshape(-1, 2)[costs.argmin()] if np.isfinite(costs).any() else None

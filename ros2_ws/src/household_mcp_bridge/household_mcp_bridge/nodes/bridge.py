@@ -60,6 +60,7 @@ class Bridge:
                 return
             if (scene := household.state.inventory.scene) is not self._published:
                 self._published = scene
+                self._robot.note_objects(scene.objects)
                 self._host.share(scene, household.state.perception.grid, household.state.perception.placement)
 
     def announce_done(self, intent: str, visits: Visits) -> None:

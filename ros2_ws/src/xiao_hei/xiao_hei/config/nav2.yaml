@@ -16,7 +16,6 @@ planner_server:
     GridBased:
       plugin: nav2_navfn_planner::NavfnPlanner
       tolerance: 0.25  # a goal that is moved further than this would no longer show what it was chosen for
-      allow_unknown: true  # a SLAM map lags behind what the robot has seen
 
 controller_server:
   ros__parameters:
@@ -30,13 +29,13 @@ controller_server:
       plugin: nav2_controller::PoseProgressChecker  # many goals are turns on the spot
       required_movement_radius: 0.15
       required_movement_angle: 0.5
-      movement_time_allowance: 8.0  # less than the 12 s after which the app gives up, so that recoveries get a turn
+      movement_time_allowance: 8.0
     arrival:
       plugin: nav2_controller::SimpleGoalChecker
       xy_goal_tolerance: 0.12
       yaw_goal_tolerance: 0.1
     FollowPath:
-      # It keeps to the path, as keep-out zones need, and leaves the processor to the detector.
+      # It keeps to the path, and leaves the processor to the detector.
       plugin: nav2_regulated_pure_pursuit_controller::RegulatedPurePursuitController
       desired_linear_vel: 0.4
       lookahead_dist: 0.4
@@ -57,7 +56,11 @@ local_costmap:
       width: 4
       height: 4
       resolution: 0.05
-      plugins: [laser, inflation]
+      use_maximum: true  # no layer erases another's obstacles
+      plugins: [xiao_hei, laser, inflation]
+      xiao_hei:  # what only depth shows, people, drops and keep-out zones; no recovery can clear them
+        plugin: nav2_costmap_2d::StaticLayer
+        map_topic: /xiao_hei/obstacles
       laser:
         plugin: nav2_costmap_2d::ObstacleLayer
         observation_sources: scan
@@ -73,12 +76,22 @@ global_costmap:
       global_frame: map
       robot_base_frame: base_link
       robot_radius: 0.2
-      update_frequency: 2.0
+      initial_transform_timeout: 86400.0  # AMCL gives no transform until someone gives it a pose
+      update_frequency: 1.0
+      # Only a costmap that follows the base can hold two maps of different sizes. It also has room for a goal
+      # beyond a young SLAM map's edge.
+      rolling_window: true
+      width: 40
+      height: 40
       resolution: 0.05
-      track_unknown_space: true
-      plugins: [floor_plan, laser, inflation]
+      use_maximum: true
+      track_unknown_space: false  # unknown has the highest value, and would hide an obstacle
+      plugins: [floor_plan, xiao_hei, laser, inflation]
       floor_plan:
         plugin: nav2_costmap_2d::StaticLayer
+      xiao_hei:
+        plugin: nav2_costmap_2d::StaticLayer
+        map_topic: /xiao_hei/obstacles
       laser:
         plugin: nav2_costmap_2d::ObstacleLayer
         observation_sources: scan
@@ -107,7 +120,13 @@ collision_monitor:
     base_frame_id: base_link
     transform_tolerance: 0.3
     source_timeout: 0.7  # a silent laser stops the base
-    polygons: [ahead]
+    polygons: [near, ahead]
+    near:
+      type: polygon
+      action_type: limit
+      points: "[[0.9, 0.25], [0.9, -0.25], [0.0, -0.25], [0.0, 0.25]]"
+      linear_limit: 0.2
+      angular_limit: 1.0
     ahead:
       type: polygon
       action_type: approach

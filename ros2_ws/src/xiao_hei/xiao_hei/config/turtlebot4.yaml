@@ -1,12 +1,13 @@
 # A TurtleBot 4, Standard or Lite:
 #   xiao-hei launch robot params_file:=turtlebot4 nav2:=true
-# As it is delivered its OAK-D sends no depth: in turtlebot4_bringup's oakd_pro.yaml or oakd_lite.yaml, set
-# i_pipeline_type to RGBD. Undock it first. Copy this file to change it; any launch argument or setting may stand here.
+# As it is delivered its OAK-D sends no depth: merge turtlebot4_oakd.yaml, beside this file, into the robot's.
+# Undock it first. Copy this file to change it; any launch argument or setting may stand here.
 /**:
   ros__parameters:
     profile: nav2
-    color_topic: oakd/rgb/preview/image_raw
-    depth_topic: oakd/stereo/image_raw
+    # Compressed, since the robot is on Wi-Fi.
+    color_topic: oakd/rgb/preview/image_raw/compressed
+    depth_topic: oakd/stereo/image_raw/compressedDepth
     scan_topic: scan
     map_frame: map
     base_frame: base_link

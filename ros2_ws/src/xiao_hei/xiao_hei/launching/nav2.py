@@ -10,13 +10,13 @@ from typing import Any
 import yaml
 
 from xiao_hei.launching.arguments import CONFIG, LaunchOptions
-from xiao_hei_app.options import AppOptions
+from xiao_hei_app.options import OBSTACLES_TOPIC, AppOptions
 from xiao_hei_core.errors import InputError
 from xiao_hei_core.files import write_atomically
 from xiao_hei_core.navigation.map_file import load_map
 from xiao_hei_core.settings import Settings
 
-SIMULATED_SIDE_M = 40  # of the costmap that follows a simulated base; twice the width of the largest home
+PLANNER_RANGE_M = 18.0  # well within the shipped global costmap, which follows the base
 
 
 @dataclass(frozen=True)
@@ -25,6 +25,13 @@ class Include:
 
     file: Path
     arguments: Mapping[str, str]
+
+
+def nav2_defaults(launch: LaunchOptions) -> dict[str, Any]:
+    """For the app, where it is known how Nav2 is set up. It must not settle for odom while the map is yet to come."""
+    if not launch.nav2 or launch.nav2_params is not None:
+        return {}
+    return {"map_frame": "map", "planner_range_m": PLANNER_RANGE_M}
 
 
 def find_bringup(launch_name: str, launch: LaunchOptions, app: AppOptions) -> Path | None:
@@ -39,6 +46,8 @@ def find_bringup(launch_name: str, launch: LaunchOptions, app: AppOptions) -> Pa
         if launch_name == "sim":
             raise InputError("nav2_map:= is for a robot; the simulator gives its own pose in the map")
         load_map(launch.nav2_map)
+    elif app.initial_pose is not None and launch.nav2_params is None:
+        raise InputError("initial_pose:= is a place in a saved map, and SLAM starts a new one; add nav2_map:=FILE")
     if launch.nav2_params is not None and not launch.nav2_params.is_file():
         raise InputError(f"nav2_params:={launch.nav2_params} is not a file; {CONFIG / 'nav2.yaml'} is one to copy")
     prefixes = filter(None, os.environ.get("AMENT_PREFIX_PATH", "").split(os.pathsep))
@@ -78,6 +87,7 @@ def _fitted(launch: LaunchOptions, app: AppOptions, settings: Settings, simulate
     namespace, scan = launch.namespace.strip("/"), app.scan_topic or "scan"
     texts = {
         "/scan": str(Path("/", namespace, scan)),  # whole, since each costmap has a namespace of its own
+        f"/{OBSTACLES_TOPIC}": str(Path("/", namespace, OBSTACLES_TOPIC)),
         "base_link": app.base_frame or "base_link",
         "map": app.map_frame or "map",
     }
@@ -94,11 +104,8 @@ def _fitted(launch: LaunchOptions, app: AppOptions, settings: Settings, simulate
 
     nodes: dict[str, Any] = fit(yaml.safe_load((CONFIG / "nav2.yaml").read_bytes()))
     if simulated:  # there is no map to wait for
-        costmap = nodes["global_costmap"]["global_costmap"]["ros__parameters"]
-        costmap["plugins"].remove("floor_plan")
-        costmap |= {"rolling_window": True, "width": SIMULATED_SIDE_M, "height": SIMULATED_SIDE_M}
-    if (
-        namespace
-    ):  # the bring-up puts the namespace over its own nodes' parameters, but hands this node the file as it is
+        nodes["global_costmap"]["global_costmap"]["ros__parameters"]["plugins"].remove("floor_plan")
+    # The bring-up puts the namespace over its own nodes' parameters, but hands this node the file as it is.
+    if namespace:
         nodes[f"{namespace}/slam_toolbox"] = copy.deepcopy(nodes["slam_toolbox"])
     return nodes

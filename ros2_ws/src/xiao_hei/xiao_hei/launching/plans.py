@@ -15,13 +15,13 @@ from pydantic.fields import FieldInfo
 from household_mcp_bridge.options import BridgeOptions
 from perception_sidecar import assets
 from xiao_hei.launching.arguments import CONFIG, LaunchOptions, check_names, read_params_file
-from xiao_hei.launching.nav2 import Include, bringup, find_bringup
+from xiao_hei.launching.nav2 import Include, bringup, find_bringup, nav2_defaults
 from xiao_hei.launching.simulators import check_simulation
 from xiao_hei_app.bags.reading import bag_topics
 from xiao_hei_app.bags.recording import check_recordable
 from xiao_hei_app.bags.storage import open_bag
 from xiao_hei_app.checkpoint import RUNNING
-from xiao_hei_app.options import AppOptions, PlayerOptions, as_parameters, new_run_folder, read_options
+from xiao_hei_app.options import AppOptions, GuardOptions, PlayerOptions, as_parameters, new_run_folder, read_options
 from xiao_hei_app.sensors.rgbd import RgbdTopics
 from xiao_hei_core.errors import InputError, unknown
 from xiao_hei_core.language import parse
@@ -37,17 +37,19 @@ _MODELS: dict[str, tuple[type[BaseModel], ...]] = {
 }
 LAUNCHES = tuple(_MODELS)
 APP, SIMULATOR, PLAYER = "xiao_hei", "xiao_hei_sim", "xiao_hei_player"
-BRIDGE = "household_mcp_bridge"
+BRIDGE, GUARD = "household_mcp_bridge", "xiao_hei_guard"
 # Each node's package, its executable as colcon installs it, and its module.
 PROGRAMS = {
     APP: ("xiao_hei_app", "app_node", "xiao_hei_app.nodes.app"),
     SIMULATOR: ("xiao_hei_sim", "sim_node", "xiao_hei_sim.nodes.simulator"),
     BRIDGE: ("household_mcp_bridge", "bridge_node", "household_mcp_bridge.nodes.bridge"),
     PLAYER: ("xiao_hei_app", "bag_player", "xiao_hei_app.nodes.player"),
+    GUARD: ("xiao_hei_app", "guard_node", "xiao_hei_app.nodes.guard"),
 }
 RVIZ_CONFIG = CONFIG / "xiao_hei.rviz"
 _SECRETS = ("perception_token", "mcp_token", "anthropic_api_key")  # not parameters, which the whole network can read
 _PATHS = {"out", "world_file", "bag", "destinations", "base_map", "rooms", "nav2_map", "nav2_params"}
+SIMULATED_RANGE_M = 1000.0
 _ROBOT_OF = {"nav2": "rgbd", "challenge": "panorama"}
 
 
@@ -64,7 +66,7 @@ class NodeSpec:
     @property
     def restarts(self) -> bool:
         """Whether a crash is recovered from. A simulator's world would be lost with it."""
-        return self.name in (APP, BRIDGE)
+        return self.name in (APP, BRIDGE, GUARD)
 
 
 @dataclass(frozen=True)
@@ -126,6 +128,7 @@ def plan(name: str, arguments: Mapping[str, str]) -> Plan:
     settings = given_settings(values)
     _check_app(name, read_options(AppOptions, values), settings)
 
+    values = nav2_defaults(launch) | values
     values |= {"sim": _for_simulator, "replay": _for_bag, "robot": lambda *_: {}}[name](values, settings)
     app = read_options(AppOptions, values)
     bridge = read_options(BridgeOptions, values) if launch.mode == "mcp" else None
@@ -149,6 +152,8 @@ def plan(name: str, arguments: Mapping[str, str]) -> Plan:
     elif name == "replay":
         parameters = as_parameters(read_options(PlayerOptions, values))
         specs.append(NodeSpec(PLAYER, *PROGRAMS[PLAYER], parameters))
+    if app.drive and (name == "robot" or launch.nav2):  # the simulators' own bases stop by themselves
+        specs.append(NodeSpec(GUARD, *PROGRAMS[GUARD], as_parameters(read_options(GuardOptions, values))))
     if launch.rviz:
         specs.append(_rviz(app, shared["use_sim_time"]))
     Path(values["out"], RUNNING).unlink(missing_ok=True)  # or a new run would take up one that was killed there
@@ -178,6 +183,12 @@ def _check_app(name: str, app: AppOptions, settings: Settings) -> None:
         parse(app.question)
     if settings.detector == "sim-labels" and name != "sim":
         raise InputError(f"the detector sim-labels needs the simulator; use owlvit with launch {name}")
+    if app.explore and (name == "replay" or not app.drive):
+        raise InputError(
+            "explore:=true needs a base to drive; leave it out, or use launch sim or robot with drive:=true"
+        )
+    if app.initial_pose and name != "robot":
+        raise InputError(f"initial_pose:= is for a robot's localiser; leave it out of launch {name}")
     if app.record and name == "replay":
         raise InputError("record:=true would only copy the bag that is being replayed; leave it out")
     assert app.out is not None
@@ -201,7 +212,9 @@ def _for_simulator(values: Mapping[str, Any], settings: Settings) -> dict[str, A
         raise InputError(f"robot:={sim.robot} speaks profile:={profile}, not {asked}; give only one of the two")
     check_simulation(sim, settings)
     topics = {"color_topic": COLOR_TOPIC, "depth_topic": DEPTH_TOPIC, "scan_topic": SCAN_TOPIC, "map_frame": "map"}
-    defaults = topics if profile == "nav2" else {}
+    defaults: dict[str, Any] = {"explore": sim.mode == "agent"}
+    if profile == "nav2":  # its base plans by all that its sensors show
+        defaults |= topics | {"planner_range_m": SIMULATED_RANGE_M}
     return {**defaults, **values, "robot": sim.robot, "profile": profile}
 
 
@@ -225,7 +238,7 @@ def _rviz(app: AppOptions, use_sim_time: bool) -> NodeSpec:
     arguments = ("-d", str(RVIZ_CONFIG), "-f", app.map_frame or "map")
     in_namespace = (("/tf", "tf"), ("/tf_static", "tf_static"))  # as Nav2 has them
     named = ((COLOR_TOPIC, app.color_topic), (SCAN_TOPIC, app.scan_topic))
-    remappings = (*in_namespace, *((shown, ours) for shown, ours in named if ours and "/compressed" not in ours))
+    remappings = (*in_namespace, *((shown, ours.removesuffix("/compressed")) for shown, ours in named if ours))
     return NodeSpec("rviz2", "rviz2", "rviz2", None, {"use_sim_time": use_sim_time}, arguments, remappings)
 
 
@@ -244,7 +257,11 @@ def _environment(name: str, settings: Settings) -> dict[str, str]:
         if value := getattr(settings, secret):
             environment[PREFIX + secret.upper()] = value.get_secret_value()
     if name != "robot":  # no real robot on the network may take a simulated goal, or a recorded transform, for its own
-        environment["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "LOCALHOST"
+        environment |= {
+            "ROS_AUTOMATIC_DISCOVERY_RANGE": "LOCALHOST",
+            "ROS_DISCOVERY_SERVER": "",
+            "ROS_STATIC_PEERS": "",
+        }
     return environment
 
 

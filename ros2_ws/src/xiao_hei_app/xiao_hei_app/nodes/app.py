@@ -48,6 +48,7 @@ class App:
         question = self._questions.present or None
         idle = agent.finished if question else agent.phase == "idle"
         host.checkpoint.note(question=question, deadline=self._questions.deadline, idle=idle)
+        host.robot.note_objects(agent.perception.scene().objects)
         answer, now = agent.answer, time.monotonic()
         answered = answer is not None and answer is not self._published
         if (answered or now >= self._world_due) and not agent.perception.atlas.moving:
@@ -88,6 +89,10 @@ def _work(process: Process) -> None:
             questions.take_up(host.checkpoint.inherited)
         if not options.drive:
             agent.stop_exploring("this node does not drive")
+        elif not (options.profile == "challenge" if options.explore is None else options.explore):
+            agent.stop_exploring("nothing has been asked")
+            if options.question is None:
+                logger.info("standing still until a question comes on challenge_question; explore:=true would set off")
         app = App(process, host, agent, questions)
         try:
             app.run(options, 1 / settings.vlm_tick_hz)

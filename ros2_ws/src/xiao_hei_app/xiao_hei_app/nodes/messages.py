@@ -5,6 +5,7 @@ from array import array
 
 from builtin_interfaces.msg import Time
 from geometry_msgs.msg import Point, Pose, PoseStamped, Quaternion
+from nav_msgs.msg import MapMetaData, OccupancyGrid
 from rclpy.qos import DurabilityPolicy, QoSProfile
 from std_msgs.msg import Header
 
@@ -29,6 +30,12 @@ def to_pose(x: float, y: float, yaw: float, z: float = 0.0) -> Pose:
 
 def to_stamped(pose: Pose2D, stamp: float, frame: str) -> PoseStamped:
     return PoseStamped(header=to_header(stamp, frame), pose=to_pose(*pose))
+
+
+def to_grid(header: Header, cells: Array, corner: Array, resolution: float, z: float = 0.0) -> OccupancyGrid:
+    origin = to_pose(corner[0], corner[1], 0.0, z)
+    info = MapMetaData(resolution=resolution, width=cells.shape[1], height=cells.shape[0], origin=origin)
+    return OccupancyGrid(header=header, info=info, data=to_array(cells, "b"))
 
 
 def to_array(values: Array, typecode: str) -> "array[int] | array[float]":

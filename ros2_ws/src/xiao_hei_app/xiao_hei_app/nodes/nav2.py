@@ -2,6 +2,7 @@
 
 import math
 import time
+import uuid
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -13,9 +14,11 @@ from rclpy.action import ActionClient, get_action_names_and_types
 from rclpy.node import Node
 from rclpy.qos import qos_profile_action_status_default
 from rclpy.task import Future
+from unique_identifier_msgs.msg import UUID
 
 from xiao_hei_app.nodes.lifecycle import Lifecycle
 from xiao_hei_app.nodes.messages import to_stamped
+from xiao_hei_app.options import GOAL_MARK
 from xiao_hei_core.geometry import Pose2D
 from xiao_hei_core.ports import Navigation, NavState
 
@@ -72,7 +75,7 @@ class Nav2Base:
     def navigate(self, goal: Pose2D, frame: str) -> None:
         # A stamp of zero asks for the newest transform, so that a long drive does not outlive the server's buffer.
         self._wanted = _Goal(NavigateToPose.Goal(pose=to_stamped(goal, 0.0, frame)), time.monotonic())
-        self._navigation = Navigation(NavState.ACTIVE)
+        self._navigation = Navigation(NavState.ACTIVE, recovers=True)
         self._update()
 
     def navigation(self) -> Navigation:
@@ -130,7 +133,8 @@ class Nav2Base:
             if now >= goal.due and all(now - (each.dropped_at or -math.inf) > CANCEL_WAIT_S for each in self._open):
                 goal.sent_at = now
                 self._open.append(goal)
-                reply = self._client.send_goal_async(goal.request, partial(self._on_feedback, goal))
+                marked = UUID(uuid=list(GOAL_MARK + uuid.uuid4().bytes[len(GOAL_MARK) :]))
+                reply = self._client.send_goal_async(goal.request, partial(self._on_feedback, goal), marked)
                 reply.add_done_callback(partial(self._on_reply, goal))
         elif (goal.handle is None and now - goal.sent_at > REPLY_S) or (
             goal.feedback_at is not None and self._ros_now() - goal.feedback_at > REPLY_S
@@ -140,7 +144,7 @@ class Nav2Base:
 
     def _end(self, state: NavState, reason: str = "") -> None:
         """An earlier goal may still be driving, as when its successor was refused."""
-        self._navigation, self._wanted, now = Navigation(state, reason), None, time.monotonic()
+        self._navigation, self._wanted, now = Navigation(state, reason, recovers=True), None, time.monotonic()
         for goal in list(self._open):
             goal.dropped_at = goal.dropped_at or now
             self._cancel(goal, now)

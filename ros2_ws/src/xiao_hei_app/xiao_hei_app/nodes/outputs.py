@@ -7,7 +7,6 @@ from collections.abc import Sequence
 
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
 from geometry_msgs.msg import Point, Quaternion, Transform, TransformStamped, Vector3
-from nav_msgs.msg import MapMetaData
 from nav_msgs.msg import OccupancyGrid as GridMessage
 from rclpy.duration import Duration
 from rclpy.node import Node
@@ -17,7 +16,7 @@ from std_msgs.msg import ColorRGBA, Header, Int32, String
 from tf2_msgs.msg import TFMessage
 from visualization_msgs.msg import Marker, MarkerArray
 
-from xiao_hei_app.nodes.messages import LATCHED, to_array, to_pose
+from xiao_hei_app.nodes.messages import LATCHED, to_grid, to_pose
 from xiao_hei_core.geometry import Array, invert
 from xiao_hei_core.language.answer import Answer
 from xiao_hei_core.navigation.grid import OccupancyGrid
@@ -69,11 +68,8 @@ class Outputs:
             self._objects.publish(MarkerArray(markers=[Marker(header=header, action=Marker.DELETEALL), *markers]))
         cells = grid.cells()
         if cells.size:
-            origin = to_pose(
-                grid.origin[0] + placement.offset[0], grid.origin[1] + placement.offset[1], 0.0, scene.floor_z
-            )
-            info = MapMetaData(resolution=grid.resolution, width=cells.shape[1], height=cells.shape[0], origin=origin)
-            self._map.publish(GridMessage(header=header, info=info, data=to_array(cells, "b")))
+            corner = grid.origin + placement.offset[:2]
+            self._map.publish(to_grid(header, cells, corner, grid.resolution, scene.floor_z))
 
     def health(self, problem: str | None, values: dict[str, str], header: Header) -> None:
         status = DiagnosticStatus(

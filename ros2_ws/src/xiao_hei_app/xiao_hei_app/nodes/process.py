@@ -9,7 +9,6 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from pathlib import Path
 from typing import Any
 
 import rclpy
@@ -21,6 +20,7 @@ from rclpy.logging import LoggingSeverity
 from rclpy.node import Node
 from rclpy.signals import SignalHandlerOptions
 
+from xiao_hei_app.nodes.middleware import middleware_settings
 from xiao_hei_app.options import SomeOptions, as_parameters, read_options
 from xiao_hei_core.errors import InputError
 from xiao_hei_core.settings import Settings, load_settings
@@ -148,8 +148,7 @@ class Process:
 @contextmanager
 def open_process(name: str, arguments: list[str] | None = None) -> Iterator[Process]:
     """`arguments` stand in for the command line's."""
-    if "FASTDDS_DEFAULT_PROFILES_FILE" not in os.environ:
-        os.environ.setdefault("FASTRTPS_DEFAULT_PROFILES_FILE", str(Path(__file__).with_name("fastdds.xml")))
+    os.environ.update(middleware_settings())
     rclpy.init(args=arguments, signal_handler_options=SignalHandlerOptions.NO)
     process = Process(name)
     try:

@@ -1,18 +1,27 @@
 """A robot on ROS, of either profile, as the brain's `Robot`."""
 
+import logging
 import time
 from collections.abc import Callable, Sequence
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from xiao_hei_app.nodes.process import Process
 from xiao_hei_app.nodes.senses import Senses
 from xiao_hei_app.options import AppOptions
 from xiao_hei_core.geometry import Pose2D
+from xiao_hei_core.navigation.lookout import Lookout
 from xiao_hei_core.ports import Navigation, NavState
+from xiao_hei_core.scene.model import SceneObject
 from xiao_hei_core.sensing.frame import Frame, Scan, Terrain
 from xiao_hei_core.settings import Settings
 
+if TYPE_CHECKING:
+    from xiao_hei_app.nodes.advice import Advice
+
 HALT_S = 1.0  # how long an ending process waits for the base to confirm that it has stopped
+UNATTENDED_S = 1.5  # beyond a tick's period: a goal that nothing has asked after for so long is cancelled
+
+logger = logging.getLogger(__name__)
 
 
 class Base(Protocol):
@@ -60,7 +69,17 @@ class RosRobot:
         self.senses = Senses(process.node, options, settings)
         self.veto: Callable[[], str | None] = lambda: None  # a fault that is neither the sensors' nor the base's
         self._process, self._lock, self._base = process, process.lock, open_base(process, options, self.senses)
-        self._withheld: str | None = None  # why the latest goal was not sent
+        self._overruled: Navigation | None = None  # how the latest goal ended, where that was not the base's doing
+        self._goal: Pose2D | None = None
+        self._range_m, self._lookout = options.planner_range_m, Lookout(settings.robot_radius_m)
+        self._advice = _open_advice(process, options, settings)
+        if self._advice is not None:
+            self.senses.on_reading = self._lookout.hazards.add
+        self._asked_at, self._unattended_s = 0.0, UNATTENDED_S + 1 / settings.vlm_tick_hz
+
+    @property
+    def planner_range_m(self) -> float:
+        return 0.0 if self._lookout.wary else self._range_m
 
     def now(self) -> float:
         return self._process.now()
@@ -78,16 +97,19 @@ class RosRobot:
 
     def navigate(self, goal: Pose2D) -> None:
         with self._lock:
-            self._withheld = self.fault()
-            if self._withheld:
-                self._base.stop()
+            self._goal, self._overruled, self._asked_at = goal, None, time.monotonic()
+            if fault := self.fault():
+                self._overrule(Navigation(NavState.CANCELED, fault))
+            elif verdict := self._review(goal):
+                self._overrule(verdict)
             else:
                 placement = self.senses.placement
                 self._base.navigate(placement.to_goal_frame(goal), placement.goal_frame)
 
     def navigation(self) -> Navigation:
         with self._lock:
-            return Navigation(NavState.CANCELED, self._withheld) if self._withheld else self._base.navigation()
+            self._asked_at = time.monotonic()
+            return self._overruled or self._base.navigation()
 
     def stop(self) -> None:
         with self._lock:
@@ -96,16 +118,55 @@ class RosRobot:
     def fault(self) -> str | None:
         with self._lock:
             no_clock = None if self.now() else "use_sim_time is true, but nothing has come on /clock"
-            return "; ".join(filter(None, (self.veto(), no_clock, self.senses.fault, self._base.fault()))) or None
+            faults = self.veto(), no_clock, self.senses.fault, self._base.fault(), self._lookout.hold
+            return "; ".join(filter(None, faults)) or None
+
+    def look_out(self) -> None:
+        """Call it ten times a second, from a thread that nothing holds up."""
+        with self._lock:
+            driving = self._overruled is None and self._base.navigation().state is NavState.ACTIVE
+            if driving and time.monotonic() - self._asked_at > self._unattended_s:
+                self._overrule(Navigation(NavState.CANCELED, f"the tick has hung for {self._unattended_s:.1f} s"))
+            elif verdict := self._review(self._goal if driving else None):
+                self._overrule(verdict)
+            if self._advice is not None:
+                self._advice.give(self._lookout, self.senses.pose(), self.senses.placement)
+
+    def note_objects(self, objects: Sequence[SceneObject]) -> None:
+        self._lookout.hazards.note_objects(objects)
 
     def disown(self) -> None:
         with self._lock:
             self._base.disown()
+            if self._advice is not None:
+                self._advice.take_over()
 
     def halt(self) -> None:
         """Stop, and see the request delivered. Not for use inside a callback."""
         self.stop()
+        if self._advice is not None:
+            self._advice.limit_speed(None)
         self._process.spin(time.monotonic() + HALT_S, self._base.at_rest)
+
+    def _review(self, goal: Pose2D | None) -> Navigation | None:
+        pose = self.senses.pose() if self._advice else None
+        verdict = pose and self._lookout.review(pose, self.now(), goal)
+        if verdict:
+            logger.info("stopping: %s", verdict.reason)
+        return verdict
+
+    def _overrule(self, verdict: Navigation) -> None:
+        self._overruled = verdict
+        self._base.stop()
+
+
+def _open_advice(process: Process, options: AppOptions, settings: Settings) -> "Advice | None":
+    """The challenge's base takes none, and looks out for itself by a lidar that sees in three dimensions."""
+    if not options.drive or options.profile == "challenge":
+        return None
+    from xiao_hei_app.nodes.advice import Advice
+
+    return Advice(process.node, options, settings)
 
 
 def open_base(process: Process, options: AppOptions, senses: Senses) -> Base:

@@ -40,6 +40,7 @@ class Senses:
     def __init__(self, node: Node, options: AppOptions, settings: Settings) -> None:
         self.recorder: Recorder | None = None
         self.tap: Callable[[str, str, Message], None] = lambda *_: None  # is shown each message, with topic and type
+        self.on_reading: Callable[[Frame | Scan | Terrain], None] = lambda _: None
         self._node, self._options, self._settings = node, options, settings
         self._known = Types()
         self.inputs = Inputs(node, self._receive)
@@ -132,6 +133,7 @@ class Senses:
         assembler.receive(topic, message, came)
         self._freshness.note(topic, kind, message)
         for reading in self._settler.settle(assembler.take()):
+            self.on_reading(reading)
             if isinstance(reading, Frame):
                 assembler.working_from_map = self._settler.settled.placement.matrix
                 self.frame, self._framed_at = reading, self._freshness.now()
@@ -174,6 +176,13 @@ class Senses:
             self._lack = "; ".join([str(error), *silence, *unheard.values()])
             # A driver makes its costly point cloud only while something listens, so that is the last resort.
             self._wants_cloud |= str(error).startswith("no depth") and self._settled()
+            return
+        in_map = self._settings.keep_out_zones or options.initial_pose
+        if in_map and not options.map_frame and "odom" in topics.map_frame:
+            self._lack = (
+                f"keep-out zones and initial_pose are in the map frame, and there is only {topics.map_frame}; "
+                f"localise the robot, or if they are meant so, set map_frame:={topics.map_frame}"
+            )
             return
         self._lack = "looking for the robot's topics"
         all_named = options.color_topic and options.depth_topic and options.map_frame

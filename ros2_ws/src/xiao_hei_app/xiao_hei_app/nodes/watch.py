@@ -84,6 +84,7 @@ class Watch:
         if self.heartbeat is not None and now >= self._refresh_due:
             self._refresh_due = now + REFRESH_S
             self._robot.senses.refresh()
+        self._robot.look_out()
         if not late or now >= self._health_due + HEALTH_S:
             self.check()
 

@@ -6,18 +6,18 @@ from geometry_msgs.msg import Pose2D as Waypoint
 from rclpy.duration import Duration
 from rclpy.node import Node
 
+from xiao_hei_app.options import WAYPOINT_TOPIC
 from xiao_hei_core.geometry import Pose2D
 from xiao_hei_core.navigation.arrival import ArrivalJudge
 from xiao_hei_core.ports import Navigation
 
-TOPIC = "way_point_with_heading"
 DELIVERY_S = 0.05
 
 
 class WaypointBase:
     def __init__(self, node: Node, pose: Callable[[], Pose2D | None], now: Callable[[], float]) -> None:
         self._pose, self._now = pose, now
-        self._publisher = node.create_publisher(Waypoint, TOPIC, 5)
+        self._publisher = node.create_publisher(Waypoint, WAYPOINT_TOPIC, 5)
         self._judge = ArrivalJudge()
         self._last_pose: Pose2D | None = None
         self._under_way = False  # whatever the judge says, the base chases its last waypoint until it is given another

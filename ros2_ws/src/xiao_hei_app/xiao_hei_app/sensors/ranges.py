@@ -7,7 +7,7 @@ from xiao_hei_core.errors import InputError
 from xiao_hei_core.geometry import Array
 from xiao_hei_core.sensing.frame import Scan, Terrain
 
-MAX_CLEAR_M = 12.0  # how far a beam with no return vouches for free floor, where the laser claims more
+MAX_RANGE_M = 12.0  # of a beam with no return, where the laser claims more
 _FIELD_TYPES = dict(enumerate(["i1", "u1", "i2", "u2", "i4", "u4", "f4", "f8"], start=1))  # PointField's constants
 
 
@@ -18,7 +18,7 @@ def decode_scan(message: Message, pose: Array) -> Scan:
     valid = (ranges >= message.range_min) & (ranges > 0)
     ranges, angles = ranges[valid], angles[valid]
     hit = ranges < message.range_max
-    ranges = np.where(hit, ranges, min(message.range_max, MAX_CLEAR_M))
+    ranges = np.where(hit, ranges, min(message.range_max, MAX_RANGE_M))
     ends = np.stack([ranges * np.cos(angles), ranges * np.sin(angles)], -1)
     return Scan(stamp_of(message), np.zeros(2), ends, hit).moved(pose)
 

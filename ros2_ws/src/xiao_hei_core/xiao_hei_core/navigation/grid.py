@@ -8,9 +8,11 @@ from PIL import Image, ImageDraw
 from scipy import ndimage
 
 from xiao_hei_core.geometry import Array, invert, transform_points
+from xiao_hei_core.navigation.beams import free_ends
+from xiao_hei_core.navigation.drops import Drops, find_drops
 from xiao_hei_core.navigation.keep_out import KeepOut
 from xiao_hei_core.sensing.frame import Scan, Terrain
-from xiao_hei_core.sensing.views import View
+from xiao_hei_core.sensing.views import OBSTACLE_WIDTH_PX, View
 
 UNKNOWN, FREE, OCCUPIED = -1, 0, 100
 RESOLUTION_M = 0.05
@@ -25,6 +27,7 @@ STEP_M, STEP_PER_M = 0.03, 0.012  # the lowest obstacle that depth shows, growin
 LOW_M, FRINGE_M = 0.2, 0.15  # part of so low a thing may pass for floor, as the toe of a shoe does
 TERRAIN_STEP_M = 0.12
 SEEN_THROUGH_M = 0.2
+LEAST_RETURNS = 0.75  # a laser with a smaller share of returns needs the camera's help to find the free floor
 OPAQUE_M = 1.15  # about the height of a camera
 SIGHT_STEP_M = 0.06
 
@@ -34,6 +37,8 @@ _CELL = np.dtype(
         ("known", "?"),
         ("raised", "i1"),  # evidence from depth of something that a laser may pass over or under
         ("witness", "f4", 3),  # a point on that thing: seeing through it shows that the thing has gone
+        ("drop", "i1"),  # evidence from depth that the floor is missing
+        ("floor", "?"),  # whether depth has shown the floor itself
         ("top", "f4"),  # the highest thing seen
         ("nearness", "f4"),  # one over the shortest range from which the camera saw the cell
         ("tries", "u1"),  # how often an explorer went to look at it
@@ -79,11 +84,12 @@ class OccupancyGrid:
         return np.where(self.occupied(), OCCUPIED, np.where(self.layers["known"], FREE, UNKNOWN)).astype(np.int8)
 
     def occupied(self) -> Array:
-        return np.asarray((self.layers["odds"] > 0) | (self.layers["raised"] > 0))
+        return np.asarray((self.layers["odds"] > 0) | (self.layers["raised"] > 0) | (self.layers["drop"] > 0))
 
     def opaque(self) -> Array:
         """Obstacles that the camera cannot see over, or has yet to see."""
-        return np.asarray(self.occupied() & ((self.layers["top"] > OPAQUE_M) | (self.layers["nearness"] == 0)))
+        unseen = (self.layers["nearness"] == 0) & (self.layers["drop"] == 0)
+        return np.asarray(self.occupied() & ((self.layers["top"] > OPAQUE_M) | unseen))
 
     def in_sight(self, starts: Array, offsets: Array) -> Array:
         """Which of the lines (n, 2) cross nothing opaque."""
@@ -94,12 +100,13 @@ class OccupancyGrid:
         return clear
 
     def clearance(self) -> Array:
-        """Metres from each cell to the nearest occupied one, or to the fringe of something low."""
+        """Metres from each cell to the nearest occupied one, or to the fringe of something low or of a drop."""
         if self._clearance is None:
             occupied, top = self.occupied(), self.layers["top"]
             low = (self.layers["raised"] > 0) & (top < LOW_M)
             if low.any():
                 low &= ~ndimage.maximum_filter(occupied & ~low, size=5)  # not the foot of something taller
+            if (low := low | (self.layers["drop"] > 0)).any():
                 occupied |= ndimage.binary_dilation(low, iterations=round(FRINGE_M / self.resolution) or 1)
             cells = ndimage.distance_transform_edt(~occupied) if occupied.any() else np.full(occupied.shape, np.inf)
             self._clearance = cells * self.resolution
@@ -124,28 +131,33 @@ class OccupancyGrid:
         return np.asarray(layer[cell[..., 0], cell[..., 1]])
 
     def add_ranges(self, reading: Scan | Terrain) -> None:
-        self._ranged = True
+        self._ranged = isinstance(reading, Terrain) or reading.hit.sum() > LEAST_RETURNS * len(reading.hit)
         if isinstance(reading, Terrain):
             self._add_terrain(reading)
-        elif len(reading.ends) > 1 and self._make_room(np.r_[reading.ends, reading.origin[None]]):
-            self._weigh(self._fan(reading.origin, reading.ends), self._index(reading.ends[reading.hit]))
+        elif len(ends := free_ends(reading)) > 1 and self._make_room(np.r_[ends, reading.origin[None]]):
+            self._weigh(self._fan(reading.origin, ends), self._index(ends[reading.hit]))
 
-    def add_view(self, view: View) -> None:
-        """Note what the camera has seen, and from a depth camera the obstacles in it."""
-        step = max(1, view.camera.width // 160)
+    def add_view(self, view: View, searched: bool = True, range_m: float = CAMERA_RANGE_M) -> None:
+        """Note a depth camera's obstacles and drops, and if the view was `searched` for objects, what has been seen."""
+        step = max(1, view.camera.width // OBSTACLE_WIDTH_PX)
         points = view.points[::step, ::step]
         ranges = np.hypot(points[..., 0] - view.eye[0], points[..., 1] - view.eye[1])
-        usable = (ranges < CAMERA_RANGE_M) & (points[..., 2] < CEILING_M)
-        if not usable.any() or not self._make_room(np.r_[points[usable, :2], view.eye[None, :2]]):
+        drops = find_drops(points, view.eye)
+        usable = (ranges < range_m) & (points[..., 2] < CEILING_M) & ~drops.below
+        shown = np.r_[points[usable, :2], drops.places]
+        if not len(shown) or not self._make_room(np.r_[shown, view.eye[None, :2]]):
             return
         index, flat = self._index(points[usable]), self.layers.reshape(-1)
         np.maximum.at(flat["top"], index, points[usable, 2].astype(np.float32))
-        np.maximum.at(flat["nearness"], index, (1 / ranges[usable].clip(min=0.1)).astype(np.float32))
+        if searched:
+            np.maximum.at(flat["nearness"], index, (1 / ranges[usable].clip(min=0.1)).astype(np.float32))
         if view.frame.depth is not None:
-            blocking = usable & (points[..., 2] > STEP_M + STEP_PER_M * ranges) & (points[..., 2] < HEADROOM_M)
+            step_m = STEP_M + STEP_PER_M * ranges
+            blocking = usable & (points[..., 2] > step_m) & (points[..., 2] < HEADROOM_M)
             self._add_obstacles(view, points[blocking])
+            self._add_drops(drops, index[(np.abs(points[..., 2]) <= step_m)[usable]])
             flat["known"][index] = True
-            if not self._ranged:
+            if not self._ranged and usable.any():
                 self._clear_up_to_obstacles(view, points, np.where(usable, ranges, 0), blocking)
 
     def _add_obstacles(self, view: View, points: Array) -> None:
@@ -157,6 +169,16 @@ class OccupancyGrid:
         solid = counts > 1  # a lone point is a flying pixel at an edge
         flat["raised"][index[solid]] = np.minimum(flat["raised"][index[solid]] + 2, 6)
         flat["witness"][index[solid]] = points[first[solid]]
+
+    def _add_drops(self, drops: Drops, floor: Array) -> None:
+        """A drop whose edge is under the image is taken to begin at the last floor that has been seen."""
+        flat = self.layers.reshape(-1)
+        flat["floor"][floor] = True
+        strips = self._index(drops.strips.reshape(-1, 2)).reshape(drops.strips.shape[:2])
+        missing = np.r_[self._index(drops.places), strips[~np.logical_or.accumulate(flat["floor"][strips], axis=1)]]
+        before = flat["drop"][missing]
+        flat["drop"][floor] = np.maximum(flat["drop"][floor] - 2, 0)
+        flat["drop"][missing], flat["known"][missing] = np.minimum(before + 2, 6), True
 
     def _clear_up_to_obstacles(self, view: View, points: Array, ranges: Array, blocking: Array) -> None:
         """With no laser, each image column is free as far as its nearest obstacle or its farthest floor."""
@@ -223,6 +245,6 @@ class OccupancyGrid:
         for part in parts[1:]:
             higher = part["raised"] > self.layers["raised"]
             self.layers["witness"][higher] = part["witness"][higher]
-            for name in ("odds", "known", "raised", "top", "nearness", "tries"):
+            for name in ("odds", "known", "raised", "drop", "floor", "top", "nearness", "tries"):
                 self.layers[name] = np.maximum(self.layers[name], part[name])
         logger.warning("the floor plan has grown so large that its cells are now %g m", self.resolution)

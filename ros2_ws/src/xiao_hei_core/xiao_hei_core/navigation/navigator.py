@@ -20,14 +20,16 @@ BLOCKED_S = 4.0
 BUMPER_M = 0.04  # beyond the radius: the base never drives nearer to anything that it knows of
 # A gap that just let the base into a nook may look a cell narrower from inside; it is left with less margin.
 NOOK_M2, SQUEEZE_M = 0.5, 0.025
+MAX_SPEED, MAX_TURN = 0.5, 0.9
 HALT = (0.0, 0.0)
 
 
 class Navigator:
-    def __init__(self, radius: float = 0.2, max_speed: float = 0.5, max_turn: float = 0.9) -> None:
+    def __init__(self, radius: float = 0.2, max_speed: float = MAX_SPEED, max_turn: float = MAX_TURN) -> None:
         self.grid = OccupancyGrid()
         self.status = Navigation()
         self.remaining_m = 0.0
+        self.speed_limit = math.inf
         self._radius, self._max_speed, self._max_turn = radius, max_speed, max_turn
         self._goal = Pose2D(0, 0)
         self._path: Array | None = None
@@ -95,7 +97,8 @@ class Navigator:
         probes = pose.xy + np.outer([0, 0.06, 0.12], [math.cos(pose.yaw), math.sin(pose.yaw)])
         here, *ahead = self.grid.sample(self.grid.clearance(), probes)
         slack = float(np.clip((here - self._radius) / 0.2, 0.4, 1))
-        speed, turn = pursue(path, pose, self._max_speed * slack, self._max_turn, LOOK_AHEAD_M * slack)
+        fastest = min(self.speed_limit, self._max_speed * slack)
+        speed, turn = pursue(path, pose, fastest, self._max_turn, LOOK_AHEAD_M * slack)
         if min(ahead) < min(here, self._radius + BUMPER_M):
             return self._blocked(now, "the way is blocked", turn)
         self._blocked_at = None

@@ -3,13 +3,15 @@
 from dataclasses import dataclass
 
 from xiao_hei_core.geometry import Pose2D, wrap_angle
-from xiao_hei_core.navigation.fence import Fence
+from xiao_hei_core.navigation.guide import Guide
 from xiao_hei_core.ports import NavState, Robot
 
 NEAR_ENOUGH_M = 0.35  # a base that gives up this near has still brought the camera where it was wanted
 # Progress is any real motion, since a detour leads away from the goal and a base may be slow to close in.
 STUCK_S, PROGRESS_M, PROGRESS_RAD = 12.0, 0.15, 1.0
 PATIENCE_S, PATIENCE_S_PER_M = 45.0, 12.0  # ends a drive that moves but never arrives
+# By default Nav2 tries for 40 s before it spins and for 45 s more before it backs up, and gives up within three minutes.
+RECOVERY_STUCK_S, RECOVERY_PATIENCE_S = 60.0, 150.0
 
 
 @dataclass(frozen=True)
@@ -27,7 +29,7 @@ class Outcome:
 
 
 class Supervisor:
-    def __init__(self, robot: Robot | Fence) -> None:
+    def __init__(self, robot: Robot | Guide) -> None:
         self._robot = robot
         self.waypoint: Waypoint | None = None
         self._sent = False
@@ -56,7 +58,7 @@ class Supervisor:
         if waypoint is None:
             return None
         navigation, distance = self._robot.navigation(), pose.distance_to(waypoint.pose)
-        failure = self._watchdog(pose) if self._sent else None
+        failure = self._watchdog(pose, navigation.recovers) if self._sent else None
         if not self._sent or (navigation.state is NavState.CANCELED and failure is None):
             self._send_again(waypoint, pose)
             return None
@@ -76,11 +78,12 @@ class Supervisor:
         else:
             self.start(waypoint, pose)
 
-    def _watchdog(self, pose: Pose2D) -> str | None:
+    def _watchdog(self, pose: Pose2D, recovers: bool) -> str | None:
         now = self._robot.now()
         turned = abs(wrap_angle(pose.yaw - self._moved_to.yaw))
         if pose.distance_to(self._moved_to) > PROGRESS_M or turned > PROGRESS_RAD or now < self._moved_at:
             self._moved_at, self._moved_to = now, pose
-        if now - self._moved_at > STUCK_S:
-            return f"stuck: no motion for {STUCK_S:.0f} s"
-        return "took too long" if now > self._deadline else None
+        stuck_s, extra_s = (RECOVERY_STUCK_S, RECOVERY_PATIENCE_S) if recovers else (STUCK_S, 0.0)
+        if now - self._moved_at > stuck_s:
+            return f"stuck: no motion for {stuck_s:.0f} s"
+        return "took too long" if now > self._deadline + extra_s else None

@@ -15,6 +15,7 @@
 #   family              the kinds of one family are much the same thing
 #   mistaken_for        what detectors call it; in its room, such a thing of its size is taken for it
 #   rare                most rooms have none, so it needs more evidence than its rivals
+#   alive               the base slows near it, and stops for it
 #   room                the one kind of room that it belongs in
 #   marks               its votes for the name of the room that it stands in
 sofa: {long: [1.3, 3.2], short: [0.7, 1.7], tall: [0.6, 1.1], place: floor, prompts: [sofa, couch], holds: true,
@@ -163,6 +164,6 @@ guitar: {long: [0.3, 0.45], short: [0.08, 0.38], tall: [0.9, 1.2], place: floor}
 piano: {long: [1.3, 2.0], short: [0.5, 1.5], tall: [0.9, 1.4], place: floor, rare: true}
 candle: {long: [0.04, 0.15], short: [0.04, 0.15], tall: [0.06, 0.4], place: surface}
 fan: {long: [0.25, 0.55], short: [0.18, 0.45], tall: [0.3, 1.4], place: any, prompts: [electric fan], rare: true}
-person: {long: [0.4, 0.8], short: [0.25, 0.6], tall: [1.1, 1.95], place: floor}
-cat: {long: [0.3, 0.65], short: [0.14, 0.35], tall: [0.14, 0.4], place: any}
-dog: {long: [0.4, 1.1], short: [0.18, 0.5], tall: [0.2, 0.85], place: any}
+person: {long: [0.4, 0.8], short: [0.25, 0.6], tall: [1.1, 1.95], place: floor, alive: true}
+cat: {long: [0.3, 0.65], short: [0.14, 0.35], tall: [0.14, 0.4], place: any, alive: true}
+dog: {long: [0.4, 1.1], short: [0.18, 0.5], tall: [0.2, 0.85], place: any, alive: true}

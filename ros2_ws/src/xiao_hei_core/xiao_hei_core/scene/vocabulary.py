@@ -42,6 +42,7 @@ class Kind:
     family: str | None = None
     mistaken_for: tuple[str, ...] = ()
     rare: bool = False
+    alive: bool = False
     room: str | None = None
     marks: tuple[tuple[str, int], ...] = ()
     also: tuple["Kind", ...] = ()

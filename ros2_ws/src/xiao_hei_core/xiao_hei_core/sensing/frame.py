@@ -61,7 +61,7 @@ class Scan:
     stamp: float
     origin: Array  # (2,)
     ends: Array  # (n, 2): where each beam stopped
-    hit: Array  # (n,) bool: False where the beam ran out of range
+    hit: Array  # (n,) bool: False where nothing came back, and the end only gives the beam's direction
     z: Array | None = None  # (n + 1,) of the ends and then the origin, which matters where the map frame is not level
     settled: Settled | None = None
 

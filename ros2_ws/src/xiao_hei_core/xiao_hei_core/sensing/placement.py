@@ -53,6 +53,12 @@ class Placement:
     def to_goal_frame(self, pose: Pose2D) -> Pose2D:
         return pose if self.plain or self.tilt >= STEEP_RAD else moved_pose(invert(self.matrix), pose)
 
+    def floor_to_goal_frame(self, xy: Array) -> Array:
+        """`to_goal_frame` for places (n, 2)."""
+        if self.plain or self.tilt >= STEEP_RAD:
+            return xy
+        return transform_points(invert(self.matrix), np.c_[xy, np.zeros(len(xy))])[:, :2]
+
     def from_goal_frame(self, xy: Array) -> Array:
         """The working x and y of the points on the floor that have these (n, 2) in the goal frame."""
         if self.tilt >= STEEP_RAD:

@@ -12,6 +12,7 @@ from xiao_hei_core.sensing.camera import Panorama, Pinhole
 from xiao_hei_core.sensing.frame import DepthImage, Frame
 
 DEPTH_WIDTH_PX = 320  # a cup at 2 m is still 9 pixels wide
+OBSTACLE_WIDTH_PX = 160
 LIDAR_WIDTH_PX = 160  # a few sweeps put about one point in each pixel
 PANORAMA_VIEW = Pinhole.from_fov(640, 480, math.radians(90))
 # Not a divisor of the circle, so that each round of views has its seams in new places.
@@ -35,6 +36,15 @@ class View:
         points = _points_of(frame.depth) if frame.depth is not None else frame.points
         local = transform_points(invert(frame.pose), np.empty((0, 3), np.float32) if points is None else points)
         return cls(frame, camera, splatted(local, camera))
+
+    @classmethod
+    def of_depth(cls, frame: Frame) -> "View":
+        """Coarse, and from the depth camera's own place: quick to make, and only for obstacles."""
+        assert frame.depth is not None
+        own = frame.depth.camera
+        step = max(1, round(own.width / OBSTACLE_WIDTH_PX))
+        camera = own.resized(own.width // step, own.height // step)
+        return cls(replace(frame, camera=own, pose=frame.depth.pose), camera, _resampled(frame.depth, camera))
 
     @property
     def eye(self) -> Array:

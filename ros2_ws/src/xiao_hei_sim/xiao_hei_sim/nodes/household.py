@@ -3,7 +3,7 @@
 import logging
 from pathlib import Path
 
-from nav_msgs.msg import MapMetaData, OccupancyGrid
+from nav_msgs.msg import OccupancyGrid
 from pydantic import ValidationError
 from rclpy.node import Node
 from std_msgs.msg import String
@@ -11,7 +11,7 @@ from std_msgs.msg import String
 from household_mcp_bridge.base_map import NamedRoom, RoomsFile
 from household_mcp_bridge.user_files import first_fault
 from household_mcp_bridge.wire import ARM_COMMAND, ARM_STATE, DONE, ROOMS, ArmState, Done, Order
-from xiao_hei_app.nodes.messages import LATCHED, to_array, to_header, to_pose
+from xiao_hei_app.nodes.messages import LATCHED, to_grid, to_header
 from xiao_hei_core.ports import ArmCommand
 from xiao_hei_sim.arm import SimArm
 from xiao_hei_sim.base_map import floor_plan
@@ -70,10 +70,7 @@ class ArmServer:
 
 def serve_household(node: Node, world: World, out: Path | None) -> None:
     plan = floor_plan(world.home)
-    cells, grid = plan.grid.cells(), plan.grid
-    origin = to_pose(grid.origin[0], grid.origin[1], 0.0)
-    info = MapMetaData(resolution=grid.resolution, width=cells.shape[1], height=cells.shape[0], origin=origin)
-    message = OccupancyGrid(header=to_header(0.0, "map"), info=info, data=to_array(cells, "b"))
+    message = to_grid(to_header(0.0, "map"), plan.grid.cells(), plan.grid.origin, plan.grid.resolution)
     named = [NamedRoom(name=room.name, outline=list(room.outline)) for room in plan.rooms]
     rooms = RoomsFile(format="xiao_hei.rooms", version=1, rooms=named)
     node.create_publisher(String, ROOMS, LATCHED).publish(String(data=rooms.model_dump_json(exclude_none=True)))

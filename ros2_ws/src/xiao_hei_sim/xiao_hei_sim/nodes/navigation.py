@@ -6,6 +6,7 @@ import time
 from dataclasses import dataclass, field
 
 from nav2_msgs.action import NavigateToPose
+from nav2_msgs.msg import SpeedLimit
 from rclpy.action import ActionServer, CancelResponse, GoalResponse
 from rclpy.action.server import ServerGoalHandle
 from rclpy.duration import Duration
@@ -13,7 +14,8 @@ from rclpy.node import Node
 from rclpy.task import Future
 
 from xiao_hei_app.nodes.messages import to_stamped
-from xiao_hei_core.geometry import Pose2D
+from xiao_hei_core.geometry import Pose2D, yaw_of
+from xiao_hei_core.navigation.navigator import MAX_SPEED
 from xiao_hei_core.ports import NavState
 from xiao_hei_sim.nodes.deadman import Deadman
 from xiao_hei_sim.nodes.options import DISCOVERY_S
@@ -44,6 +46,7 @@ class NavigationServer:
         self._deadman = Deadman(node)
         self._feedback = Every(FEEDBACK_HZ)
         self._feedback_topic = node.resolve_topic_name(f"{ACTION}/_action/feedback")
+        node.create_subscription(SpeedLimit, "speed_limit", self._on_limit, 10)
         self._server = ActionServer(
             node,
             NavigateToPose,
@@ -81,6 +84,10 @@ class NavigationServer:
             self._feedback_topic
         )
 
+    def _on_limit(self, limit: SpeedLimit) -> None:
+        metres_a_second = limit.speed_limit * (MAX_SPEED / 100 if limit.percentage else 1)
+        self._robot.limit_speed(metres_a_second if metres_a_second > 0 else math.inf)
+
     def _judge(self, request: NavigateToPose.Goal) -> GoalResponse:
         if request.pose.header.frame_id.lstrip("/") == "map" and all(map(math.isfinite, _goal(request))):
             return GoalResponse.ACCEPT
@@ -113,4 +120,4 @@ class NavigationServer:
 
 def _goal(request: NavigateToPose.Goal) -> Pose2D:
     position, q = request.pose.pose.position, request.pose.pose.orientation
-    return Pose2D(position.x, position.y, math.atan2(2 * (q.w * q.z + q.x * q.y), 1 - 2 * (q.y**2 + q.z**2)))
+    return Pose2D(position.x, position.y, yaw_of(q.x, q.y, q.z, q.w))

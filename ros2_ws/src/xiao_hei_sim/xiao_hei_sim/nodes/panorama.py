@@ -12,6 +12,7 @@ from rclpy.node import Node
 from sensor_msgs.msg import Image, PointCloud2
 
 from xiao_hei_app.nodes.messages import to_header
+from xiao_hei_app.options import WAYPOINT_TOPIC
 from xiao_hei_core.geometry import Pose2D, invert, transform_points
 from xiao_hei_core.sensing.frame import Terrain
 from xiao_hei_sim.nodes.deadman import Deadman
@@ -47,13 +48,13 @@ class PanoramaRig:
             topic: node.create_publisher(PointCloud2, topic, 5)
             for topic in ("registered_scan", "sensor_scan", "terrain_map", "terrain_map_ext")
         }
-        self._waypoints = node.create_subscription(Waypoint, "way_point_with_heading", self._on_waypoint, 5)
+        self._waypoints = node.create_subscription(Waypoint, WAYPOINT_TOPIC, self._on_waypoint, 5)
 
     def step(self, dt: float, stamp: float) -> None:
         world = self._world
         if self._control.due(world.time):
             self._halt_if_abandoned()
-            self._command = self._base.command(world.pose, world.time)
+            self._command = self._base.command(world.pose)
         world.drive(*self._command, dt)
         header = to_header(stamp, "map")
         self._odometry.publish(to_odometry(header, "sensor", world.pose, world.velocity, world.laser_mount[2, 3]))

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from xiao_hei_core.geometry import Pose2D
-from xiao_hei_core.navigation.fence import Fence
+from xiao_hei_core.navigation.guide import Guide
 from xiao_hei_core.navigation.keep_out import KeepOut
 from xiao_hei_core.navigation.navigator import Navigator
 from xiao_hei_core.navigation.supervisor import Supervisor, Waypoint
@@ -38,7 +38,7 @@ def drive(grid, zones, start, goal, **options):
     """The failure, and the gap to the zones all along the way."""
     base = Base(grid, start, **options)
     grid.keep_out = KeepOut(zones)
-    supervisor = Supervisor(Fence(base, grid.keep_out, RADIUS, lambda: [grid]))
+    supervisor = Supervisor(Guide(base, grid.keep_out, RADIUS, lambda: [grid]))
     supervisor.start(Waypoint(goal, "a test"), start)
     while (outcome := supervisor.check(base.pose())) is None:
         for _ in range(5):  # a tick's worth

@@ -1,0 +1,69 @@
+"""What Nav2 is told beside its goals: what to plan round, how fast to go, and where the base starts."""
+
+import math
+import time
+
+import numpy as np
+from geometry_msgs.msg import PoseWithCovariance, PoseWithCovarianceStamped
+from nav2_msgs.msg import SpeedLimit
+from nav_msgs.msg import OccupancyGrid
+from rclpy.node import Node
+
+from xiao_hei_app.nodes.messages import LATCHED, to_grid, to_header, to_pose
+from xiao_hei_app.options import OBSTACLES_TOPIC, AppOptions
+from xiao_hei_core.geometry import Pose2D
+from xiao_hei_core.navigation.grid import RESOLUTION_M
+from xiao_hei_core.navigation.lookout import Lookout
+from xiao_hei_core.navigation.mask import draw_mask
+from xiao_hei_core.sensing.placement import Placement
+from xiao_hei_core.settings import Settings
+
+MASK_S, POSE_S = 0.45, 1.0
+POSE_ERROR_M, POSE_ERROR_RAD = 0.3, 0.25  # of a pose that a person gives
+
+
+class Advice:
+    def __init__(self, node: Node, options: AppOptions, settings: Settings) -> None:
+        self._initial_pose = options.initial_pose  # until a localiser has taken it
+        self._node, self._settings = node, settings
+        self._masks = node.create_publisher(OccupancyGrid, OBSTACLES_TOPIC, LATCHED)
+        self._limits = node.create_publisher(SpeedLimit, "speed_limit", 10)
+        self._poses = node.create_publisher(PoseWithCovarianceStamped, "initialpose", 1)
+        self._limit: float | None = None
+        self._mask_due = 0.0
+        self._posed_at = -math.inf
+
+    def give(self, lookout: Lookout, pose: Pose2D | None, placement: Placement) -> None:
+        """Call it ten times a second. The pose and the lookout's places are in the working frame."""
+        self.limit_speed(lookout.speed_limit)
+        now = time.monotonic()
+        if now >= self._mask_due:
+            self._mask_due = now + MASK_S
+            places = placement.floor_to_goal_frame(np.r_[lookout.hazards.obstacles, lookout.hazards.drops])
+            base = pose and placement.to_goal_frame(pose).xy
+            zones, radius = self._settings.keep_out_zones, self._settings.robot_radius_m
+            cells, corner = draw_mask(places, placement.floor_to_goal_frame(lookout.people), zones, base, radius)
+            self._masks.publish(to_grid(to_header(self._now(), placement.goal_frame), cells, corner, RESOLUTION_M))
+        if pose is not None and self._posed_at > 0:
+            self._initial_pose = None
+        if self._initial_pose and now >= self._posed_at + POSE_S and self._poses.get_subscription_count():
+            self._posed_at = now
+            self._localise(Pose2D(*self._initial_pose), placement.fixed_frame)
+
+    def limit_speed(self, limit: float | None) -> None:
+        """Only changes are sent, so that a limit of the owner's stands while no one is near."""
+        if limit != self._limit and self._limits.get_subscription_count():
+            self._limit = limit
+            self._limits.publish(SpeedLimit(speed_limit=limit or 0.0))
+
+    def take_over(self) -> None:
+        """After a crash the base is no longer where it started, and a speed limit may have been left behind."""
+        self._initial_pose, self._limit = None, math.nan
+
+    def _localise(self, pose: Pose2D, frame: str) -> None:
+        spread = np.diag([POSE_ERROR_M, POSE_ERROR_M, 0, 0, 0, POSE_ERROR_RAD]).ravel() ** 2
+        estimate = PoseWithCovariance(pose=to_pose(*pose), covariance=spread)
+        self._poses.publish(PoseWithCovarianceStamped(header=to_header(self._now(), frame), pose=estimate))
+
+    def _now(self) -> float:
+        return float(self._node.get_clock().now().nanoseconds / 1e9)
