@@ -3,6 +3,7 @@
 import threading
 import time
 from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from urllib.parse import urlsplit
 
 import numpy as np
@@ -31,8 +32,8 @@ class Puppet:
     def __init__(self, node, world):
         self.broken, self.behind_s, self.goals, self.cancelled_at = set(), 0.0, [], None
         self._node, self._world, self._frame, self._scan = node, world, world.capture(), world.scan()
-        self._results, self._steps, self._stamp = {}, 0, 0.0
-        self._sidecar, self._port = ExitStack(), 0
+        self._results, self._steps, self._stamp, self._reached = {}, 0, 0.0, None
+        self._empty_scan, self._sidecar, self._port = self._scan, ExitStack(), 0
         self.start_sidecar()
         kinds = {
             "colour": (Image, "eye/color/image", 2),
@@ -53,6 +54,21 @@ class Puppet:
 
     def driving(self):
         return any(goal.is_active for goal in self.goals)
+
+    def setting_off(self):
+        """Whether its goal is some way ahead. It claims to have reached any other."""
+        goal, pose = self.goals[-1], self._world.pose
+        place = goal.request.pose.pose.position
+        ahead = pose.distance_to((place.x, place.y)) > 0.6 and abs(pose.bearing_to((place.x, place.y)) - pose.yaw) < 1
+        self._reached = None if ahead else goal
+        return ahead and goal.is_active
+
+    def surround(self, metres):
+        """People gather all round it, as far as its laser can tell; or with None, they leave."""
+        scan = self._empty_scan
+        offsets = scan.ends - scan.origin
+        ranges = np.linalg.norm(offsets, axis=1, keepdims=True)
+        self._scan = replace(scan, ends=scan.origin + offsets * np.minimum(1, (metres or np.inf) / ranges))
 
     def start_sidecar(self):
         self._sidecar.close()
@@ -86,6 +102,8 @@ class Puppet:
     def _step(self):
         for goal in (goal for goal in self.goals if goal.is_cancel_requested):
             self._end(goal, goal.canceled)
+        if (reached := self._reached) is not None:
+            self._end(reached, reached.succeed)
         now, self._steps = time.time() - self.behind_s, self._steps + 1
         edges = {"localiser": ("map", "odom", np.eye(4)), "odometry": ("odom", "base_link", self._world.pose.matrix())}
         working = [to_transform(now, *edge) for name, edge in edges.items() if name not in self.broken]

@@ -5,7 +5,9 @@ import re
 import sys
 import threading
 import time
+from contextlib import contextmanager
 
+import numpy as np
 import pytest
 
 NODES = {"agent": "xiao_hei_app.nodes.app", "mcp": "household_mcp_bridge.nodes.bridge"}
@@ -47,6 +49,13 @@ class Trial:
         self.stack.until(lambda: not self.robot.driving() and self.said(reason))
         print(f"\n{self.mode}: cancelled {self.robot.cancelled_at - began:.2f} s after the fault: {reason}")
 
+    def guard_stops(self, inject, name):
+        self.await_drive()
+        began = time.monotonic()
+        inject()
+        self.stack.until(lambda: not self.robot.driving())
+        print(f"\n{self.mode}: cancelled {self.robot.cancelled_at - began:.2f} s after the fault: {name}")
+
     def stays_still(self, reason):
         """Until the next report on /diagnostics, a second later."""
         goals = len(self.robot.goals)
@@ -68,6 +77,7 @@ class Trial:
 def trial(request, launch, puppet):
     given = {"question": QUESTION} if request.param == "agent" else {"mode": "mcp", "mcp_port": 0}
     given |= {"color_topic": "eye/color/image", "depth_topic": "eye/depth/image", "map_frame": "map"}
+    given["keep_out_zones"] = "[[0.1, 0.1], [0.5, 0.1], [0.5, 0.5], [0.1, 0.5]]"
     with (
         puppet("bot") as robot,
         launch("robot", namespace="bot", perception_base_url=robot.url, **given) as stack,
@@ -77,6 +87,15 @@ def trial(request, launch, puppet):
         if request.param == "mcp":
             assert trial.call("observe")["ok"]
         yield trial
+
+
+@contextmanager
+def frozen(process):
+    process.suspend()
+    try:
+        yield
+    finally:
+        process.resume()
 
 
 def objects(trial):
@@ -106,12 +125,31 @@ def test_a_dead_sidecar_halts_the_base_until_it_is_back(trial, hanging, reason):
     trial.stack.until(trial.robot.driving)
 
 
-def test_a_killed_nodes_successor_cancels_its_goal_and_takes_up_its_scene_and_question(trial):
-    before, stack = objects(trial), trial.stack
+def test_the_guard_cancels_a_hung_nodes_goal(trial):
+    node = trial.node()
+    try:
+        trial.guard_stops(node.suspend, "a hang")
+    finally:
+        node.resume()
     trial.await_drive()
-    trial.robot.broken.add("colour")  # so that whatever the successor knows, it cannot have seen
-    trial.node().kill()
-    stack.until(lambda: "taking up the run" in stack.log and not trial.robot.driving())
+
+
+def test_nav2_is_told_of_the_zones_and_of_what_only_depth_shows(trial):
+    mask = trial.stack.first("/bot/xiao_hei/obstacles", "nav_msgs/OccupancyGrid", latched=True)
+    info, cells = mask.info, np.reshape(mask.data, (mask.info.height, -1))
+    x, y = (np.argwhere(cells)[:, ::-1] * info.resolution + (info.origin.position.x, info.origin.position.y)).T
+    assert mask.header.frame_id == "map"
+    assert ((x < 0.6) & (y < 0.6)).sum() >= 80
+    assert (np.hypot(x - 3.3, y - 3.4) < 0.4).any()  # a chair's seat, which is above the laser
+    assert not (np.hypot(x - 2, y - 2) < 0.8).any()
+
+
+def test_the_guard_cancels_a_killed_nodes_goal_and_the_successor_takes_up_its_scene_and_question(trial):
+    before, stack = objects(trial), trial.stack
+    with frozen(stack.process):  # which holds the restart off
+        trial.guard_stops(trial.node().kill, "kill -9")
+        trial.robot.broken.add("colour")  # so that whatever the successor knows, it cannot have seen
+    stack.until(lambda: "taking up the run" in stack.log)
     assert "crashed with status -9; starting it again" in stack.log
     stack.until(lambda: stack.log.count("ready, with the detector") == 2)
     assert objects(trial) == before

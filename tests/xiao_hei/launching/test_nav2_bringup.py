@@ -52,6 +52,7 @@ def test_the_parameters_are_fitted_to_the_robot(bringup):
     assert values(nodes, ["robot_radius", "desired_linear_vel"]) == {0.18, 0.26}
     assert values(nodes, ["robot_base_frame", "base_frame_id", "base_frame"]) == {"base_footprint"}
     assert values(nodes, ["topic", "scan_topic"]) == {"/tb/scan"}
+    assert values(nodes, ["map_topic"]) == {"/tb/xiao_hei/obstacles"}
     assert values(nodes, ["enable_stamped_cmd_vel"]) == {True}
     assert nodes["tb/slam_toolbox"] == nodes["slam_toolbox"]
 
@@ -60,8 +61,17 @@ def test_a_simulated_base_needs_neither_a_map_nor_slam(bringup, room):
     launch = plan("sim", {"nav2": "true", "home": str(room), "detector": "sim-labels", "out": "run"})
     assert launch.nav2.arguments.items() >= {"use_localization": "False", "use_sim_time": "True"}.items()
     costmap = yaml.safe_load(Path("run/nav2.yaml").read_text())["global_costmap"]["global_costmap"]["ros__parameters"]
-    assert costmap["rolling_window"] and costmap["plugins"] == ["laser", "inflation"]
+    assert costmap["plugins"] == ["xiao_hei", "laser", "inflation"]
     assert launch.nodes[1].parameters["nav2"] is True
+    assert [node.name for node in launch.nodes] == ["xiao_hei", "xiao_hei_sim", "xiao_hei_guard"]
+
+
+def test_only_the_shipped_parameters_are_trusted_to_plan_round_what_depth_shows(bringup):
+    Path("mine.yaml").touch()
+    shipped, own = (robot(**given).nodes[0].parameters for given in ({}, {"nav2_params": "mine.yaml"}))
+    assert (shipped["planner_range_m"], shipped["map_frame"], own["planner_range_m"]) == (18, "map", 0)
+    with pytest.raises(InputError, match="add nav2_map"):
+        robot(initial_pose="[0, 0, 0]")
 
 
 def test_the_launcher_runs_the_bringup_and_ends_it_as_a_terminal_would(bringup, monkeypatch, tmp_path):

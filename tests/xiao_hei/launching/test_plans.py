@@ -44,6 +44,9 @@ def sim(room):
         (["robot", "nav2:=true", "profile:=challenge"], "needs a base that takes cmd_vel"),
         (["robot", "nav2:=true", "nav2_map:=absent.yaml"], "cannot read the map"),
         (["robot", "nav2:=true", "nav2_params:=absent.yaml"], "absent.yaml is not a file"),
+        (["robot", "initial_pose:=1 2 90"], "the yaw in radians"),
+        (["robot", "initial_pose:=1,5 2,5 0"], "the yaw in radians"),
+        (["robot", "explore:=true", "mode:=mcp"], "only at a client's call"),
         (["replay"], "needs a bag"),
         (["replay", "bag:=absent"], "no bag at"),
         (["replay", "bag:=a_file"], "a_file is not an MCAP or SQLite file"),
@@ -66,6 +69,7 @@ def test_robot_and_profile_imply_each_other(sim):
 
 def test_only_a_real_robot_may_be_reached_over_the_network(sim, labels_url):
     assert sim().environment["ROS_AUTOMATIC_DISCOVERY_RANGE"] == "LOCALHOST"
+    assert sim().environment["ROS_DISCOVERY_SERVER"] == sim().environment["ROS_STATIC_PEERS"] == ""
     assert "ROS_AUTOMATIC_DISCOVERY_RANGE" not in plan("robot", {"perception_base_url": labels_url}).environment
 
 
@@ -102,7 +106,7 @@ def test_a_faulty_params_file_is_named(saved, said, capsys):
 @pytest.mark.parametrize(
     ("robot", "name", "value"),
     [
-        ("turtlebot4", "depth_topic", "oakd/stereo/image_raw"),
+        ("turtlebot4", "depth_topic", "oakd/stereo/image_raw/compressedDepth"),
         ("realsense.yaml", "color_topic", "camera/camera/color/image_raw"),
         ("challenge", "profile", "challenge"),
     ],

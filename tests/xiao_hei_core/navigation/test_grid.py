@@ -2,6 +2,7 @@ import math
 
 import numpy as np
 import pytest
+import shapely
 
 from xiao_hei_core.errors import InputError
 from xiao_hei_core.navigation.grid import FREE, OCCUPIED, UNKNOWN, OccupancyGrid
@@ -67,3 +68,19 @@ def test_a_low_thing_is_given_more_room_than_a_tall_one(floor_plan, height, clea
     grid = floor_plan()
     grid.layers["raised"][60, 80], grid.layers["top"][60, 80] = 2, height
     assert grid.clearance()[60, 90] == pytest.approx(clearance)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_beam_with_no_return_clears_nothing_behind_a_wall(seed):
+    """Single beams, and the runs that a black or glancing wall gives, from lasers that see all round or not."""
+    rng, grid, room = np.random.default_rng(seed), OccupancyGrid(), shapely.box(-2, -1, 3, 2.5)
+    turn = np.linspace(0, rng.choice([math.tau, 4.0]), 720, endpoint=False)
+    for origin in rng.uniform((-1.7, -0.7), (2.7, 2.2), (10, 2)):
+        far = origin + 12 * np.c_[np.cos(turn), np.sin(turn)]
+        beams = shapely.intersection(shapely.linestrings(np.stack([np.broadcast_to(origin, far.shape), far], 1)), room)
+        hit = (rng.random(720) > 0.02) & (np.roll(np.arange(720), rng.integers(720)) >= rng.integers(400))
+        ends = np.where(hit[:, None], shapely.get_coordinates(shapely.get_point(beams, -1)), far)
+        grid.add_ranges(Scan(0, origin, ends, hit))
+    free = grid.to_world(np.argwhere(grid.cells() == FREE))
+    assert shapely.contains_xy(room.buffer(0.1), *free.T).all()
+    assert len(free) * 0.05**2 > 0.6 * room.area

@@ -1,4 +1,4 @@
-"""A base that knows nothing of the zones, behind the fence."""
+"""Bases that know nothing of the zones, or have no planner at all, behind the guide."""
 
 import copy
 
@@ -6,11 +6,14 @@ import numpy as np
 import pytest
 
 from xiao_hei_core.geometry import Pose2D
+from xiao_hei_core.navigation.grid import OccupancyGrid
 from xiao_hei_core.navigation.guide import Guide
 from xiao_hei_core.navigation.keep_out import KeepOut
 from xiao_hei_core.navigation.navigator import Navigator
 from xiao_hei_core.navigation.supervisor import Supervisor, Waypoint
+from xiao_hei_sim import open_world
 from xiao_hei_sim.localisation import moved
+from xiao_hei_sim.robot import SimRobot
 
 RADIUS = 0.2
 RUG = [(3, 1.5), (5, 1.5), (5, 4.5), (3, 4.5)]
@@ -80,3 +83,34 @@ def test_a_base_that_finds_itself_in_a_zone_leaves_it_and_stays_out(floor_plan):
 def test_a_base_that_goes_its_own_way_is_stopped_at_the_edge(floor_plan):
     failure, gaps = drive(floor_plan(), [RUG], Pose2D(1, 3), Pose2D(7, 3), aim=lambda _: Pose2D(7, 3))
     assert failure == "the base was heading into a keep-out zone" and gaps.min() > 0
+
+
+ROUND_THE_WALL = """
+format: xiao_hei.home
+version: 1
+rooms: [{name: hall, bounds: [0, 0, 3, 6]}, {name: study, bounds: [3, 0, 6, 6]}]
+doorways: [{at: [3, 5]}]
+start: {at: [1.5, 1]}
+"""
+
+
+@pytest.mark.parametrize("led", [True, False])
+def test_the_challenges_base_gets_behind_a_wall_only_if_it_is_led(floor_plan, tmp_path, settings, led):
+    (tmp_path / "home.yaml").write_text(ROUND_THE_WALL)
+    world = open_world(str(tmp_path / "home.yaml"), 0, "panorama", settings)
+    robot, goal, hops = SimRobot(world, range_s=1.0), Pose2D(4.5, 1), []
+    grid = floor_plan((2.95, 0, 3.05, 4.5), (2.95, 5.5, 3.05, 6), (5.95, 0, 8, 6))
+    send, robot.navigate = robot.navigate, lambda hop: (hops.append(robot.pose().distance_to(hop)), send(hop))
+    supervisor = Supervisor(Guide(robot, None, RADIUS, lambda: [grid]) if led else robot)
+    supervisor.start(Waypoint(goal, "a test"), robot.pose())
+    while (outcome := supervisor.check(robot.pose())) is None:
+        robot.advance(0.5)
+    assert (outcome.failure is None, world.true_pose.distance_to(goal) < 0.3) == (led, led)
+    assert max(hops) < 3.5 and world.contacts == 0
+
+
+def test_a_base_that_plans_for_itself_is_sent_the_goal_as_it_is():
+    goals, goal = [], Pose2D(30, 0)
+    base = Base(OccupancyGrid(), Pose2D(0, 0), aim=lambda each: goals.append(each) or each)
+    Guide(base, None, RADIUS, list).navigate(goal)
+    assert goals == [goal]

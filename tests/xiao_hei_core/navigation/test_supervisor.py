@@ -74,3 +74,9 @@ def test_a_silent_base_is_judged_by_where_it_comes_to_rest(rests_at, verdict):
     states = [judge.update(Pose2D(min(rests_at, step / 10), 0), step / 5).state for step in range(80)]
     assert set(states[: round(10 * rests_at)]) == {NavState.ACTIVE}
     assert states[-1] is verdict
+
+
+def test_a_base_with_recoveries_is_given_the_time_for_them(supervisor, base):
+    base.status = Navigation(NavState.ACTIVE, recovers=True)
+    spun = first_outcome(supervisor, base, lambda time: START._replace(yaw=1.57 * (time > 42)))
+    assert "stuck" in spun.failure and base.time > 42 + 45 + 5  # when Nav2 would have backed up

@@ -22,6 +22,7 @@ from xiao_hei_core.scene.model import Room
 from xiao_hei_core.scene.rooms import nearest_outlines, room_outlines
 
 UNNAMED = "room"
+NEAR_M, SPOT_M = 1.0, 0.1  # a room whose point is further from the map stays a spot, until the robot has found it
 BORDER_CELLS = 4  # SLAM crops its map to what it knows
 OPEN_EDGE_M = 0.2  # what is left of a narrow doorway, when the base keeps clear of its sides
 
@@ -82,8 +83,7 @@ def joined_rooms(named: Sequence[Room], found: Sequence[Room]) -> tuple[Room, ..
     """The rooms that the robot has found, each under the name of the partial base map's room that it grew from."""
     given = [room for room in named if room.name != UNNAMED]
     shapes = [shapely.Polygon(room.outline) for room in found]
-    middles = [shapely.Polygon(room.outline).representative_point().coords[0] for room in given]
-    own = dict(zip(nearest_outlines(shapes, middles), given, strict=True)) if shapes else {}
+    own = {n: given[at] for n, at in _outlines_at(shapes, [shapely.Polygon(each.outline) for each in given]).items()}
     rooms = [room for room in given if room not in own.values()]
     rooms += [own[n].model_copy(update={"outline": room.outline}) for n, room in enumerate(found) if n in own]
     for room in (room for n, room in enumerate(found) if n not in own):
@@ -98,12 +98,20 @@ def with_rooms(grid: OccupancyGrid, named: list[NamedRoom]) -> SlamMap:
     shapes = [(room.name, shapely.Polygon(room.outline)) for room in named if room.outline is not None]
     drawn = shapely.union_all([shape for _, shape in shapes])
     cut = [outline for outline in room_outlines(grid) if outline.intersection(drawn).area < outline.area / 2]
-    pointed = [room for room in named if room.at is not None]
-    names = dict(zip(nearest_outlines(cut, [room.at for room in pointed if room.at]), pointed, strict=True))
-    shapes += [(names[index].name if index in names else UNNAMED, outline) for index, outline in enumerate(cut)]
+    spots = [(room.name, shapely.Point(room.at).buffer(SPOT_M, quad_segs=1)) for room in named if room.at is not None]
+    names = _outlines_at(cut, [spot for _, spot in spots])
+    shapes += [(spots[names[n]][0] if n in names else UNNAMED, outline) for n, outline in enumerate(cut)]
+    shapes += [(name, spot) for name, spot in spots if all(spot.distance(each) > NEAR_M for each in cut)]
     rooms, used = [], Counter[str]()
     for name, shape in shapes:
         used[name] += 1
         room_id = name if used[name] == 1 else f"{name} {used[name]}"
         rooms.append(Room(room_id=room_id, name=name, outline=tuple(shape.exterior.coords)[:-1]))
     return SlamMap(grid, tuple(rooms))
+
+
+def _outlines_at(outlines: Sequence[shapely.Polygon], places: Sequence[shapely.Polygon]) -> dict[int, int]:
+    """For each outline that is the nearest to one of the places, and near it, the index of that place."""
+    middles = [place.representative_point() for place in places]
+    nearest = nearest_outlines(outlines, [middle.coords[0] for middle in middles])
+    return {n: at for at, n in enumerate(nearest) if n is not None and outlines[n].distance(places[at]) <= NEAR_M}

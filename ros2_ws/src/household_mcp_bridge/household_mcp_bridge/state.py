@@ -147,9 +147,8 @@ class State:
             )
             stance = next(filter(None, stances), None)
             if stance is None:
-                return "there is no free floor beside it" + " outside the keep-out zones" * bool(
-                    self.settings.keep_out_zones
-                )
+                zoned = bool(self.settings.keep_out_zones)
+                return "there is no free floor beside it" + " outside the keep-out zones" * zoned
             tried.append(stance)
             if (failure := self.drive(stance, f"driving to the {thing.label}")) is None:
                 break

@@ -46,7 +46,7 @@ class Stop:
 
 
 class Sweep:
-    """With a base map the waypoints are all known at once. Without, or beyond it, each observation may bring the next."""
+    """A base map's waypoints are all known at once. Without one, or beyond it, each observation may bring the next."""
 
     def __init__(self) -> None:
         self.stops: dict[str, Stop] = {}

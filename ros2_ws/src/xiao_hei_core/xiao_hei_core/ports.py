@@ -38,8 +38,8 @@ class Navigation:
 class Robot(Protocol):
     """A mobile base with a camera. No method blocks.
 
-    A base that cannot be left to find its own way has an attribute `planner_range_m`: to a goal that is further off than
-    that, it is led in straight hops.
+    A base that cannot be left to find its own way has an attribute `planner_range_m`: to a goal that is further off
+    than that, it is led in straight hops.
     """
 
     def now(self) -> float:

@@ -184,9 +184,7 @@ def _check_app(name: str, app: AppOptions, settings: Settings) -> None:
     if settings.detector == "sim-labels" and name != "sim":
         raise InputError(f"the detector sim-labels needs the simulator; use owlvit with launch {name}")
     if app.explore and (name == "replay" or not app.drive):
-        raise InputError(
-            "explore:=true needs a base to drive; leave it out, or use launch sim or robot with drive:=true"
-        )
+        raise InputError("explore:=true needs a base to drive; use it with launch sim or robot, and drive:=true")
     if app.initial_pose and name != "robot":
         raise InputError(f"initial_pose:= is for a robot's localiser; leave it out of launch {name}")
     if app.record and name == "replay":
@@ -257,11 +255,8 @@ def _environment(name: str, settings: Settings) -> dict[str, str]:
         if value := getattr(settings, secret):
             environment[PREFIX + secret.upper()] = value.get_secret_value()
     if name != "robot":  # no real robot on the network may take a simulated goal, or a recorded transform, for its own
-        environment |= {
-            "ROS_AUTOMATIC_DISCOVERY_RANGE": "LOCALHOST",
-            "ROS_DISCOVERY_SERVER": "",
-            "ROS_STATIC_PEERS": "",
-        }
+        environment["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "LOCALHOST"
+        environment |= dict.fromkeys(("ROS_DISCOVERY_SERVER", "ROS_STATIC_PEERS"), "")
     return environment
 
 

@@ -20,10 +20,11 @@ def free_ends(scan: Scan) -> Array:
     place = np.searchsorted(hits, misses)
     before, after, beams = offsets[hits[place - 1]], offsets[hits[place % len(hits)]], offsets[misses]
     beams = beams / np.linalg.norm(beams, axis=1, keepdims=True)
-    with np.errstate(divide="ignore", invalid="ignore"):
-        to_line = _cross(before, after) / _cross(beams, after - before)
+    span, parts = _cross(before, after), (_cross(before, beams), _cross(beams, after))
+    between = (span * parts[0] > 0) & (span * parts[1] > 0)  # never, where the gap is half a turn or more
+    to_line = np.divide(span, parts[0] + parts[1], out=np.zeros(len(span)), where=between)
     flanks = np.minimum(np.linalg.norm(before, axis=1), np.linalg.norm(after, axis=1))
-    ends[misses] += beams * np.minimum(np.nan_to_num(to_line).clip(min=0), flanks)[:, None]
+    ends[misses] += beams * np.minimum(to_line, flanks)[:, None]
     return ends
 
 

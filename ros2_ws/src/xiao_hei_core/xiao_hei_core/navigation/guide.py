@@ -57,9 +57,7 @@ class Guide:
         elif self._plan(pose, goal):
             self._hop_to(self._in_sight(pose), pose)
         else:
-            self._refuse(
-                "no known way " + ("there stays out of the keep-out zones" if self._keep_out else "leads there")
-            )
+            self._refuse("no known way leads there" + " outside the keep-out zones" * bool(self._keep_out))
 
     def navigation(self) -> Navigation:
         status, pose = self._refusal or self._robot.navigation(), self._robot.pose()

@@ -13,6 +13,7 @@ SLOW_M_S, SLOW_WITHIN_M = 0.15, 1.5  # near someone
 PERSON_GAP_M, PERSON_SIDE_M = 0.5, 0.15  # kept from someone ahead, and from someone beside the way
 WAIT_S = 10.0  # for them to move, before a way round is tried
 STOPPING_S, STOPPING_M = 0.7, 0.12  # from seeing a hazard to standing still, and what is then left
+SETTING_OFF_M = 0.3  # more than that must be clear, for a base that has been stopped to set off again
 GRAZE_M = 0.04  # a cell that reaches only this far into the way may be noise
 CHANCES, SAME_PLACE_M = 2, 1.0  # stops in one place after which the goal is sent again; at the next it has failed
 MOTION_S, MOVING_M_S, FASTEST_M_S, SHARPEST_PER_M = 0.3, 0.04, 1.0, 3.0
@@ -55,20 +56,32 @@ class Lookout:
         if _within(self.hazards.drops, goal.xy, self._radius) and pose.distance_to(goal) > STOPPING_M:
             return Navigation(NavState.FAILED, "the goal is at a drop")
         left_m, stopping_m = pose.distance_to(goal), abs(speed) * STOPPING_S
-        way = _way(pose, speed, bend, min(left_m, PERSON_GAP_M + stopping_m))
-        if not speed and not self._has_waited and abs(wrap_angle(pose.bearing_to(goal.xy) - pose.yaw)) < AHEAD_RAD:
-            way = _way(pose._replace(yaw=pose.bearing_to(goal.xy)), 1, 0, min(left_m, PERSON_GAP_M))
-        if _meets(way, self.people, self._radius + PERSON_SIDE_M):
-            if self._has_waited:
-                return self._stop(pose, SOMEONE)
-            self._waiting, self._stopped_at = (now, way), pose
-            return Navigation(NavState.CANCELED, SOMEONE)
-        if _meets(_way(pose, speed, bend, STOPPING_M + stopping_m), self.hazards.drops, self._radius - GRAZE_M):
+        if not speed and left_m > STOPPING_M:
+            # At rest there is no telling its way, unless it is being led, or has the goal before it and no cause to
+            # go round. Without this, a base that is sent again and again would creep on.
+            turn = abs(wrap_angle(pose.bearing_to(goal.xy) - pose.yaw))
+            setting_off = pose._replace(yaw=pose.bearing_to(goal.xy))
+            if self.wary:
+                pose, speed, stopping_m = setting_off, MOVING_M_S, SETTING_OFF_M
+            elif turn < AHEAD_RAD and not self._has_waited:
+                return self._mind_people(pose, _way(setting_off, 1, 0, min(left_m, PERSON_GAP_M)), now)
+        if verdict := self._mind_people(pose, _way(pose, speed, bend, min(left_m, PERSON_GAP_M + stopping_m)), now):
+            return verdict
+        way = _way(pose, speed, bend, STOPPING_M + min(left_m, stopping_m))  # it may overshoot its goal
+        if _meets(way, self.hazards.drops, self._radius - GRAZE_M):
             return self._stop(pose, "the base was heading for a drop")
         way = _way(pose, speed, bend, min(left_m, STOPPING_M + stopping_m))
         if _meets(way, self.hazards.obstacles, self._radius - GRAZE_M):
             return self._stop(pose, "the base was heading into something that only the camera sees")
         return None
+
+    def _mind_people(self, pose: Pose2D, way: Array, now: float) -> Navigation | None:
+        if not _meets(way, self.people, self._radius + PERSON_SIDE_M):
+            return None
+        if self._has_waited:
+            return self._stop(pose, SOMEONE)
+        self._waiting, self._stopped_at = (now, way), pose
+        return Navigation(NavState.CANCELED, SOMEONE)
 
     def _wait(self, since: float, way: Array, now: float) -> None:
         self._has_waited = not 0 <= now - since < WAIT_S

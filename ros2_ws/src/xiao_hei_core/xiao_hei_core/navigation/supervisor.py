@@ -10,7 +10,7 @@ NEAR_ENOUGH_M = 0.35  # a base that gives up this near has still brought the cam
 # Progress is any real motion, since a detour leads away from the goal and a base may be slow to close in.
 STUCK_S, PROGRESS_M, PROGRESS_RAD = 12.0, 0.15, 1.0
 PATIENCE_S, PATIENCE_S_PER_M = 45.0, 12.0  # ends a drive that moves but never arrives
-# By default Nav2 tries for 40 s before it spins and for 45 s more before it backs up, and gives up within three minutes.
+# By default Nav2 tries for 40 s before it spins and 45 s more before it backs up, and gives up within 3 minutes.
 RECOVERY_STUCK_S, RECOVERY_PATIENCE_S = 60.0, 150.0
 
 
