@@ -31,7 +31,7 @@ def test_a_sound_robot_is_described_and_not_commanded(examine, puppet, monkeypat
     with puppet("bot") as robot:
         status, lines = examine("namespace:=bot", "stale_after_s:=30", *NAMED)
     assert status == 0 and not robot.goals
-    assert line(lines, "ok", "/bot/eye/color/image").endswith(" Hz; reliable, volatile")
+    assert line(lines, "ok", "/bot/eye/color/image").endswith(" Mbit/s; reliable, volatile")
     assert line(lines, "ok", "/bot/scan").endswith(" Hz; best effort, volatile")
     assert "reliable, transient local" in line(lines, "ok", "/bot/tf_static")
     assert "map > odom (" in line(lines, "ok", "transforms") and "> eye (static)" in line(lines, "ok", "transforms")

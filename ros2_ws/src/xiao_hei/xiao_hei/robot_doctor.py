@@ -18,7 +18,10 @@ from xiao_hei_core.settings import Settings
 MAX_SKEW_S = 0.5  # latency included; beyond it, Nav2's transform tolerances fail and answers carry wrong times
 SLOWEST_CAMERA_HZ = 0.9
 _FIND = "check ROS_DOMAIN_ID, RMW_IMPLEMENTATION, ROS_AUTOMATIC_DISCOVERY_RANGE and any discovery server"
-_LOSS = "over Wi-Fi name its compressed topic or lower its resolution; on one machine give its driver our fastdds.xml"
+_LOSS = (
+    "over Wi-Fi name its compressed topic or lower its resolution and rate; "
+    "with Fast DDS give its driver our fastdds.xml, and with Cyclone DDS raise net.core.rmem_max to 16777216"
+)
 
 
 def examine_robot(
@@ -74,6 +77,8 @@ def _topic(probe: Probe, topic: str, kind: str, options: AppOptions) -> Finding 
         return Finding(topic, "failed", f"{lack}; start its driver, or name another") if vital else None
     qos = sorted({f"{one.reliability.name}, {one.durability.name}".lower().replace("_", " ") for one in offers})
     fault, rate = None, f"{_hertz(arrivals):.1f} Hz" if len(arrivals.news) > 1 else f"messages: {arrivals.count}"
+    if kind in CAMERAS and len(arrivals.news) > 1:
+        rate += f", {_hertz(arrivals) * arrivals.size * 8 / 1e6:.1f} Mbit/s"
     if kind == TF and is_static(topic) and qos != ["reliable, transient local"]:
         fault = "tf2 hears only reliable, transient local publishers here; use a static transform broadcaster"
     elif not arrivals.count and (vital or kind == INFO):

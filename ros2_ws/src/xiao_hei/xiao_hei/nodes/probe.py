@@ -28,6 +28,7 @@ class Arrivals:
 
     frame: str = ""
     count: int = 0
+    size: int = 0  # of the latest image, in bytes
     news: list[float] = field(default_factory=list)  # when each message with a new stamp came, on the robot's clock
     ages: list[float] = field(default_factory=list)  # and how old it then was
     stamp: float | None = None
@@ -76,6 +77,7 @@ class Probe:
     def _note(self, topic: str, kind: str, message: Message) -> None:
         if kind != TF:
             self._add(self.topics[topic], message)
+            self.topics[topic].size = len(getattr(message, "data", ()))
             return
         self.topics[topic].count += 1
         add_transforms(self.transforms, message, is_static(topic))
