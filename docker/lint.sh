@@ -3,8 +3,8 @@
 set -eu
 cd "$(dirname "$0")"
 bin=../.venv/bin
-"$bin/shellcheck" ./*.sh
 "$bin/check-jsonschema" --quiet --builtin-schema vendor.compose-spec compose.*.yaml
-if [ "$(uname -m)" = x86_64 ]; then # where the `dev` extra has it
+if [ "$(uname -m)" = x86_64 ]; then # where the `dev` extra has them
+    "$bin/shellcheck" ./*.sh
     "$bin/hadolint" ./*Dockerfile
 fi

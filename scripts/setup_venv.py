@@ -32,7 +32,7 @@ INTERFACES = {
     "tf2_msgs": "from tf2_msgs.msg import TFMessage",
     "nav2_msgs": "from nav2_msgs.action import NavigateToPose",
 }
-# What Open3D loads, with the Debian and Ubuntu package of each.
+# What Open3D loads, with the Debian and Ubuntu package of each. It is installed on x86-64 only.
 LIBRARIES = {"libGL.so.1": "libgl1", "libX11.so.6": "libx11-6", "libudev.so.1": "libudev1", "libgomp.so.1": "libgomp1"}
 if sys.version_info >= (3, 13):
     LIBRARIES["libusb-1.0.so.0"] = "libusb-1.0-0"
@@ -77,7 +77,8 @@ def check_machine(wheels: bool) -> None:
         sys.exit("the ROS 2 wheels are for Linux on x86-64 only; install ROS 2 Jazzy, source it and run this again")
     if not wheels and not has("xiao_hei_sourced_ros") and not succeeds("import rclpy.node", Path(sys.executable)):
         sys.exit(f"{sys.executable} cannot import the sourced ROS 2's rclpy; run `make setup PYTHON=/usr/bin/python3`")
-    missing = [package for library, package in LIBRARIES.items() if not loads(library)]
+    libraries = LIBRARIES if platform.machine() == "x86_64" else {}
+    missing = [package for library, package in libraries.items() if not loads(library)]
     if not (shutil.which("cc") and shutil.which("c++")):
         missing.append("build-essential")
     if not find_spec("ensurepip"):

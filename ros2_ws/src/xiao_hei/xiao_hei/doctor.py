@@ -22,6 +22,7 @@ from xiao_hei_core.sensing.camera import Pinhole
 from xiao_hei_core.sensing.frame import Frame
 from xiao_hei_core.settings import HF_PREFIX, Settings
 from xiao_hei_core.strategies import check_settings
+from xiao_hei_sim.raycast import LIBRARIES, NO_OPEN3D, has_open3d
 
 IMPORT_S = 120.0
 FETCH = "a first run fetches it, as does `xiao-hei fetch-assets`"
@@ -85,11 +86,15 @@ def _imports(modules: str, cure: str) -> None:
 
 
 def _simulator(_: Settings) -> str:
-    _imports("open3d", "install libgl1, libx11-6, libudev1 and libgomp1")
+    if not has_open3d():
+        raise _Absent(NO_OPEN3D)
+    _imports("open3d", f"install {LIBRARIES}")
     return "Open3D loads"
 
 
 def _furniture(settings: Settings) -> str:
+    if not has_open3d():
+        raise _Absent("only the simulator needs it")
     if not any((settings.cache_dir / "furniture").glob("models-*")):
         raise _Absent(FETCH)
     return f"in {settings.cache_dir}"

@@ -3,6 +3,7 @@
 import sys
 from dataclasses import dataclass
 from functools import cache
+from importlib.util import find_spec
 from types import ModuleType
 from typing import Any
 
@@ -10,6 +11,12 @@ import numpy as np
 
 from xiao_hei_core.errors import InputError
 from xiao_hei_core.geometry import Array
+
+LIBRARIES = "libgl1, libx11-6, libudev1, libgomp1 and libusb-1.0-0"
+NO_OPEN3D = (
+    "the simulator needs Open3D, which is not installed; on arm64 it is optional: "
+    "`.venv/bin/pip install -e '.[sim]'` in the clone adds it"
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,16 +26,26 @@ class Hits:
     weights: Array  # (..., 2): those of the face's second and third corner
 
 
+def has_open3d() -> bool:
+    return find_spec("open3d") is not None
+
+
+def require_open3d() -> None:
+    if not has_open3d():
+        raise InputError(NO_OPEN3D)
+
+
 @cache
 def load_open3d() -> Any:
     """Imported late, so that commands which render nothing do not wait for it."""
+    require_open3d()
     # Open3D imports its machine-learning half, and scikit-learn with it, unasked: two seconds that a blank saves.
     blank = ModuleType("open3d.ml")
     sys.modules.setdefault(blank.__name__, blank)
     try:
         import open3d
     except (ImportError, OSError) as error:
-        raise InputError(f"Open3D does not load ({error}); install libgl1, libgomp1 and libudev1") from error
+        raise InputError(f"Open3D does not load ({error}); install {LIBRARIES}") from error
     finally:
         if sys.modules[blank.__name__] is blank:
             del sys.modules[blank.__name__]
