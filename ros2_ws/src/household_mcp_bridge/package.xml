@@ -6,7 +6,6 @@
   <maintainer email="xiao-hei@example.invalid">The Xiao Hei project</maintainer>
   <license>Apache-2.0</license>
 
-  <!-- Libraries that rosdep lacks, or has too old, come from the repository's pyproject.toml. -->
   <exec_depend>xiao_hei_core</exec_depend>
   <exec_depend>perception_sidecar</exec_depend>
   <exec_depend>xiao_hei_app</exec_depend>
@@ -14,6 +13,17 @@
   <exec_depend>rclpy</exec_depend>
   <exec_depend>std_msgs</exec_depend>
   <exec_depend>std_srvs</exec_depend>
+
+  <!-- `make setup` installs the libraries. Those with no rosdep key, a pip key only or too old a release are not named
+       below: anyio, httpx2, mcp, pydantic and starlette. -->
+  <exec_depend>python3-filelock</exec_depend>
+  <exec_depend>python3-jinja2</exec_depend>
+  <exec_depend>python3-networkx</exec_depend>
+  <exec_depend>python3-numpy</exec_depend>
+  <exec_depend>python3-pil</exec_depend>
+  <exec_depend>python3-shapely</exec_depend>
+  <exec_depend>python3-uvicorn</exec_depend>
+  <exec_depend>python3-yaml</exec_depend>
 
   <export>
     <build_type>ament_python</build_type>

@@ -6,13 +6,16 @@
   <maintainer email="xiao-hei@example.invalid">The Xiao Hei project</maintainer>
   <license>Apache-2.0</license>
 
-  <!-- Libraries that rosdep lacks, or has too old, come from the repository's pyproject.toml. -->
   <exec_depend>xiao_hei_core</exec_depend>
+
+  <!-- `make setup` installs the libraries. Those with no rosdep key, a pip key only or too old a release are not named
+       below: groundingdino, huggingface_hub, onnx, onnxruntime, pydantic, starlette, tokenizers, torch and
+       transformers. -->
   <exec_depend>python3-fastapi</exec_depend>
   <exec_depend>python3-httpx</exec_depend>
-  <exec_depend>python3-onnxruntime-pip</exec_depend>
-  <exec_depend>python3-pytorch-pip</exec_depend>
-  <exec_depend>python3-transformers-pip</exec_depend>
+  <exec_depend>python3-numpy</exec_depend>
+  <exec_depend>python3-pil</exec_depend>
+  <exec_depend>python3-scipy</exec_depend>
   <exec_depend>python3-uvicorn</exec_depend>
 
   <export>

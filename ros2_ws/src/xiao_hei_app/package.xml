@@ -6,7 +6,6 @@
   <maintainer email="xiao-hei@example.invalid">The Xiao Hei project</maintainer>
   <license>Apache-2.0</license>
 
-  <!-- Libraries that rosdep lacks, or has too old, come from the repository's pyproject.toml. -->
   <exec_depend>xiao_hei_core</exec_depend>
   <exec_depend>perception_sidecar</exec_depend>
   <exec_depend>action_msgs</exec_depend>
@@ -17,7 +16,6 @@
   <exec_depend>nav2_msgs</exec_depend>
   <exec_depend>nav_msgs</exec_depend>
   <exec_depend>rcl_interfaces</exec_depend>
-  <exec_depend>python3-rosbags-pip</exec_depend>
   <exec_depend>rclpy</exec_depend>
   <exec_depend>rosgraph_msgs</exec_depend>
   <exec_depend>sensor_msgs</exec_depend>
@@ -25,6 +23,13 @@
   <exec_depend>std_srvs</exec_depend>
   <exec_depend>tf2_msgs</exec_depend>
   <exec_depend>visualization_msgs</exec_depend>
+
+  <!-- `make setup` installs the libraries. Those with no rosdep key, a pip key only or too old a release are not named
+       below: av, lzfse, mcap, OpenEXR, pydantic, rosbags and zstandard. -->
+  <exec_depend>python3-numpy</exec_depend>
+  <exec_depend>python3-opencv</exec_depend>
+  <exec_depend>python3-pil</exec_depend>
+  <exec_depend>python3-scipy</exec_depend>
 
   <export>
     <build_type>ament_python</build_type>

@@ -6,14 +6,14 @@
   <maintainer email="xiao-hei@example.invalid">The Xiao Hei project</maintainer>
   <license>Apache-2.0</license>
 
-  <!-- Libraries that rosdep lacks, or has too old, come from the repository's pyproject.toml. -->
+  <!-- `make setup` installs the libraries. Those with no rosdep key, a pip key only or too old a release are not named
+       below: anthropic, pydantic and pydantic_settings. -->
   <exec_depend>python3-dotenv</exec_depend>
   <exec_depend>python3-filelock</exec_depend>
   <exec_depend>python3-jinja2</exec_depend>
   <exec_depend>python3-networkx</exec_depend>
   <exec_depend>python3-numpy</exec_depend>
   <exec_depend>python3-pil</exec_depend>
-  <exec_depend>python3-pydantic</exec_depend>
   <exec_depend>python3-scipy</exec_depend>
   <exec_depend>python3-shapely</exec_depend>
   <exec_depend>python3-yaml</exec_depend>

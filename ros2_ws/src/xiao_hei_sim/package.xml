@@ -6,7 +6,6 @@
   <maintainer email="xiao-hei@example.invalid">The Xiao Hei project</maintainer>
   <license>Apache-2.0</license>
 
-  <!-- Libraries that rosdep lacks, or has too old, come from the repository's pyproject.toml. -->
   <exec_depend>xiao_hei_core</exec_depend>
   <exec_depend>household_mcp_bridge</exec_depend>
   <exec_depend>perception_sidecar</exec_depend>
@@ -14,14 +13,21 @@
   <exec_depend>geometry_msgs</exec_depend>
   <exec_depend>nav2_msgs</exec_depend>
   <exec_depend>nav_msgs</exec_depend>
-  <exec_depend>python3-jinja2</exec_depend>
-  <exec_depend>python3-open3d-pip</exec_depend>
-  <exec_depend>python3-trimesh-pip</exec_depend>
   <exec_depend>rclpy</exec_depend>
   <exec_depend>rosgraph_msgs</exec_depend>
   <exec_depend>sensor_msgs</exec_depend>
   <exec_depend>std_msgs</exec_depend>
   <exec_depend>tf2_msgs</exec_depend>
+
+  <!-- `make setup` installs the libraries. Those with no rosdep key, a pip key only or too old a release are not named
+       below: open3d, pydantic and trimesh. -->
+  <exec_depend>python3-jinja2</exec_depend>
+  <exec_depend>python3-numpy</exec_depend>
+  <exec_depend>python3-pil</exec_depend>
+  <exec_depend>python3-protobuf</exec_depend>
+  <exec_depend>python3-scipy</exec_depend>
+  <exec_depend>python3-shapely</exec_depend>
+  <exec_depend>python3-yaml</exec_depend>
 
   <export>
     <build_type>ament_python</build_type>
