@@ -13,7 +13,7 @@ ENV PIP_NO_CACHE_DIR=1 XIAO_HEI_CACHE_DIR=/opt/xiao_hei/cache
 WORKDIR /opt/xiao_hei
 COPY . .
 RUN /ros_entrypoint.sh make setup PYTHON=/usr/bin/python3 \
-    && /ros_entrypoint.sh docker/build-workspace.sh
+    && /ros_entrypoint.sh env --chdir=ros2_ws colcon build
 
 # The cache also takes the embeddings of new words, so any user may write there.
 RUN HF_HOME=/tmp/hub docker/entrypoint.sh xiao-hei fetch-assets \

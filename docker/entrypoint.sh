@@ -4,9 +4,5 @@ set -e
 root="$(cd "$(dirname "$0")/.." && pwd)"
 # shellcheck source=/dev/null
 . "$root/ros2_ws/install/setup.sh"
-export PATH="$root/.venv/bin:$PATH"
-if [ "$1" = ros2 ]; then # the launch files import the project's libraries
-    shift
-    exec python "$(command -v ros2)" "$@"
-fi
+export PATH="$PATH:$root/.venv/bin" # last, so that ROS 2's own scripts keep the system's python3
 exec "$@"

@@ -3,8 +3,9 @@
 `ros2 launch xiao_hei replay.launch.py --show-args` lists the arguments.
 """
 
-from xiao_hei.launching.description import describe
+from pathlib import Path
+from runpy import run_path
 
 
 def generate_launch_description():
-    return describe("replay")
+    return run_path(str(Path(__file__).with_name("stack.py")))["describe"]("replay")

@@ -2,6 +2,8 @@
 
 from setuptools import find_packages, setup
 
+PROGRAMS = {"bridge_node": "household_mcp_bridge.nodes.bridge"}
+
 setup(
     name="household_mcp_bridge",
     version="0.1.0",
@@ -12,5 +14,8 @@ setup(
         ("share/ament_index/resource_index/packages", ["resource/household_mcp_bridge"]),
         ("share/household_mcp_bridge", ["package.xml"]),
     ],
-    entry_points={"console_scripts": ["bridge_node = household_mcp_bridge.nodes.bridge:main"]},
+    entry_points={
+        "console_scripts": [f"{name} = xiao_hei_core.environment:main" for name in PROGRAMS],
+        "xiao_hei_core.programs": [f"{name} = {module}" for name, module in PROGRAMS.items()],
+    },
 )

@@ -2,6 +2,8 @@
 
 from setuptools import find_packages, setup
 
+PROGRAMS = {"sidecar": "perception_sidecar"}
+
 setup(
     name="perception_sidecar",
     version="0.1.0",
@@ -12,5 +14,8 @@ setup(
         ("share/ament_index/resource_index/packages", ["resource/perception_sidecar"]),
         ("share/perception_sidecar", ["package.xml"]),
     ],
-    entry_points={"console_scripts": ["sidecar = perception_sidecar.__main__:main"]},
+    entry_points={
+        "console_scripts": [f"{name} = xiao_hei_core.environment:main" for name in PROGRAMS],
+        "xiao_hei_core.programs": [f"{name} = {module}" for name, module in PROGRAMS.items()],
+    },
 )

@@ -2,6 +2,8 @@
 
 from setuptools import find_packages, setup
 
+PROGRAMS = {"app_node": "xiao_hei_app.nodes.app", "bag_player": "xiao_hei_app.nodes.player"}
+
 setup(
     name="xiao_hei_app",
     version="0.1.0",
@@ -13,6 +15,7 @@ setup(
         ("share/xiao_hei_app", ["package.xml"]),
     ],
     entry_points={
-        "console_scripts": ["app_node = xiao_hei_app.nodes.app:main", "bag_player = xiao_hei_app.nodes.player:main"]
+        "console_scripts": [f"{name} = xiao_hei_core.environment:main" for name in PROGRAMS],
+        "xiao_hei_core.programs": [f"{name} = {module}" for name, module in PROGRAMS.items()],
     },
 )

@@ -2,6 +2,8 @@
 
 from setuptools import find_packages, setup
 
+PROGRAMS = {"sim_node": "xiao_hei_sim.nodes.simulator"}
+
 setup(
     name="xiao_hei_sim",
     version="0.1.0",
@@ -12,5 +14,8 @@ setup(
         ("share/ament_index/resource_index/packages", ["resource/xiao_hei_sim"]),
         ("share/xiao_hei_sim", ["package.xml"]),
     ],
-    entry_points={"console_scripts": ["sim_node = xiao_hei_sim.nodes.simulator:main"]},
+    entry_points={
+        "console_scripts": [f"{name} = xiao_hei_core.environment:main" for name in PROGRAMS],
+        "xiao_hei_core.programs": [f"{name} = {module}" for name, module in PROGRAMS.items()],
+    },
 )
