@@ -28,7 +28,7 @@ lint: setup
 # Downloads come first, since the tests have no network. A sourced ROS 2 brings pytest plugins that are not ours.
 PYTEST := PYTEST_DISABLE_PLUGIN_AUTOLOAD=1 scripts/loopback-only $(BIN)/pytest
 # Two halves run side by side. All that starts ROS nodes is in one, since shared memory crosses network namespaces.
-ROS_TESTS := tests/xiao_hei/launching tests/xiao_hei_app tests/test_packaging.py tests/test_setup.py
+ROS_TESTS := tests/xiao_hei/launching tests/xiao_hei_app tests/workspace tests/test_setup.py
 ROS_TESTS += tests/xiao_hei_eval  # no nodes: these only even out the halves
 
 test: lint test-assets

@@ -5,6 +5,7 @@ restarts and ends the nodes just as `xiao-hei launch` does.
 """
 
 import json
+import signal
 import subprocess
 import sys
 import traceback
@@ -104,7 +105,7 @@ def _launcher(command, request):
     def on_exit(event, _):
         words = printed.decode(errors="replace").strip()
         said = [LogInfo(msg=line) for line in words.splitlines()]
-        if event.returncode == 0:
+        if event.returncode in (0, -signal.SIGINT):  # Ctrl-C while Python is still starting
             return [*said, Shutdown()]
         if event.returncode == 2 and len(said) == 1:
             return [_failure(words)]

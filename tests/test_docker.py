@@ -1,4 +1,4 @@
-"""What can be tried of docker/ without an engine. `make lint` lints it, and test_packaging.py runs its workspace."""
+"""What can be tried of docker/ without an engine. `make lint` lints it, and tests/workspace runs its entrypoint."""
 
 import json
 import os
