@@ -5,7 +5,7 @@ FROM ros:jazzy-ros-base
 # hadolint ignore=DL3008
 RUN apt-get update \
     && DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends \
-        build-essential libgl1 libgomp1 libudev1 libx11-6 python3-dev python3-venv \
+        build-essential libgl1 libgomp1 libudev1 libx11-6 python3-dev python3-setuptools python3-venv \
         ros-jazzy-nav2-bringup ros-jazzy-rmw-cyclonedds-cpp \
     && rm -rf /var/lib/apt/lists/*
 

@@ -7,6 +7,7 @@
   <license>Apache-2.0</license>
 
   <build_depend>python3-dev</build_depend>
+  <build_depend>python3-setuptools</build_depend>
   <build_depend>python3-venv</build_depend>
 
   <exec_depend>xiao_hei_core</exec_depend>
