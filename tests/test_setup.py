@@ -34,6 +34,14 @@ def test_what_is_missing_is_named_before_anything_is_made(script, monkeypatch):
     assert not script.VENV.exists()
 
 
+def test_an_arm_machine_is_not_asked_for_open3ds_libraries(script, monkeypatch):
+    monkeypatch.setitem(script.LIBRARIES, "libabsent.so.1", "libabsent1")
+    monkeypatch.setattr("platform.machine", lambda: "aarch64")
+    monkeypatch.setenv("PATH", "")
+    with pytest.raises(SystemExit, match="apt-get install build-essential"):
+        script.check_machine(wheels=False)
+
+
 def test_it_works_again_only_after_a_change(script, monkeypatch, capsys):
     commands = []
     monkeypatch.setattr(script, "run", lambda *command, **_: commands.append(command))

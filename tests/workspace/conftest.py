@@ -35,7 +35,7 @@ def run():
 
 @pytest.fixture(scope="session")
 def clone(tmp_path_factory, bare_python, run):
-    clone = tmp_path_factory.mktemp("clone")
+    clone = tmp_path_factory.mktemp("clone") / "小黑,cloned"
     for folder in ("ros2_ws/src", "launch", "docker"):
         shutil.copytree(ROOT / folder, clone / folder, symlinks=True, ignore=shutil.ignore_patterns("__pycache__"))
     (clone / ".venv").symlink_to(sys.prefix)

@@ -18,7 +18,7 @@ REQUEST = "_XIAO_HEI_LAUNCH_REQUEST"  # no word of the command line, since an ar
 _PR_SET_PDEATHSIG = 1
 
 
-def main(name: str, *options: str) -> int:
+def main(name: str = "", *options: str) -> int:
     signal.signal(signal.SIGINT, _give_up)
     signal.signal(signal.SIGTERM, _give_up)
     ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGTERM)  # `ros2 launch` leaves its processes when it is killed
@@ -26,6 +26,8 @@ def main(name: str, *options: str) -> int:
         if options == ("--arguments",):
             print(json.dumps(_arguments(name)))
             return 0
+        if REQUEST not in os.environ:
+            raise InputError("this program is for the launch files; use `ros2 launch xiao_hei` or `xiao-hei launch`")
         return _run(name, json.loads(os.environ.pop(REQUEST)))
     except InputError as error:
         print(f"xiao-hei: {' '.join(str(error).splitlines())}")

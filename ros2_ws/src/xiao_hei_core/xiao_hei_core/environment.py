@@ -19,7 +19,7 @@ def main() -> None:
     for prefix in (clone / ".venv", Path(sys.prefix)):
         python = prefix / "bin" / "python3"
         if python.exists() and python.with_name("xiao-hei").exists():  # which pip writes last
-            os.execve(python, [python, "-m", program.module, *sys.argv[1:]], variables(prefix, os.environ))
+            os.execve(python, [str(python), "-m", program.module, *sys.argv[1:]], variables(prefix, os.environ))
     print(
         f"xiao-hei: there is no environment in {clone / '.venv'}; run `make setup` in {clone}, "
         "or if the clone has moved, build the workspace again",

@@ -1,4 +1,4 @@
-"""Which endings of a node are crashes to recover from, for both launchers."""
+"""Which endings of a node are crashes to recover from."""
 
 import signal
 import time
