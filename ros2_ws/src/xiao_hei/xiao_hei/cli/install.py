@@ -14,14 +14,17 @@ def fetch_assets(as_json: Json = False) -> None:
     """Download and prepare the furniture and the detector. After this, runs need no network."""
     from perception_sidecar import assets
     from xiao_hei_sim import furniture
+    from xiao_hei_sim.raycast import has_open3d
 
     settings = load_settings()
-    furniture.prepare(settings)
+    if has_open3d():  # or there is no simulator to furnish
+        furniture.prepare(settings)
     assets.prepare(settings)
     if as_json:
         print_json({"cache_dir": str(settings.cache_dir)})
     else:
-        print(f"The furniture and the detector are ready in {settings.cache_dir}")
+        ready = "furniture and the detector are" if has_open3d() else "detector is"
+        print(f"The {ready} ready in {settings.cache_dir}")
 
 
 def doctor(

@@ -77,10 +77,12 @@ class Plan:
     out: Path
     environment: Mapping[str, str] = field(repr=False)  # added to the launcher's; it may hold a token
     nav2: Include | None = None
+    search_paths: Mapping[str, str] = field(default_factory=dict)  # of the ROS 2 that has other projects' programs
 
     def public_environment(self) -> dict[str, str]:
         """For other projects' programs, which have no use for our tokens."""
-        return {name: value for name, value in self.environment.items() if not name.startswith(PREFIX)}
+        public = {name: value for name, value in self.environment.items() if not name.startswith(PREFIX)}
+        return {**public, **self.search_paths}
 
     def log_argument(self, node: NodeSpec) -> str:
         """The level for the node's own logger: set for all, `debug` would be lost among the middleware's lines."""

@@ -35,7 +35,10 @@ def run(name: str, arguments: list[str], *, json_output: bool = False) -> int:
 
     Returns the exit status. Bad arguments raise `InputError` before anything starts.
     """
-    launch = plan(name, split_arguments(arguments))
+    return run_plan(plan(name, split_arguments(arguments)), json_output=json_output)
+
+
+def run_plan(launch: Plan, *, json_output: bool = False) -> int:
     if launch.nav2 is not None and shutil.which("ros2") is None:
         raise InputError("nav2:=true needs the ros2 command; source the ROS 2 that has Nav2")
     began = time.time()
@@ -83,7 +86,8 @@ def _start(node: NodeSpec, launch: Plan, scratch: Path) -> subprocess.Popen[byte
     remappings = (("__node", node.name), ("__ns", launch.namespace), *node.remappings)
     remaps = [word for old, new in remappings for word in ("-r", f"{old}:={new}")]
     options = ["--params-file", str(file), "--log-level", launch.log_argument(node)]
-    return _spawn([*program, *node.arguments, "--ros-args", *remaps, *options], launch.environment, signal.SIGTERM)
+    environment = launch.environment if node.module else launch.public_environment()
+    return _spawn([*program, *node.arguments, "--ros-args", *remaps, *options], environment, signal.SIGTERM)
 
 
 def _start_nav2(include: Include, launch: Plan) -> subprocess.Popen[bytes]:

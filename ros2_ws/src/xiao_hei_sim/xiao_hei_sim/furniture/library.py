@@ -11,6 +11,7 @@ from xiao_hei_core.settings import Settings
 from xiao_hei_sim.furniture.catalogue import entries
 from xiao_hei_sim.furniture.download import PACKAGE, download
 from xiao_hei_sim.furniture.model import Model, Rgb
+from xiao_hei_sim.raycast import require_open3d
 
 FORMAT_VERSION = 1  # raise it when the code that prepares or generates models changes their looks
 
@@ -52,6 +53,7 @@ class Library:
 
 def prepare(settings: Settings) -> Library:
     """The furniture, fetched and prepared first if need be. After the first time this needs no network."""
+    require_open3d()  # before a download that would be of no use
     digest = hashlib.sha256(repr((FORMAT_VERSION, entries())).encode()).hexdigest()[:10]
     home = settings.cache_dir / "furniture"
 
