@@ -30,7 +30,7 @@ PYTHONS = ((3, 10), (3, 13))  # those for which there are ROS 2 wheels
 
 INTERFACES = {
     "tf2_msgs": "from tf2_msgs.msg import TFMessage",
-    "nav2_msgs": "from nav2_msgs.action import NavigateToPose",
+    "nav2_msgs": "from nav2_msgs.action import NavigateToPose; from nav2_msgs.msg import SpeedLimit",
 }
 # What Open3D loads, with the Debian and Ubuntu package of each. It is installed on x86-64 only.
 LIBRARIES = {"libGL.so.1": "libgl1", "libX11.so.6": "libx11-6", "libudev.so.1": "libudev1", "libgomp.so.1": "libgomp1"}

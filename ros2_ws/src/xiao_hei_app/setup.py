@@ -2,7 +2,11 @@
 
 from setuptools import find_packages, setup
 
-PROGRAMS = {"app_node": "xiao_hei_app.nodes.app", "bag_player": "xiao_hei_app.nodes.player"}
+PROGRAMS = {
+    "app_node": "xiao_hei_app.nodes.app",
+    "guard_node": "xiao_hei_app.nodes.guard",
+    "bag_player": "xiao_hei_app.nodes.player",
+}
 
 setup(
     name="xiao_hei_app",
