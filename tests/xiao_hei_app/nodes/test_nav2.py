@@ -8,11 +8,13 @@ from types import SimpleNamespace
 
 import pytest
 from action_msgs.msg import GoalStatus
+from nav2_msgs.action import NavigateToPose
 from rclpy.action import ActionClient
 from rclpy.action.client import ClientGoalHandle
 from rclpy.task import Future
 
 from xiao_hei_app.nodes import nav2
+from xiao_hei_app.nodes.guard import GoalBrake
 from xiao_hei_app.nodes.nav2 import Nav2Base
 from xiao_hei_app.nodes.process import open_process
 from xiao_hei_core.geometry import Pose2D
@@ -173,6 +175,22 @@ def test_a_server_that_falls_silent_has_not_failed_the_goal(client, monkeypatch)
     monkeypatch.setattr(nav2, "REPLY_S", 1.0)
     state, reason = client.outcome("fall silent")
     assert state is NavState.CANCELED and "has said nothing of the goal" in reason
+
+
+def test_the_guard_cancels_our_goal_but_not_an_owners(client):
+    node = client.process.node
+    brake = GoalBrake(node, "navigate_to_pose")
+    client.under_way("drive")
+    client.until(brake.driving)
+    brake.apply()
+    assert client.outcome() == (NavState.CANCELED, "the goal was cancelled")
+    owners = client.base._client.send_goal_async(NavigateToPose.Goal())
+    client.until(lambda: owners.done() and client.running() and not brake.driving())
+    brake.apply()
+    client.process.spin(time.monotonic() + 0.3)
+    assert owners.result().status == GoalStatus.STATUS_EXECUTING
+    owners.result().cancel_goal_async()
+    client.until(lambda: not client.running())
 
 
 def test_a_navigator_that_is_not_active_is_waited_for(client, monkeypatch):
