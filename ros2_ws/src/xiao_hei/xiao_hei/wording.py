@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
+from xiao_hei_core.terminal import one_line
+
 
 def answer_in_words(answer: Mapping[str, Any]) -> str:
     """One line, from an answer's JSON."""
@@ -13,11 +15,11 @@ def answer_in_words(answer: Mapping[str, Any]) -> str:
         words = ", then ".join(map(_leg, answer["legs"])) + "".join(f"; never {_leg(leg)}" for leg in answer["avoid"])
     else:
         words = str(answer.get("count", "nothing found"))
-    return words + (f" [detector: {answer['detector']}]" if answer.get("detector") else "")
+    return one_line(words + (f" [detector: {answer['detector']}]" if answer.get("detector") else ""))
 
 
 def answer_with_reason(answer: Mapping[str, Any]) -> str:
-    return f"Answer: {answer_in_words(answer)}\nWhy: {answer['rationale']}"
+    return f"Answer: {answer_in_words(answer)}\nWhy: {one_line(answer['rationale'])}"
 
 
 def _leg(leg: Mapping[str, Any]) -> str:

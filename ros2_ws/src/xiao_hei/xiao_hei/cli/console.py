@@ -11,10 +11,11 @@ from rich import box
 from rich.console import Console
 from rich.live import Live
 from rich.spinner import Spinner
-from rich.table import Table
+from rich.table import Column, Table
 from rich.text import Text
 
 from xiao_hei.wording import answer_in_words
+from xiao_hei_core.terminal import guard_output, one_line, unguarded
 
 if TYPE_CHECKING:
     from xiao_hei_eval.episode import Episode
@@ -32,10 +33,10 @@ def print_json(result: Mapping[str, Any]) -> None:
 
 
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    table = Table(*headings, box=box.SIMPLE_HEAD)
+    table = Table(*(Column(_plain(heading)) for heading in headings), box=box.SIMPLE_HEAD)
     for row in rows:
-        table.add_row(*(Text(f"{cell:.2f}" if isinstance(cell, float) else str(cell)) for cell in row))
-    Console().print(table)
+        table.add_row(*(_plain(f"{cell:.2f}" if isinstance(cell, float) else str(cell)) for cell in row))
+    Console(file=unguarded(sys.stdout)).print(table)
 
 
 def print_rows(rows: Iterable["Row"], as_json: bool) -> None:
@@ -56,7 +57,7 @@ def print_rows(rows: Iterable["Row"], as_json: bool) -> None:
 @contextmanager
 def progress(first: str) -> Iterator[Callable[[str], None]]:
     """Gives a function that shows how things stand: in place on a terminal, and now and then in a log."""
-    console, logged_at = Console(stderr=True), time.monotonic()
+    console, logged_at = Console(file=unguarded(sys.stderr)), time.monotonic()
 
     def log(text: str) -> None:
         nonlocal logged_at
@@ -65,12 +66,18 @@ def progress(first: str) -> Iterator[Callable[[str], None]]:
             remark(text)
 
     if console.is_terminal:
-        spinner = Spinner("dots", Text(first))
-        with Live(spinner, console=console, transient=True, redirect_stdout=sys.stdout.isatty()):
-            yield lambda text: spinner.update(text=Text(text))
+        spinner = Spinner("dots", _plain(first))
+        with Live(spinner, console=console, transient=True, redirect_stdout=unguarded(sys.stdout).isatty()):
+            guard_output()  # rich has put in streams of its own, which obey colour codes
+            yield lambda text: spinner.update(text=_plain(text))
     else:
         remark(first)
         yield log
+
+
+def _plain(text: str) -> Text:
+    """Shown as it is written: neither rich's markup nor a control code in it is obeyed."""
+    return Text(one_line(text))
 
 
 def episode_status(episode: "Episode") -> str:

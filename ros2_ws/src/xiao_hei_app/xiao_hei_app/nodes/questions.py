@@ -13,6 +13,7 @@ from xiao_hei_core.agent import Agent
 from xiao_hei_core.errors import InputError
 from xiao_hei_core.settings import Settings
 from xiao_hei_core.strategies import check_question, check_settings
+from xiao_hei_core.terminal import one_line
 
 LAUNCH_S = 10.0  # allowed for what passes between the start of a launch and of this node
 WATCHING_S = 8.0  # a node that does not drive answers from what it has seen, after a look back for new nouns
@@ -82,7 +83,7 @@ class Questions:
             self._refuse(error)
             return
         if question != self.present:
-            logger.info("question: %s", question)
+            logger.info("question: %s", one_line(question))
         self.present, self.deadline = question, deadline
 
     def _refuse(self, error: InputError) -> None:
