@@ -5,6 +5,7 @@ from xiao_hei_core.language.directions import VERBS, route
 from xiao_hei_core.language.query import Description, Query, QuestionType
 from xiao_hei_core.language.references import reference
 from xiao_hei_core.language.tokens import Reader, Token, tokenize
+from xiao_hei_core.terminal import is_text
 
 MAX_CHARACTERS = 1000  # five times the longest official question
 MAX_STEPS = 20
@@ -47,9 +48,11 @@ def _read(text: str) -> list[Token]:
         raise InputError(f"the question has {len(text)} characters; keep it to {MAX_CHARACTERS}")
     if not text.strip():
         raise InputError(f"the question is empty; {_EXAMPLES}")
-    if any("\ud800" <= character <= "\udfff" for character in text):  # how Python passes on undecodable bytes
+    if not is_text(text):
         raise InputError(f"{_quoted(text)} is not UTF-8 text; type it again")
     tokens = tokenize(text)
+    if not tokens:
+        raise InputError(f"{_quoted(text)} has no words; {_EXAMPLES}")
     english = sum(token.kind not in _NOT_GRAMMAR for token in tokens)
     foreign = sum(token.kind == "foreign" or not token.text.isascii() for token in tokens)
     unknown = sum(token.kind == "unknown" for token in tokens)
