@@ -29,11 +29,11 @@ def test_a_users_policy_takes_the_place_of_ours(start, tmp_path):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("remote: {preferred", "remote: {prefered", "groups.remote.prefered: no such key"),
+        ("remote: {preferred", "remote: {prefered", "groups.remote.prefered: no such key; use preferred;"),
         ("preferred: [tv stand]", "preferred: []", "groups.remote.preferred: .*at least 1"),
         ("preferred: [tv stand]", "preferred: tv stand", "groups.remote.preferred: .*valid tuple"),
         ("version: 1", "version: 2", "version"),
-        ("  pillow:", "  remote:", "a key is given twice"),
+        ("  pillow:", "  remote:", "a key is given twice, 'remote'"),
         ("  pillow:", "\tpillow:", r"line \d+"),
         ("version: 1", "version: " + "[" * 500, "nests more than"),
         ("version: 1", "#" * 200_000, "over 100 kB"),

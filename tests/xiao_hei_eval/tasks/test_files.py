@@ -17,13 +17,13 @@ def test_a_task_saved_on_windows_reads_the_same(write_task):
 @pytest.mark.parametrize(
     ("old", "new", "named"),
     [
-        ("max_steps", "max_stepz", "max_stepz: no such key"),
-        ("obj: cup", "objj: cup", "objj: no such key"),
+        ("max_steps", "max_stepz", "max_stepz: no such key; use max_steps;"),
+        ("obj: cup", "objj: cup", "objj: no such key; use obj;"),
         ("obj: cup", "obj: mug", "unknown object 'mug'"),
         ("obj: cup", "obj: robot", "unknown object 'robot'"),
         ("type: answer", "type: anser", "anser"),
         ("type: answer", "typ: answer", "typ"),
-        ("color: red", "colour: red", "colour: no such key"),
+        ("color: red", "colour: red", "colour: no such key; use color;"),
         ("on: table, at: [0.65, 2.35]", "on: tabel", "tabel"),
         ("cup-1", "goblet", "unknown kind 'goblet'"),
         ("name: manipulator", "name: franka-panda", "franka-panda"),

@@ -46,9 +46,9 @@ def test_a_file_reads_the_same_however_it_was_saved(two_rooms, settings, saved):
     [
         ("format: xiao_hei.home", "", "not a home file"),
         ("version: 1", "version: 2", "version 2.*upgrade"),
-        ("doorways:", "doorway:", "doorway: no such key"),
+        ("doorways:", "doorway:", "doorway: no such key; use doorways;"),
         ("floor: slate", "floor: lava", "rooms #2: unknown floor 'lava'; use one of: oak"),
-        ("floor: slate", "floor: slate, floor: oak", "line 5: a key is given twice"),
+        ("floor: slate", "floor: slate, floor: oak", "line 5: a key is given twice, 'floor'"),
         ("[5, 0, 8, 4]", "[4, 0, 8, 4]", "overlaps the living room"),
         ("[5, 0, 8, 4]", "[8, 4, 5, 0]", "give x min"),
         ("[5, 0, 8, 4]", "[5, 0, nan, 4]", "rooms #2 bounds #3"),

@@ -33,13 +33,19 @@ def telling_fault(error: ValidationError) -> ErrorDetails:
 
 def unknown_key(fault: ErrorDetails, model: type[BaseModel]) -> str:
     """Words for a fault of type `extra_forbidden`, at any depth of `model`."""
+    return f"no such key; use {advice_on(fault, model)}"
+
+
+def advice_on(fault: ErrorDetails, model: type[BaseModel]) -> str:
+    """What to write in place of the key that the fault is about."""
     *path, key = fault["loc"]
     models = [model]
     for part in path:  # a part that is no field is an index, a dictionary's key or a union's tag
         inner = [found for each in models for found in _models(_fields(each).get(str(part)))]
-        models = inner or models
+        tagged = [each for each in models if any(get_args(kind) == (part,) for kind in _fields(each).values())]
+        models = inner or tagged or models
     valid = dict.fromkeys(name for each in models for name in _fields(each))
-    return f"no such key; use {instead_of(key, valid)}"
+    return instead_of(key, valid)
 
 
 def unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
@@ -14,9 +13,11 @@ from household_mcp_bridge.horizon import limits
 from household_mcp_bridge.horizon.aims import Aim, Unclear
 from household_mcp_bridge.horizon.checks import read_check
 from household_mcp_bridge.horizon.grammar import Reading
-from household_mcp_bridge.horizon.plan import Plan, Policy, Subtask, completed, names, one_step, vetted
+from household_mcp_bridge.horizon.plan import Plan, Subtask, completed, names, one_step, vetted
 from household_mcp_bridge.user_files import read_yaml
 from xiao_hei_core.errors import InputError
+from xiao_hei_core.keys import advice_on, telling_fault
+from xiao_hei_core.yaml_text import BLANK
 
 DOCS = "docs/long-goals.md"
 _OTHER_KEYS = {"subtask_plan": "subtasks", "goal": "global_goal"}
@@ -27,7 +28,7 @@ Where = Sequence[str | int]
 class _File:
     def __init__(self, path: Path) -> None:
         self.path = path
-        self.document, self._root = read_yaml(path, DOCS)
+        self.document, self._root = read_yaml(path)
 
     def fault(self, where: Where, cause: str) -> InputError:
         """At the line of the key or the entry `where`, or of the nearest around it that exists."""
@@ -81,22 +82,19 @@ def _validated(file: _File) -> Plan:
     try:
         return Plan.model_validate(document)
     except ValidationError as error:
-        # A misspelt key is both unknown and missing, and the first says more.
-        fault = min(error.errors(), key=lambda fault: fault["type"] != "extra_forbidden")
+        fault = telling_fault(error)
         where, key = fault["loc"], next((part[:40] for part in fault["loc"][::-1] if isinstance(part, str)), "the plan")
         if fault["type"] != "extra_forbidden":
             key = "version" if "version" in where else key
             raise file.fault(where, f"{key}: {fault['msg']}; see {DOCS} for the format") from None
-        valid = {1: Plan.model_fields, 3: Subtask.model_fields}.get(len(where), Policy.model_fields)
-        close = ", ".join(get_close_matches(key, valid, n=1) or valid)
-        raise file.fault(where, f"no such key {key!r}; use {close}") from None
+        raise file.fault(where, f"no such key {key!r}; use {advice_on(fault, Plan)}") from None
 
 
 def _tidied(entry: Any, model: type[Plan | Subtask]) -> Any:
     """A key with no value counts as left out, and one text may stand for a list of one."""
     if not isinstance(entry, dict):
         return entry
-    given = {key: each for key, each in entry.items() if key not in model.model_fields or each not in ("", "~", "null")}
+    given = {key: each for key, each in entry.items() if key not in model.model_fields or each not in BLANK}
     return {key: [each] if key in _LISTS and isinstance(each, str) else each for key, each in given.items()}
 
 

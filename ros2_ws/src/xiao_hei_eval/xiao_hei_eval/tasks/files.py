@@ -54,7 +54,7 @@ def parse_task(files: Mapping[str, bytes], folder: Path) -> Task:
     before, *parts = _RULE.split(texts[TASK_FILE], maxsplit=2)
     if before.strip() or len(parts) < 2:
         raise InputError(f"{path} has no front matter; begin it with YAML between two lines of ---, as in {MANUAL}")
-    spec, body = _spec(parse_yaml(before + parts[0], path, MANUAL), path), parts[1].strip()
+    spec, body = _spec(parse_yaml(before + parts[0], path), path), parts[1].strip()
     if not 0 < len(body) <= MAX_BODY_CHARACTERS:
         raise InputError(f"{path}: after the front matter, give the instruction in 1 to {MAX_BODY_CHARACTERS} letters")
     if "\0" in body:
@@ -125,7 +125,7 @@ def _spec(document: Any, path: Path) -> Spec:
     try:
         return Spec.model_validate(document)
     except ValidationError as error:
-        raise InputError(f"{path}: {worded(error)[:400]}; see {MANUAL} for the format") from None
+        raise InputError(f"{path}: {worded(error, Spec)[:400]}; see {MANUAL} for the format") from None
 
 
 def _check_names(spec: Spec) -> None:

@@ -3,14 +3,14 @@
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-import yaml
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from xiao_hei_core.errors import InputError
+from xiao_hei_core.keys import telling_fault, unknown_key
+from xiao_hei_core.yaml_text import BLANK, compose_yaml, content_of
 
 HOME_VERSION = 1
 MAX_BYTES = 200_000
-MAX_DEPTH = 8  # the format itself nests four deep
 MAX_EXTENT_M = 50.0
 
 _Metres = Annotated[float, Field(ge=-MAX_EXTENT_M, le=MAX_EXTENT_M)]
@@ -60,16 +60,6 @@ class HomeSpec(Furnished):
     version: int = Field(ge=1)
 
 
-class _Loader(getattr(yaml, "CBaseLoader", yaml.BaseLoader)):  # type: ignore[misc]  # in C it is ten times as fast
-    """Leaves every scalar as text for pydantic to read, so that the key `on` is not taken for True."""
-
-    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
-        mapping = super().construct_mapping(node, deep)
-        if len(mapping) < len(node.value):
-            raise yaml.MarkedYAMLError(problem="a key is given twice", problem_mark=node.start_mark)
-        return {key: value for key, value in mapping.items() if value not in ("", "~", "null")}
-
-
 def read_spec(path: Path) -> HomeSpec:
     document = _read_yaml(path)
     if not isinstance(document, dict) or document.get("format") != "xiao_hei.home":
@@ -80,38 +70,28 @@ def read_spec(path: Path) -> HomeSpec:
     try:
         return HomeSpec.model_validate(document)
     except ValidationError as error:
-        raise InputError(f"{path}: {worded(error)}; see docs/simulator.md for the format") from None
+        raise InputError(f"{path}: {worded(error, HomeSpec)}; see docs/simulator.md for the format") from None
 
 
-def worded(error: ValidationError) -> str:
+def worded(error: ValidationError, model: type[BaseModel]) -> str:
     """The place and the cause of a document's first fault."""
-    # A misspelt key is both unknown and missing, and the first says more.
-    fault = min(error.errors(), key=lambda fault: fault["type"] != "extra_forbidden")
+    fault = telling_fault(error)
     place = " ".join(f"#{part + 1}" if isinstance(part, int) else part[:40] for part in fault["loc"])
     given = f" (it is {fault['input'][:40]!r})" if isinstance(fault["input"], str) else ""
-    return f"{place}: {'no such key' if fault['type'] == 'extra_forbidden' else fault['msg'] + given}"
+    return f"{place}: {unknown_key(fault, model) if fault['type'] == 'extra_forbidden' else fault['msg'] + given}"
 
 
 def _read_yaml(path: Path) -> Any:
     try:
         if path.stat().st_size > MAX_BYTES:
             raise InputError(f"{path} is over {MAX_BYTES // 1000} kB, the most that a home file may be; shorten it")
-        return parse_yaml(path.read_text(encoding="utf-8-sig"), path, "docs/simulator.md")
+        return parse_yaml(path.read_text(encoding="utf-8-sig"), path)
     except OSError as error:
         raise InputError(f"cannot read the home {path} ({error.strerror}); check the path") from error
     except UnicodeDecodeError as error:
         raise InputError(f"{path} is not UTF-8 text; save it as UTF-8") from error
 
 
-def parse_yaml(text: str, path: Path, manual: str) -> Any:
-    """With every scalar left as text."""
-    try:
-        depth = 0
-        for event in yaml.parse(text, _Loader):
-            depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
-            if depth > MAX_DEPTH:
-                raise InputError(f"{path} nests more than {MAX_DEPTH} deep; see {manual} for the format")
-        return yaml.load(text, _Loader)
-    except yaml.YAMLError as error:
-        mark, problem = getattr(error, "problem_mark", None), getattr(error, "problem", "a control character")
-        raise InputError(f"{path}{f' line {mark.line + 1}' if mark else ''}: {problem}; mend the YAML") from error
+def parse_yaml(text: str, path: Path) -> Any:
+    """With every scalar left as text, and without the keys that have no value."""
+    return content_of(compose_yaml(text, path), path, left_out=BLANK)
