@@ -1,20 +1,21 @@
-"""Every setting, from ROS parameters or flags, then `XIAO_HEI_*` variables, then `.env`."""
+"""Every setting, from ROS parameters or flags, then `XIAO_HEI_*` variables, then `.env`. Keep-out zones add up."""
 
 import os
 import reprlib
-from difflib import get_close_matches
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from dotenv import dotenv_values
 from pydantic import AfterValidator, AliasChoices, Field, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from xiao_hei_core.errors import InputError
-from xiao_hei_core.zones import Zones
+from xiao_hei_core.keys import instead_of
+from xiao_hei_core.variables import ENV_FILE, PREFIX, checked_zones, variable
+from xiao_hei_core.zones import ZONES, Outline, Zones, read_zones
 
-PREFIX = "XIAO_HEI_"
-ENV_FILE = ".env"
+__all__ = ["DETECTORS", "HF_PREFIX", "PREFIX", "Settings", "load_settings", "zones_of"]
+
 DETECTORS, HF_PREFIX = ("owlvit", "groundingdino", "sim-labels"), "hf:"
 _SHORT = reprlib.Repr()  # a value may be a long list, or one that YAML's aliases make huge
 _SHORT.maxstring, _SHORT.maxother, _SHORT.maxlevel, _SHORT.maxlist = 200, 200, 3, 4
@@ -91,21 +92,24 @@ class Settings(BaseSettings):
 def load_settings(**overrides: Any) -> Settings:
     """Settings with `overrides` on top; one that is None counts as not given."""
     given = {name: value for name, value in overrides.items() if value is not None}
-    try:
-        variables = [*os.environ, *dotenv_values(ENV_FILE, encoding="utf-8-sig")]
-    except (OSError, UnicodeError) as error:
-        raise InputError(f"cannot read {ENV_FILE} ({error}); it must be a text file in UTF-8") from None
-    named = {name.upper().removeprefix(PREFIX).lower() for name in variables if name.upper().startswith(PREFIX)}
-    for name in sorted((named | set(given)) - set(Settings.model_fields)):
-        valid = get_close_matches(name, Settings.model_fields, n=1) or Settings.model_fields
-        raise InputError(f"unknown setting {_variable(name)}; use {', '.join(map(_variable, valid))}")
+    for name in sorted(set(given) - set(Settings.model_fields)):
+        raise InputError(f"unknown setting {name}; use {instead_of(name, Settings.model_fields)}")
+    written = [(each.place + each.name, each.value) for each in checked_zones(Settings.model_fields)]
+    given[ZONES] = zones_of([(variable(ZONES), given.get(ZONES, ())), *written])
     try:
         return Settings(**given)
     except ValidationError as error:
         fault = error.errors()[0]
         value, cause = _SHORT.repr(fault["input"]), fault["msg"].removeprefix("Value error, ")
-        raise InputError(f"{_variable(str(fault['loc'][0]))}={value}: {cause}") from None
+        raise InputError(f"{variable(str(fault['loc'][0]))}={value}: {cause}") from None
 
 
-def _variable(name: str) -> str:
-    return PREFIX + name.upper()
+def zones_of(sources: Iterable[tuple[str, Any]]) -> tuple[Outline, ...]:
+    """No source overrides another, and a zone that several give counts once. Each is its name and its value."""
+    zones: tuple[Outline, ...] = ()
+    for name, value in sources:
+        try:
+            zones = read_zones([*zones, *(zone for zone in read_zones(value) if zone not in zones)])
+        except ValueError as error:
+            raise InputError(f"{name}={_SHORT.repr(value)}: {error}") from None
+    return zones
