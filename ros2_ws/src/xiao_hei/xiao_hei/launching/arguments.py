@@ -1,19 +1,22 @@
 """A launch's arguments: its own few, the nodes' parameters and the settings, from the command line and a file."""
 
-from collections.abc import Iterable, Mapping
-from difflib import get_close_matches
-from fnmatch import fnmatchcase
+import json
+import os
+from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
 from typing import Any, Literal
 
-import yaml
 from pydantic import Field
 
 from xiao_hei_app.options import Options, RosName
+from xiao_hei_app.parameters.choosing import values_for
+from xiao_hei_app.parameters.files import read_parameters
 from xiao_hei_core.errors import InputError
-from xiao_hei_core.scene.files import read_limited
+from xiao_hei_core.keys import MAX_KEY_CHARACTERS, instead_of
+from xiao_hei_core.settings import PREFIX, zones_of
+from xiao_hei_core.terminal import is_text
+from xiao_hei_core.zones import ZONES
 
-MAX_PARAMS_BYTES = 1 << 18
 CONFIG = Path(__file__).parent.parent / "config"
 SHIPPED = ("turtlebot4", "realsense", "challenge")
 
@@ -33,57 +36,49 @@ class LaunchOptions(Options):
 
 
 def split_arguments(arguments: Iterable[str]) -> dict[str, str]:
-    given = {}
+    """Keep-out zones that are given twice add up. Any other name may have only one value."""
+    given: dict[str, str] = {}
     for argument in arguments:
         name, separator, value = argument.partition(":=")
         if not (name and separator):
             raise InputError(
-                f"{argument!r} is not NAME:=VALUE; quote a value with spaces, as in question:='Find the sofa'"
+                f"{argument[:200]!r} is not NAME:=VALUE; quote a value with spaces, as in question:='Find the sofa'"
             )
-        given[name] = value
+        if name != ZONES and value and given.get(name, "") not in ("", value):
+            raise InputError(f"{name[:MAX_KEY_CHARACTERS]}:= is given twice; keep one")
+        given = over(given, {name: value or given.get(name, "")})
     return given
 
 
-def check_names(names: Iterable[str], valid: Iterable[str], what: str) -> None:
-    valid = list(valid)
-    for name in names:
-        if name not in valid:
-            raise InputError(f"unknown {what} {name!r}; use {', '.join(get_close_matches(name, valid, n=1) or valid)}")
-
-
-def read_params_file(path: Path, nodes: Iterable[str], namespace: str, valid: Mapping[str, Any]) -> dict[str, Any]:
-    """What the file gives to these nodes. A wildcard section may serve others too, so it may hold any name."""
-    if str(path).removesuffix(".yaml") in SHIPPED and not path.is_file():
-        path = CONFIG / path.with_suffix(".yaml")
-    elif not path.exists():
-        raise InputError(f"params_file:={path} does not exist; give a file, or one of: {', '.join(SHIPPED)}")
-    try:
-        sections = _sections(yaml.safe_load(read_limited(path, MAX_PARAMS_BYTES)), "")
-    except (yaml.YAMLError, RecursionError) as error:
-        raise InputError(f"params_file {path} is not valid YAML: {' '.join(str(error).split())}") from None
-    names = ["/".join(filter(None, (space.strip("/"), node))) for node in nodes for space in (namespace, "")]
-    ours = {
-        key: one for key, one in sections.items() if any(fnmatchcase(name, key.removeprefix("**/")) for name in names)
-    }
-    if not ours:
-        raise InputError(f"params_file {path} has no ros__parameters for /** or {' or '.join(dict.fromkeys(names))}")
-    values: dict[str, Any] = {}
-    for key in sorted(ours, key=lambda key: not key.endswith("*")):
-        given = list(map(str, ours[key]))
-        # Misspelt zones must not pass for another node's parameter, since the robot would then drive into them.
-        meant = get_close_matches("keep_out_zones", given, cutoff=0.7) if key.endswith("*") else given
-        check_names(meant, valid, f"parameter in {path}:")
-        values |= {name: value for name, value in ours[key].items() if name in valid and value is not None}
+def over(below: Mapping[str, Any], above: Mapping[str, Any]) -> dict[str, Any]:
+    """The values of both, where those `above` come first. Keep-out zones add up."""
+    values = {**below, **above}
+    if ZONES in below and ZONES in above:
+        values[ZONES] = json.dumps(zones_of((f"{ZONES}:", each[ZONES]) for each in (below, above)))
     return values
 
 
-def _sections(tree: Any, prefix: str, depth: int = 0) -> dict[str, dict[str, Any]]:
-    """Each `ros__parameters` mapping by its node's name, which a file may nest under its namespace."""
-    if not isinstance(tree, dict) or depth > 3:
-        return {}
-    if isinstance(tree.get("ros__parameters"), dict):
-        return {prefix.strip("/"): tree["ros__parameters"]}
-    found: dict[str, dict[str, Any]] = {}
-    for key, branch in tree.items():
-        found |= _sections(branch, f"{prefix}/{str(key).strip('/')}", depth + 1)
-    return found
+def check_names(arguments: Mapping[str, str], valid: Collection[str], what: str) -> None:
+    for name, value in arguments.items():
+        if name not in valid:
+            meant = instead_of(name.lower().removeprefix(PREFIX.lower()), valid)
+            raise InputError(f"unknown {what} {name[:MAX_KEY_CHARACTERS]!r}; use {meant}")
+        if not is_text(value):
+            raise InputError(f"{name}:= is not UTF-8 text; type it again")
+        if f"{ZONES}:=" in value:
+            raise InputError(f"{name}:= takes in {ZONES}; close its quote before the next argument")
+
+
+def read_params_file(path: Path, nodes: Collection[str], namespace: str, valid: Collection[str]) -> dict[str, Any]:
+    """What the file gives to these nodes."""
+    if str(path).removesuffix(".yaml") in SHIPPED and not path.is_file():
+        path = CONFIG / path.with_suffix(".yaml")
+    elif not os.path.lexists(path):
+        raise InputError(f"params_file:={path} does not exist; give a file, or one of: {', '.join(SHIPPED)}")
+    parameters = read_parameters(path)
+    own = (each.value for each in parameters if each.name == "namespace" and each.node in ("**", *nodes))
+    namespace = namespace or str(next(own, ""))
+    values = values_for(nodes, namespace, parameters, valid)
+    if parameters and not values and not any(each.node in ("**", *nodes) for each in parameters):
+        raise InputError(f"params_file {path} has no ros__parameters for /** or {' or '.join(nodes)}")
+    return values
