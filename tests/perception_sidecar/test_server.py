@@ -8,6 +8,8 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from household_mcp_bridge.options import BridgeOptions
+from perception_sidecar import DEFAULT_PORT
 from perception_sidecar.protocol import MAX_BODY_BYTES, MAX_CLASS_CHARACTERS, MAX_CLASSES, MAX_PIXELS
 from perception_sidecar.server import bind, serve_in_thread
 from xiao_hei_core.errors import InputError
@@ -30,6 +32,36 @@ def http(url):
 
 def test_health_names_the_detector(http):
     assert http.get("/healthz").json() == {"status": "ok", "detector": "red-things"}
+
+
+@pytest.mark.parametrize(
+    ("headers", "status"),
+    [
+        ({"Host": "elsewhere.invalid"}, 421),
+        ({"Host": "localhost.elsewhere.invalid:80"}, 421),
+        ({"Origin": "http://elsewhere.invalid"}, 403),
+        ({"Origin": "http://127.0.0.1.elsewhere.invalid"}, 403),
+        ({"Origin": "null"}, 403),
+    ],
+)
+def test_a_web_page_is_turned_away_on_every_route(http, headers, status):
+    for method, path in (("GET", "/healthz"), ("POST", "/detect"), ("POST", "/examine"), ("OPTIONS", "/other")):
+        assert http.request(method, path, headers=headers).status_code == status
+
+
+@pytest.mark.parametrize("host", ["localhost", "LOCALHOST:1", "[::1]:8766"])
+def test_this_machine_is_served_by_any_of_its_names(http, host):
+    assert http.get("/healthz", headers={"Host": host, "Origin": f"http://{host}"}).status_code == 200
+
+
+def test_with_a_token_it_may_be_called_by_any_name(red_things):
+    with serve_in_thread(red_things, token="sesame") as url:
+        headers = {"Host": "elsewhere.invalid", "Authorization": "Bearer sesame"}
+        assert httpx.get(f"{url}/healthz", headers=headers, trust_env=False).status_code == 200
+
+
+def test_it_and_the_bridge_can_both_start_with_their_defaults():
+    assert DEFAULT_PORT not in (BridgeOptions().mcp_port, 8770)
 
 
 @pytest.mark.parametrize(("mode", "form"), [("RGB", "PNG"), ("RGBA", "PNG"), ("P", "PNG"), ("RGB", "JPEG")])

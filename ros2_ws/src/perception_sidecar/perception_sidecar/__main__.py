@@ -8,20 +8,22 @@ import signal
 import sys
 import threading
 
+from perception_sidecar import DEFAULT_PORT
+from perception_sidecar.access import LOOPBACK
 from perception_sidecar.assets import load_detector, load_examiner
-from perception_sidecar.protocol import LOOPBACK, token_of
+from perception_sidecar.protocol import token_of
 from perception_sidecar.server import bind, create_server
 from xiao_hei_core.errors import InputError
 from xiao_hei_core.settings import load_settings
-
-DEFAULT_PORT = 8765
+from xiao_hei_core.terminal import guard_output
 
 log = logging.getLogger(__package__)
 
 
 def main() -> None:
+    guard_output()
     parser = argparse.ArgumentParser(description="Serve the detector that XIAO_HEI_DETECTOR names.")
-    parser.add_argument("--host", default=LOOPBACK, help="any but loopback needs XIAO_HEI_PERCEPTION_TOKEN")
+    parser.add_argument("--host", default=LOOPBACK[0], help="any but loopback needs XIAO_HEI_PERCEPTION_TOKEN")
     parser.add_argument("--port", type=int, default=DEFAULT_PORT)
     parser.add_argument("--as-child", action="store_true", help="end when stdin closes, and give a refusal on stdout")
     arguments = sys.argv[1:]
@@ -41,7 +43,7 @@ def main() -> None:
 def _serve(host: str, port: int) -> None:
     settings = load_settings()
     token = token_of(settings)
-    if host not in (LOOPBACK, "localhost", "::1") and token is None:
+    if host not in LOOPBACK and token is None:
         raise InputError(f"--host {host} is open to other machines; set XIAO_HEI_PERCEPTION_TOKEN here and there")
     with bind(host, port) as listener:  # before the model, which may take minutes to fetch
         detector, examine = load_detector(settings), load_examiner(settings)

@@ -1,6 +1,5 @@
 """Any `Detector` behind HTTP."""
 
-import secrets
 import socket
 import threading
 from collections.abc import Iterator
@@ -12,6 +11,7 @@ from fastapi import Depends, FastAPI, HTTPException, Request
 from fastapi.concurrency import run_in_threadpool
 from starlette.requests import ClientDisconnect
 
+from perception_sidecar.access import guarded
 from perception_sidecar.protocol import (
     LOOPBACK,
     MAX_BODY_BYTES,
@@ -31,15 +31,10 @@ LEAST_SHARE = 0.001  # of a second opinion; less is left out
 
 def create_app(detector: Detector, token: str | None = None, examine: Examine | None = None) -> FastAPI:
     app = FastAPI(title="Xiao Hei perception sidecar", openapi_url=None)
+    app.add_middleware(guarded, token, "XIAO_HEI_PERCEPTION_TOKEN", check_host=token is None)
     one_at_a_time = threading.Lock()
 
-    def check_token(request: Request) -> None:
-        given = request.headers.get("authorization", "").encode()
-        if token is not None and not secrets.compare_digest(given, f"Bearer {token}".encode()):
-            raise HTTPException(401, "wrong or missing token; set XIAO_HEI_PERCEPTION_TOKEN to the sidecar's")
-
     async def read(request: Request) -> tuple[Frame, list[str]]:
-        check_token(request)
         try:
             asked = await run_in_threadpool(DetectRequest.read, await _body(request))
             return await run_in_threadpool(asked.frame), asked.classes
@@ -47,8 +42,7 @@ def create_app(detector: Detector, token: str | None = None, examine: Examine | 
             raise HTTPException(422, str(error)) from None
 
     @app.get("/healthz")
-    async def healthz(request: Request) -> Health:
-        check_token(request)
+    async def healthz() -> Health:
         return Health(detector=detector.name)
 
     @app.post("/detect")

@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import secrets
 import socket
 import sys
 import threading
@@ -12,14 +11,12 @@ from typing import Any
 
 import uvicorn
 from pydantic import SecretStr
-from starlette.datastructures import Headers
-from starlette.responses import PlainTextResponse
-from starlette.types import ASGIApp, Receive, Scope, Send
+from starlette.types import ASGIApp
 
 from household_mcp_bridge.serving.dispatcher import Dispatcher
+from perception_sidecar.access import LOOPBACK, guarded
 from xiao_hei_core.errors import InputError
 
-LOOPBACK = ("127.0.0.1", "localhost", "::1")
 MAX_BODY_BYTES = 1 << 20
 SHUTDOWN_S = 2
 
@@ -83,27 +80,12 @@ def http_app(dispatcher: Dispatcher, host: str, token: SecretStr | None) -> ASGI
 
     from household_mcp_bridge.serving.server import build_server
 
-    local = ["127.0.0.1:*", "localhost:*", "[::1]:*"]
-    security = TransportSecuritySettings(
-        allowed_hosts=local, allowed_origins=[f"http://{name}" for name in local], validate_host=host in LOOPBACK
-    )
     app = build_server(dispatcher).streamable_http_app(
-        transport_security=security, max_request_body_size=MAX_BODY_BYTES
+        transport_security=TransportSecuritySettings(enable_dns_rebinding_protection=False),  # `guarded` has it
+        max_request_body_size=MAX_BODY_BYTES,
     )
-
-    wanted = f"Bearer {token.get_secret_value().strip()}".encode() if token else None
-
-    async def guarded(scope: Scope, receive: Receive, send: Send) -> None:
-        given = Headers(scope=scope).get("authorization", "") if scope["type"] == "http" else None
-        if wanted and given is not None and not secrets.compare_digest(given.encode("latin-1"), wanted):
-            refusal = PlainTextResponse(
-                "send XIAO_HEI_MCP_TOKEN as a bearer token", 401, {"WWW-Authenticate": "Bearer"}
-            )
-            await refusal(scope, receive, send)
-        else:
-            await app(scope, receive, send)
-
-    return guarded
+    wanted = token.get_secret_value().strip() if token else None
+    return guarded(app, wanted, "XIAO_HEI_MCP_TOKEN", check_host=host in LOOPBACK)
 
 
 def _beside(serve: Callable[[], Any], dispatcher: Dispatcher) -> threading.Thread:
