@@ -26,6 +26,7 @@ from pydantic import SecretStr
 from household_mcp_bridge.contract import Goal
 from household_mcp_bridge.serving.client import connect
 from household_mcp_bridge.serving.dispatcher import Dispatcher
+from household_mcp_bridge.serving.remote_zones import check_zones
 from household_mcp_bridge.serving.transports import over_http
 from household_mcp_bridge.skill.scripts import trace_preserving_cleanup
 from xiao_hei.cli import main
@@ -80,7 +81,7 @@ def test_a_client_on_stdio_gets_tools_images_the_skill_and_the_map(bedsit, tmp_p
 
             skill = (await client.get_prompt("household-world")).messages[0].content.text
             assert skill.startswith("# Household world") and skill.endswith("s'il te plaît")
-            picture, scene, _ = [
+            picture, scene, _, _ = [
                 (await client.read_resource(each.uri)).contents[0] for each in (await client.list_resources()).resources
             ]
             assert Image.open(io.BytesIO(base64.b64decode(picture.blob))).format == "PNG"
@@ -202,6 +203,17 @@ def test_http_checks_the_token_the_host_and_the_origin(start):
             over_http(Dispatcher(Goal.of()), "127.0.0.1", httpx.URL(url).port),
         ):
             pass
+
+
+def test_a_client_with_a_keep_out_zone_drives_only_a_bridge_that_has_it(start, caplog):
+    mat, stairs = (((x, 0.0), (x + 1, 0.0), (x, 1.0)) for x in (1.0, 5.0))
+    state = (session := start()).household.state
+    state.settings = state.settings.model_copy(update={"keep_out_zones": (mat,)})
+    with serving(session) as url, connect(url) as connection, caplog.at_level("INFO", "xiao_hei_core"):
+        check_zones(connection, [mat])
+        with pytest.raises(InputError, match=r"does not list the zone \[\[5.0, 0.0"):
+            check_zones(connection, [mat, stairs])
+    assert "zone 1: [[1.0, 0.0]" in caplog.text
 
 
 def test_the_reference_routine_runs_against_a_server(start, capsys):

@@ -21,6 +21,7 @@ class Connection:
     tools: tuple[str, ...]
     call: Callable[..., Json]  # a tool, its arguments, and perhaps a deadline in seconds; may raise ConnectionError
     parameters: Mapping[str, tuple[str, ...]]  # the names of each tool's arguments
+    read: Callable[[str], str]  # a resource's text, by its address; may raise ConnectionError
 
 
 @contextmanager
@@ -35,6 +36,12 @@ def connect(server: str | Sequence[str], token: str | None = None, deadline_s: f
             except Exception as error:
                 raise ConnectionError(f"the server gave no reply ({_cause(error)})") from None
 
+        def read(uri: str) -> str:
+            try:
+                return str(getattr(portal.call(client.read_resource, uri).contents[0], "text", ""))
+            except Exception as error:
+                raise ConnectionError(f"the server did not give {uri} ({_cause(error)})") from None
+
         try:
             try:
                 client = stack.enter_context(portal.wrap_async_context_manager(_client(server, token, deadline_s)))
@@ -43,7 +50,7 @@ def connect(server: str | Sequence[str], token: str | None = None, deadline_s: f
                 advice = "check its address or command, and the token"
                 raise ConnectionError(f"no bridge answers ({_cause(error)}); {advice}") from None
             parameters = {tool.name: tuple(tool.input_schema.get("properties", ())) for tool in listed}
-            yield Connection(tuple(parameters), call, parameters)
+            yield Connection(tuple(parameters), call, parameters, read)
         finally:
             with suppress(Exception):  # the leave-taking fails if the server has gone, which a call has said by then
                 stack.close()

@@ -3,6 +3,7 @@
 import asyncio
 import base64
 import io
+import json
 from collections.abc import Callable
 from functools import cache
 from typing import Any
@@ -53,6 +54,11 @@ _RESOURCES: dict[str, tuple[str, str, Callable[[Household], str | bytes]]] = {
         "application/json",
         "The whole runtime metric map, of which metric_map gives a summary.",
         lambda household: as_text(runtime_map(household.state)),
+    ),
+    "keep_out_zones.json": (
+        "application/json",
+        "The polygons that the base stays out of, each a list of [x, y] corners in the map frame.",
+        lambda household: json.dumps(household.state.settings.keep_out_zones),
     ),
 }
 _SCHEME = "xiao-hei://"
