@@ -4,7 +4,7 @@ import pytest
 from pydantic import BaseModel, ValidationError
 
 from xiao_hei_core.errors import InputError
-from xiao_hei_core.keys import telling_fault, unique_keys, unknown_key
+from xiao_hei_core.keys import check_slips, telling_fault, unique_keys, unknown_key
 
 
 class Thing(BaseModel, extra="forbid"):
@@ -35,3 +35,9 @@ def test_an_unknown_key_is_given_the_nearest_valid_one_at_its_depth(given, advic
 def test_a_key_given_twice_in_json_is_named():
     with pytest.raises(InputError, match="'b' is given twice"):
         json.loads('{"a": {"a": 1, "b": 1, "b": 2}}', object_pairs_hook=unique_keys)
+
+
+def test_among_other_programs_keys_only_a_near_miss_is_refused():
+    check_slips(["image", "author", "images"], ["image", "free_thresh"])
+    with pytest.raises(InputError, match="'free_tresh'; use free_thresh"):
+        check_slips(["image", "free_tresh"], ["image", "free_thresh"])

@@ -75,3 +75,17 @@ def test_a_command_that_drives_says_which_zones_are_in_force(xiao_hei, den, monk
     Path(".env").write_text("XIAO_HEI_KEEP_OUT_ZONES=[[5, 0], [6, 0], [6, 1]]")
     xiao_hei("ask", "Find the sofa", "--home", den)
     assert "in force: 1" in caplog.text and "zone 1: [[5.0, 0.0], [6.0, 0.0], [6.0, 1.0]]" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("words", "said"),
+    [
+        (["ask", "Find it", "--out", "~no-such-user/run"], "begin it with ~/"),
+        (["launch", "robot", "out:=~no-such-user"], "begin it with ~/"),
+        (["mcp", "--goal", "caf\udce9"], "not UTF-8"),
+    ],
+    ids=range(3),
+)
+def test_a_mistyped_word_is_refused_in_one_line(xiao_hei, words, said):
+    status, _, err = xiao_hei(*words)
+    assert (status, len(err.splitlines())) == (2, 1) and said in err

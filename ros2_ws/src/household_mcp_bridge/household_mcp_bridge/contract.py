@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple, cast, get_args
 
 from xiao_hei_core.errors import InputError, unknown
+from xiao_hei_core.terminal import is_text
 
 Json = dict[str, Any]
 Lane = Literal["world-public-labels", "camera-grounded-labels", "camera-raw-fpv"]
@@ -48,6 +49,8 @@ class Goal:
             raise InputError(f"the profile {profile} cannot draw boxes; use a lane with labels")
         if text is not None and len(text) > MAX_TEXT:
             raise InputError(f"the goal has {len(text)} characters; keep it to {MAX_TEXT}")
+        if not is_text(text or ""):
+            raise InputError("the goal is not UTF-8 text; type it again")
         intent = cast(Intent, preset or "open-ended")
         return cls(text or _GOALS[intent], intent, cast(Lane, lane), cast(Profile | None, profile))
 

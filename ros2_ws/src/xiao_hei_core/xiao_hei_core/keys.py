@@ -1,7 +1,7 @@
 """Keys in what users write: one that is unknown is refused with the nearest valid one, and so is one given twice."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from difflib import get_close_matches
 from typing import Any, get_args, get_origin
 
@@ -11,6 +11,7 @@ from pydantic_core import ErrorDetails
 from xiao_hei_core.errors import InputError
 
 MAX_KEY_CHARACTERS = 80  # of a key as it is compared and quoted
+SLIP = 0.8  # the likeness to one of our keys from which a key is not taken for another program's
 
 
 def nearest(name: object, valid: Iterable[str], likeness: float = 0.6) -> str | None:
@@ -24,6 +25,14 @@ def instead_of(name: object, valid: Iterable[str]) -> str:
     """What to write in place of `name`: the nearest valid name, or else all of them."""
     valid = list(valid)
     return nearest(name, valid) or ", ".join(valid)
+
+
+def check_slips(names: Iterable[str], valid: Collection[str], place: str = "") -> None:
+    """For a format that may hold other programs' keys too: only one that is nearly ours is refused."""
+    names = list(names)
+    for name in names:
+        if name not in valid and (meant := nearest(name, valid, SLIP)) and meant not in names:
+            raise InputError(f"{place}no such key {name[:MAX_KEY_CHARACTERS]!r}; use {meant}")
 
 
 def telling_fault(error: ValidationError) -> ErrorDetails:

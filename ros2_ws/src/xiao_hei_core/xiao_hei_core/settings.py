@@ -11,6 +11,7 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from xiao_hei_core.errors import InputError
 from xiao_hei_core.keys import instead_of
+from xiao_hei_core.paths import UserPath
 from xiao_hei_core.variables import ENV_FILE, PREFIX, checked_zones, variable
 from xiao_hei_core.zones import ZONES, Outline, Zones, read_zones
 
@@ -58,8 +59,8 @@ class Settings(BaseSettings):
     detector_patches: int = Field(
         330, ge=108, le=576, description="Image patches that OWL-ViT reads on a CPU: more is slower and sharper."
     )
-    dino_weights: Path | None = Field(None, description="A Grounding DINO Swin-T checkpoint; unset, the hub's.")
-    dino_python: Path | None = Field(None, description="The Python that has Grounding DINO; unset, .venv-dino's.")
+    dino_weights: UserPath | None = Field(None, description="A Grounding DINO Swin-T checkpoint; unset, the hub's.")
+    dino_python: UserPath | None = Field(None, description="The Python that has Grounding DINO; unset, .venv-dino's.")
     perception_base_url: str | None = Field(
         None, pattern=r"^https?://\S+$", description="A running sidecar; unset, one is started."
     )
@@ -84,9 +85,9 @@ class Settings(BaseSettings):
     robot_radius_m: float = Field(0.2, gt=0, le=1, description="The base's radius, for choosing reachable goals.")
     keep_out_zones: Zones = Field((), description="Polygons of [x, y] corners in the map frame, which the base shuns.")
     depth_scale: float | None = Field(None, gt=0, description="Metres per depth unit, where REP-118 is not followed.")
-    start_from: Path | None = Field(None, description="An earlier run's folder, whose scene and map are taken up.")
-    cache_dir: Path = Field(default_factory=_user_cache, description="Where furniture and models are kept.")
-    furniture_dir: Path | None = Field(None, description="A folder of .sh3f files, for machines without apt.")
+    start_from: UserPath | None = Field(None, description="An earlier run's folder, whose scene and map are taken up.")
+    cache_dir: UserPath = Field(default_factory=_user_cache, description="Where furniture and models are kept.")
+    furniture_dir: UserPath | None = Field(None, description="A folder of .sh3f files, for machines without apt.")
 
 
 def load_settings(**overrides: Any) -> Settings:

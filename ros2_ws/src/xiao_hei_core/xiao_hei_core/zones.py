@@ -9,7 +9,7 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator
 from pydantic_settings import NoDecode
 
-from xiao_hei_core.keys import nearest
+from xiao_hei_core.keys import SLIP, nearest
 
 ZONES = "keep_out_zones"  # the setting
 MAX_ZONES, MAX_CORNERS, MAX_CHARACTERS = 100, 200, 100_000
@@ -18,7 +18,6 @@ _FORM = "write polygons of [x, y] corners in metres, as in [[[0, 0], [2, 0], [2,
 _POLYGONS = re.compile(r"""[-+.,0-9eE\[\]()'"\s]*""")  # with no #, which would make a comment of the zones after it
 _ZONE_WORDS = re.compile("keep.?out|no.?go|zone|forbid|exclu|avoid|fence|restrict", re.IGNORECASE)
 _CORNER = re.compile(r"[\[(][\s'\"]*[-+.0-9]+['\"]?\s*,")
-_SLIP = 0.8  # likeness to the setting's name; Nav2's keepout_filter has less
 
 Outline = tuple[tuple[float, float], ...]
 
@@ -44,7 +43,7 @@ def meant_as_zones(name: str, value: Any) -> bool:
     """Whether a key that would be passed over was most likely written to keep the robot out."""
     if str(value).lower() in ("true", "false"):  # a switch of Nav2's, such as use_keepout_zones
         return False
-    return bool(nearest(name, [ZONES], _SLIP) or (_ZONE_WORDS.search(name) and _CORNER.search(str(value))))
+    return bool(nearest(name, [ZONES], SLIP) or (_ZONE_WORDS.search(name) and _CORNER.search(str(value))))
 
 
 def log_zones(zones: Sequence[Outline]) -> None:

@@ -13,6 +13,7 @@ from household_mcp_bridge.horizon.profile import PROFILE_TOOLS, Profile
 from household_mcp_bridge.household import Household, Response
 from household_mcp_bridge.motion import Control
 from household_mcp_bridge.tools.table import tools_for
+from xiao_hei_core.terminal import printable
 
 IDLE_S = 0.2  # how soon an idle host notices that it should end
 
@@ -41,6 +42,7 @@ class Dispatcher:
 
     def call(self, name: str, arguments: Mapping[str, Any]) -> Job:
         """Calls that only read wait their turn behind each other. Behind any other, all but `stop` are refused."""
+        name = printable(name)  # it is sent back, and half a character cannot be
         if name == "stop":
             self.cancel()
         occupies = name in self.tools and self.tools[name].effect in ("looks", "moves", "handles") and name != "stop"

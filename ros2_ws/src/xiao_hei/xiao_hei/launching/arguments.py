@@ -13,6 +13,7 @@ from xiao_hei_app.parameters.choosing import values_for
 from xiao_hei_app.parameters.files import read_parameters
 from xiao_hei_core.errors import InputError
 from xiao_hei_core.keys import MAX_KEY_CHARACTERS, instead_of
+from xiao_hei_core.paths import check_tilde
 from xiao_hei_core.settings import PREFIX, zones_of
 from xiao_hei_core.terminal import is_text
 from xiao_hei_core.zones import ZONES
@@ -65,6 +66,7 @@ def check_names(arguments: Mapping[str, str], valid: Collection[str], what: str)
             raise InputError(f"unknown {what} {name[:MAX_KEY_CHARACTERS]!r}; use {meant}")
         if not is_text(value):
             raise InputError(f"{name}:= is not UTF-8 text; type it again")
+        check_tilde(value)
         if f"{ZONES}:=" in value:
             raise InputError(f"{name}:= takes in {ZONES}; close its quote before the next argument")
 

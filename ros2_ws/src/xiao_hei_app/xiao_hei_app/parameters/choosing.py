@@ -7,12 +7,12 @@ from fnmatch import fnmatchcase
 from typing import Any
 
 from xiao_hei_app.parameters.files import Parameter
-from xiao_hei_core.keys import MAX_KEY_CHARACTERS, instead_of, nearest
+from xiao_hei_core.keys import MAX_KEY_CHARACTERS, SLIP, instead_of, nearest
+from xiao_hei_core.paths import check_tilde
 from xiao_hei_core.settings import PREFIX, Settings, zones_of
 from xiao_hei_core.zones import ZONES, meant_as_zones
 
 NODES = ("xiao_hei", "household_mcp_bridge", "xiao_hei_sim", "xiao_hei_player")
-SLIP = 0.8  # the likeness to one of our names from which a name is not taken for another node's
 _ROS_OWN = ("use_sim_time", "start_type_description_service", "qos_overrides")
 # Usual in ROS, though much like ours.
 _OTHERS = ("base_frame_id", "map_frame_id", "cloud_topic", "model", "speed", "use_keepout_zones")
@@ -39,6 +39,7 @@ def values_for(
             raise each.refusal("params_file cannot stand among the parameters; copy that file's lines here")
         elif rank is not None and each.name in valid:
             _check_text(each)
+            check_tilde(str(each.value))
             first, chosen[rank, each.name] = chosen.get((rank, each.name), each), each
             if first.value != each.value and first.file == each.file:  # a later file is meant to override
                 raise each.refusal(f"{each.name} is given twice, here and at {first.place}; keep one")

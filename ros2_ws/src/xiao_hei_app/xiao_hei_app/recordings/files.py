@@ -20,9 +20,9 @@ PICTURE_SUFFIXES = (".jpg", ".jpeg", ".png", ".tif", ".tiff")
 
 
 def read_bytes(file: Place) -> bytes:
-    if not file.is_file():
-        raise InputError(f"{file} is missing; copy or export the whole recording")
     try:
+        if not file.is_file():
+            raise InputError(f"{file} is missing; copy or export the whole recording")
         return file.read_bytes()
     except (OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error) as error:
         raise InputError(f"cannot read {file} ({getattr(error, 'strerror', None) or error}); copy it again") from None

@@ -73,7 +73,7 @@ def _packed_depth(folder: Place, number: int, scan: Metadata) -> Array:
 def _unpacked(file: Place) -> bytes:
     try:
         return lzfse.decompress(read_bytes(file))
-    except lzfse.error:
+    except (lzfse.error, MemoryError):  # for a damaged length, it asks for ever more room
         raise InputError(f"{file} is not whole LZFSE data; export it again") from None
 
 

@@ -15,6 +15,7 @@ from xiao_hei_core.language import Description, Qualifier, Query, Step, parse
 from xiao_hei_core.language.parser import MAX_CHARACTERS, MAX_STEPS
 from xiao_hei_core.language.query import Action, Comparison, Ordering, Property, QuestionType, Spatial
 from xiao_hei_core.settings import Settings
+from xiao_hei_core.terminal import is_text
 
 MAX_NOUN_CHARACTERS = 40  # nouns go on to the detector, which has limits of its own
 MAX_DEPTH, MAX_MENTIONS = 6, 80  # indices can form a loop, or a tree that doubles at each level
@@ -87,7 +88,7 @@ def check_question(question: str, settings: Settings) -> Query | None:
     try:
         query = parse(question)
     except InputError:
-        if not can_ask or not question.strip() or len(question) > MAX_CHARACTERS:
+        if not can_ask or not question.strip() or not is_text(question) or len(question) > MAX_CHARACTERS:
             raise
         return None
     # Claude reads the whole of a reference as it answers; a count or a route would lose the words that were skipped.
