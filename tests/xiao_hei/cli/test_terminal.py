@@ -40,6 +40,8 @@ from xiao_hei.cli.console import print_table, progress, remark
 main(["--help"])
 text = {CODES + "[/bold][red]x"!r}
 print_table([text], [[text]])
+from tqdm import tqdm
+list(tqdm(range(2), "fetching", disable=None, ncols=60, nrows=20))
 with progress(text) as show:
     remark(text), print(text), logging.warning(text), show(text)
 raise RuntimeError(text)
@@ -53,6 +55,7 @@ raise RuntimeError(text)
                 shown += chunk
     os.close(near)
     assert "\x1b[?25l" in shown.decode(), "the spinner still draws"
+    assert "\rfetching" in shown.decode(), "and so does a download's bar"
     assert shown.decode().count("[/bold][red]x") >= 7 and not OBEYED.search(shown.decode())
 
 

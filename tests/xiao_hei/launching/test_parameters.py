@@ -92,6 +92,7 @@ def test_zones_from_a_file_from_arguments_and_from_dotenv_add_up():
         (section("/**", "keep_out_zones:", f'  mat: "{MAT}"'), "line 3: keep_out_zones=.*write polygons"),
         (section("/**", "question: |", "  Find the sofa", f"  {ZONE}"), "question takes in keep_out_zones"),
         (section("/**", 'question: "Find the sofa', ZONE), "not valid YAML"),
+        (section("/**", ZONE).replace("    ", "\t"), "line 3: not valid YAML.*tabs"),
         (section("/**", ZONE) + "---\n" + section("/**", OTHER), "line 4: not valid YAML"),
         (section("/**", "once: true") + section("amcl", ZONE), "line 6: keep_out_zones is under 'amcl'"),
         (section("/**", "once: true") + section("/bot/xiao_hei", ZONE), "is for /bot/xiao_hei, in another namespace"),
@@ -103,7 +104,7 @@ def test_zones_from_a_file_from_arguments_and_from_dotenv_add_up():
         (section("/**", "drive: false", "drive: true"), "line 4: drive is given twice, here and at mine.yaml line 3"),
         (section("xiao_hei", "autostart: true"), "unknown parameter 'autostart'"),
     ],
-    ids=range(21),
+    ids=range(22),
 )
 def test_what_would_be_passed_over_is_refused_by_name(read, saved, said):
     with pytest.raises(InputError, match=said):

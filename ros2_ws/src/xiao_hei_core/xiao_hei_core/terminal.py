@@ -9,6 +9,8 @@ _CONTROLS = re.compile(
     r"\u061c\u200e\u200f\u2028-\u202e\u2066-\u206f\ufff9-\ufffb"  # these reorder, break or hide what follows
     r"\ud800-\udfff]"  # how Python passes on bytes that are not UTF-8
 )
+# How a download's progress bar begins a write, to draw itself again. Our lines begin with words of our own.
+_BAR = re.compile(r"\r|(\x1b\[A)+\Z")
 
 
 def printable(text: str) -> str:
@@ -26,19 +28,20 @@ def is_text(text: str) -> bool:
 
 
 class _Guarded:
-    def __init__(self, stream: TextIO) -> None:
-        self.stream = stream
+    def __init__(self, stream: TextIO, has_bars: bool) -> None:
+        self.stream, self._has_bars = stream, has_bars
 
     def write(self, text: str) -> int:
-        self.stream.write(printable(text))
+        kept = found.end() if self._has_bars and (found := _BAR.match(text)) else 0
+        self.stream.write(text[:kept] + printable(text[kept:]))
         return len(text)
 
     def writelines(self, lines: list[str]) -> None:
         self.write("".join(lines))
 
     def isatty(self) -> bool:
-        """Or libraries would write colours and progress bars, to be spelt out."""
-        return False
+        """Libraries ask stdout before they write colours, which would be spelt out."""
+        return self._has_bars and self.stream.isatty()
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self.stream, name)
@@ -46,7 +49,8 @@ class _Guarded:
 
 def guard_output() -> None:
     """From now on, all that Python prints or logs is `printable`. A program calls this before it sets up logging."""
-    sys.stdout, sys.stderr = (cast(TextIO, _Guarded(unguarded(stream))) for stream in (sys.stdout, sys.stderr))
+    sys.stdout = cast(TextIO, _Guarded(unguarded(sys.stdout), has_bars=False))
+    sys.stderr = cast(TextIO, _Guarded(unguarded(sys.stderr), has_bars=True))
 
 
 def unguarded(stream: TextIO) -> TextIO:

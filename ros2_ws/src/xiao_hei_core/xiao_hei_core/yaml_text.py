@@ -23,7 +23,9 @@ def compose_yaml(text: str, source: Path | str, max_depth: int = MAX_DEPTH) -> y
     except yaml.MarkedYAMLError as error:
         begun = f", {error.context} on line {error.context_mark.line + 1}" if error.context_mark else ""
         line = error.problem_mark.line + 1 if error.problem_mark else 1
-        raise InputError(f"{source} line {line}: not valid YAML ({error.problem}{begun}); mend it") from None
+        near = "".join(text.split("\n")[max(line - 2, 0) : line])
+        cure = "write plain spaces for its tabs or no-break spaces" if {*near} & {"\t", "\xa0"} else "mend it"
+        raise InputError(f"{source} line {line}: not valid YAML ({error.problem}{begun}); {cure}") from None
     except (yaml.YAMLError, UnicodeError):
         raise InputError(f"{source}: a control character; mend the YAML") from None
     return root
