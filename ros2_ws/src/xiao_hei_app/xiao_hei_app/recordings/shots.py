@@ -17,6 +17,7 @@ from xiao_hei_core.settings import Settings
 
 Z_UP_FROM_Y_UP = np.array([[1, 0, 0, 0], [0, 0, -1, 0], [0, 1, 0, 0], [0, 0, 0, 1]], float)  # ARKit's y is up
 Camera = Callable[[int, int], Pinhole]  # for an image of that width and height
+MAX_SIDE = 100_000  # pixels
 _SAME_SHAPE = 0.03  # of the ratio of width to height; ScanNet's two cameras differ by 0.4%
 
 logger = logging.getLogger(__name__)
@@ -58,7 +59,7 @@ def scaled(camera: Pinhole, source: object) -> Camera:
 
 
 def pinhole(width: int, height: int, fx: float, fy: float, cx: float, cy: float, file: Place) -> Pinhole:
-    if not (1 < fx < np.inf and 1 < fy < np.inf and 0 < cx < width and 0 < cy < height):
+    if not (1 < fx < np.inf and 1 < fy < np.inf and 0 < cx < width <= MAX_SIDE and 0 < cy < height <= MAX_SIDE):
         raise InputError(
             f"{file}: fx {fx:g}, fy {fy:g}, cx {cx:g} and cy {cy:g} do not fit a {width}x{height} image; "
             "give its intrinsics in pixels"

@@ -13,6 +13,7 @@ from xiao_hei_core.geometry import Array
 POSE_COLUMNS = "seconds x y z qx qy qz qw"
 _COMMENT = re.compile(r"#(?!N/A|[A-Z/0]+[!?]).*")  # a spreadsheet's errors, such as #VALUE!, are none
 _NUMBER = re.compile(r"[-+.]*\d|-?(inf|nan)$", re.IGNORECASE)
+_ABSURD = 1e100  # a pose with such a number counts as lost, since its square would soon overflow
 _UNIT_TOLERANCE = 0.05  # of a quaternion's length or a rotation's axes: far more than rounding explains
 
 
@@ -73,7 +74,7 @@ def read_matrix(file: Place) -> Array:
 
 def read_pose_matrix(file: Place) -> Array:
     pose = read_matrix(file)
-    if not np.isfinite(pose).all() or not pose.any():
+    if not (np.abs(pose) < _ABSURD).all() or not pose.any():
         return np.full((4, 4), np.nan)
     turn = pose[:3, :3]
     if len(pose) != 4 or np.abs(turn.T @ turn - np.eye(3)).max() > _UNIT_TOLERANCE or pose[3, :3].any():
@@ -100,8 +101,8 @@ def read_poses(file: Place) -> tuple[Array, Array]:
 
 def poses_of(positions: Array, quaternions: Array, file: Place) -> Array:
     """(n, 4, 4); NaN where the numbers are not finite or the quaternion is zero, as when tracking is lost."""
-    lengths = np.linalg.norm(quaternions, axis=1)
-    known = np.isfinite(lengths + positions.sum(axis=1)) & (lengths > 0)
+    lengths = np.linalg.norm(quaternions.clip(-_ABSURD, _ABSURD), axis=1)
+    known = (np.abs(np.hstack([positions, quaternions])) < _ABSURD).all(axis=1) & (lengths > 0)
     if len(odd := np.flatnonzero(known & (np.abs(lengths - 1) > _UNIT_TOLERANCE))):
         raise InputError(
             f"{file}: the quaternion of pose {odd[0] + 1} has length {lengths[odd[0]]:.3g}, not 1; "
