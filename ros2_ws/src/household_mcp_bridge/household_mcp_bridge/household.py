@@ -154,7 +154,7 @@ def _parse(tool: Tool, arguments: Mapping[str, Any]) -> Nothing:
         valid = ", ".join(tool.arguments.model_fields) or "no arguments"
         misnamed = any(fault["type"] == "extra_forbidden" and len(fault["loc"]) == 1 for fault in error.errors())
         reason = "invalid_arguments" if misnamed else tool.bad_value
-        raise Refusal(reason, f"{first_fault(error)}. {tool.name} takes {valid}.") from None
+        raise Refusal(reason, f"{first_fault(error, tool.arguments)}. {tool.name} takes {valid}.") from None
 
 
 def refused(name: str, refusal: Refusal) -> Json:

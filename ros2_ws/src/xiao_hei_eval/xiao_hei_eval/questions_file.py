@@ -10,6 +10,7 @@ from typing import Any
 from pydantic import BaseModel, Field, ValidationError, field_validator
 
 from xiao_hei_core.errors import InputError
+from xiao_hei_core.keys import check_slips, unique_keys
 from xiao_hei_core.language import Answer, Leg, solve
 from xiao_hei_core.scene.files import load_scene, read_limited
 from xiao_hei_core.scene.model import Scene
@@ -119,7 +120,9 @@ def answer_rows(
 
 def _decode(line: str) -> dict[str, Any]:
     try:
-        fields = json.loads(line)
+        fields = json.loads(line, object_pairs_hook=unique_keys)
+    except InputError:
+        raise
     except json.JSONDecodeError as error:
         raise InputError(f"column {error.colno}: not valid JSON ({error.msg}); write one object a line") from error
     except (RecursionError, ValueError) as error:
@@ -130,6 +133,7 @@ def _decode(line: str) -> dict[str, Any]:
 
 
 def _validate(fields: dict[str, Any]) -> _Question:
+    check_slips(fields.keys() - {"object_ids"}, _Question.model_fields)  # which a count may list beside it
     try:
         return _Question.model_validate(fields)
     except ValidationError as error:

@@ -1,7 +1,7 @@
 """The two ways to the household tools: a run in this process, and a bridge's address."""
 
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 
 from household_mcp_bridge.contract import Json
@@ -9,6 +9,7 @@ from household_mcp_bridge.horizon.robot import Link
 from household_mcp_bridge.household import Household
 from household_mcp_bridge.motion import Control
 from xiao_hei_core.errors import InputError
+from xiao_hei_core.zones import Outline
 
 STOP_S = 30.0
 _NEEDED = "verify_object"
@@ -41,8 +42,9 @@ def in_process(household: Household, after: Callable[[], None] = lambda: None, o
 
 
 @contextmanager
-def over_mcp(url: str, token: str | None) -> Iterator[Link]:
+def over_mcp(url: str, token: str | None, zones: Sequence[Outline] = ()) -> Iterator[Link]:
     from household_mcp_bridge.serving.client import connect
+    from household_mcp_bridge.serving.remote_zones import check_zones
     from household_mcp_bridge.serving.transports import check_serving
 
     check_serving()
@@ -52,6 +54,7 @@ def over_mcp(url: str, token: str | None) -> Iterator[Link]:
         with connect(url, token) as connection:
             if _NEEDED not in connection.tools:
                 raise InputError(f"{url} lacks the tool {_NEEDED}; use a Xiao Hei bridge in a lane with labels")
+            check_zones(connection, zones)
 
             def interrupt() -> None:
                 with suppress(ConnectionError):  # the call that is to be cut short fails by itself then

@@ -87,7 +87,7 @@ class Bridge:
 
 
 def main() -> None:
-    run_node("household_mcp_bridge", _work)
+    run_node("household_mcp_bridge", _work, AppOptions, BridgeOptions)
 
 
 def _work(process: Process) -> None:

@@ -12,6 +12,8 @@ from xiao_hei.cli import ask, bench, gazebo, goals, household, install, launch, 
 from xiao_hei.cli.real import real
 from xiao_hei.cli.soak import soak
 from xiao_hei_core.errors import InputError
+from xiao_hei_core.paths import check_tilde
+from xiao_hei_core.terminal import guard_output
 
 BAD_INPUT, INTERRUPTED = 2, 130
 
@@ -47,6 +49,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     arguments = list(sys.argv[1:] if arguments is None else arguments)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a user's words, in a terminal that lacks their letters
+    guard_output()
     logging.basicConfig(format="%(message)s")
     for package in (
         "xiao_hei",
@@ -60,6 +63,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         logging.getLogger(package).setLevel(logging.INFO)
     before = signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that it too writes the run folder
     try:
+        for word in arguments:
+            check_tilde(word.partition("=")[2] if word.startswith("--") else word)
         return int(app(arguments or ["--help"], prog_name="xiao-hei", standalone_mode=False) or 0)
     except InputError as error:
         return _refuse(str(error))

@@ -11,6 +11,7 @@ from xiao_hei.cli.options import Home, Json, Out, Robot, Seed, run_folder
 from xiao_hei.wording import answer_with_reason
 from xiao_hei_core.errors import InputError
 from xiao_hei_core.settings import Settings, load_settings
+from xiao_hei_core.zones import log_zones
 
 if TYPE_CHECKING:
     from xiao_hei_core.language import Answer
@@ -72,6 +73,7 @@ def _in_simulator(question: str, home: str, seed: int, robot: str, out: Path, se
     from xiao_hei_sim import open_world
 
     world = open_world(home, seed, robot, settings)
+    log_zones(settings.keep_out_zones)
     with (
         progress(f"Starting the detector {settings.detector}") as show,
         open_episode(world, settings, out, lambda episode: show(episode_status(episode))) as episode,

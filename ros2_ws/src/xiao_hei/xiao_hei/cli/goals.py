@@ -11,6 +11,7 @@ from xiao_hei.cli.console import print_json, print_table, progress, remark
 from xiao_hei.cli.options import Fresh, Home, Jobs, Json, Out, Robot, Scheduler, Seed, Seeds, run_folder, seed_range
 from xiao_hei_core.errors import InputError, unknown
 from xiao_hei_core.settings import Settings, load_settings
+from xiao_hei_core.zones import log_zones
 
 if TYPE_CHECKING:
     from household_mcp_bridge.horizon.plan import Plan
@@ -80,6 +81,8 @@ def do(
         link = link or stack.enter_context(_simulator(folder, wanted, world, settings))
         if earlier is None:
             folder.begin(wanted)
+        if url is None:
+            log_zones(settings.keep_out_zones)
         remark(f"The run folder is {run_dir}")
         reply = Executor(wanted, link, folder).run(step, stand_in=url is None)
     print_json(reply)
@@ -162,7 +165,8 @@ def _simulator(
 def _bridge(url: str, settings: Settings) -> AbstractContextManager["Link"]:
     from household_mcp_bridge.horizon.links import over_mcp
 
-    return over_mcp(url, settings.mcp_token.get_secret_value().strip() if settings.mcp_token else None)
+    token = settings.mcp_token.get_secret_value().strip() if settings.mcp_token else None
+    return over_mcp(url, token, settings.keep_out_zones)
 
 
 def goals(

@@ -11,6 +11,7 @@ from xiao_hei.cli.console import print_json, print_table, progress, remark
 from xiao_hei.cli.options import Fresh, Home, Jobs, Json, Out, Robot, Scheduler, Seed, Seeds, run_folder, seed_range
 from xiao_hei_core.errors import InputError, unknown
 from xiao_hei_core.settings import load_settings
+from xiao_hei_core.zones import log_zones
 
 Lane = Annotated[str, typer.Option(help="camera-grounded-labels, world-public-labels or camera-raw-fpv.")]
 
@@ -46,6 +47,7 @@ def mcp(
             print_json({"url": url, "out": str(folder)})
         world = open_world(home, seed, robot, settings)
         with open_household(world, dispatcher.goal, settings, folder, policy, base_map=base_map) as household:
+            log_zones(settings.keep_out_zones)
             remark(f"Ready, with the detector {household.state.rig.detector.name}; the run folder is {folder}")
             while not dispatcher.closed.is_set():
                 dispatcher.serve_next(household)

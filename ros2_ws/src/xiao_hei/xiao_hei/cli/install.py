@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from perception_sidecar import DEFAULT_PORT
 from xiao_hei.cli.console import print_json
 from xiao_hei.cli.options import Json
 from xiao_hei_core.settings import load_settings
@@ -48,7 +49,7 @@ def doctor(
 
 def sidecar(
     host: Annotated[str, typer.Option(help="Any but loopback needs XIAO_HEI_PERCEPTION_TOKEN.")] = "127.0.0.1",
-    port: Annotated[int, typer.Option(min=1, max=65535)] = 8765,
+    port: Annotated[int, typer.Option(min=1, max=65535)] = DEFAULT_PORT,
 ) -> None:
     """Serve the detector over HTTP, for runs on this machine or another."""
     from perception_sidecar.process import sidecar_environment, sidecar_python

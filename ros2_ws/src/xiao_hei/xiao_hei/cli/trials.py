@@ -45,6 +45,8 @@ def run(
     if name is not None and len(kinds) > 1:
         raise InputError("--name is for one harness; run each by itself, into the same --out")
     folders = find_tasks(task)
+    if settings.keep_out_zones:
+        remark("Keep-out zones in force: none, since each task has a simulated home of its own")
     if task.expanduser() in (folders[0], folders[0] / "task.md") and len(kinds) == 1 and scheduler is None:
         print_json(result := run_one(read_task(folders[0]), harnesses[0], settings, folder))
         return 0 if result["reward"] else FAILED

@@ -14,7 +14,7 @@ from pydantic.fields import FieldInfo
 
 from household_mcp_bridge.options import BridgeOptions
 from perception_sidecar import assets
-from xiao_hei.launching.arguments import CONFIG, LaunchOptions, check_names, read_params_file
+from xiao_hei.launching.arguments import CONFIG, LaunchOptions, check_names, over, read_params_file
 from xiao_hei.launching.nav2 import Include, bringup, find_bringup
 from xiao_hei.launching.simulators import check_simulation
 from xiao_hei_app.bags.reading import bag_topics
@@ -105,7 +105,7 @@ def given_values(name: str, arguments: Mapping[str, str]) -> dict[str, Any]:
     launch = read_options(LaunchOptions, values)
     if launch.params_file:
         every = {key: info for other in LAUNCHES for key, info in launch_arguments(other).items()}
-        values = read_params_file(launch.params_file.expanduser(), PROGRAMS, launch.namespace, every) | values
+        values = over(read_params_file(launch.params_file.expanduser(), PROGRAMS, launch.namespace, every), values)
     for key in _PATHS & set(values):  # a shell leaves the ~ in out:=~/run alone
         values[key] = str(Path(str(values[key])).expanduser().absolute())
     return values

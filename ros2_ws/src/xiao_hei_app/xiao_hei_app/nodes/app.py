@@ -77,7 +77,7 @@ class App:
 
 
 def main() -> None:
-    run_node("xiao_hei", _work)
+    run_node("xiao_hei", _work, AppOptions)
 
 
 def _work(process: Process) -> None:

@@ -27,7 +27,7 @@ logger = logging.getLogger(__name__)
 
 
 def main() -> None:
-    run_node("xiao_hei_player", _work)
+    run_node("xiao_hei_player", _work, PlayerOptions)
 
 
 def _work(process: Process) -> None:

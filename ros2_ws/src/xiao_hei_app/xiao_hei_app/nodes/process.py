@@ -22,8 +22,11 @@ from rclpy.node import Node
 from rclpy.signals import SignalHandlerOptions
 
 from xiao_hei_app.options import SomeOptions, as_parameters, read_options
+from xiao_hei_app.parameters.choosing import values_for
+from xiao_hei_app.parameters.command_line import typed_parameters
 from xiao_hei_core.errors import InputError
 from xiao_hei_core.settings import Settings, load_settings
+from xiao_hei_core.terminal import guard_output, printable
 
 LONGEST_WAIT_S = 0.25  # Python sees a signal only between waits
 SWITCH_S = 0.001  # a callback gives up the interpreter a dozen times, and by default waits 5 ms for each turn
@@ -42,19 +45,19 @@ class Process:
         self._background: threading.Thread | None = None
         self._failure: Exception | None = None
         self._running = False
-        self._given = {name: self.node.get_parameter(name).value for name in self.node.get_parameters_by_prefix("")}
+        self.given: dict[str, Any] = {}  # the parameters, as `run_node` has read them
         self._executor = SingleThreadedExecutor()
         self._executor.add_node(self.node)
         self._alarm = self.every(LONGEST_WAIT_S, lambda: None)
 
     def settings(self) -> Settings:
-        given = {name: value for name, value in self._given.items() if name in Settings.model_fields and value != ""}
+        given = {name: value for name, value in self.given.items() if name in Settings.model_fields and value != ""}
         settings = load_settings(**given)
         self._declare(settings)
         return settings
 
     def options(self, model: type[SomeOptions]) -> SomeOptions:
-        options = read_options(model, self._given)
+        options = read_options(model, self.given)
         self._declare(options)
         return options
 
@@ -150,7 +153,10 @@ def open_process(name: str, arguments: list[str] | None = None) -> Iterator[Proc
     """`arguments` stand in for the command line's."""
     if "FASTDDS_DEFAULT_PROFILES_FILE" not in os.environ:
         os.environ.setdefault("FASTRTPS_DEFAULT_PROFILES_FILE", str(Path(__file__).with_name("fastdds.xml")))
-    rclpy.init(args=arguments, signal_handler_options=SignalHandlerOptions.NO)
+    try:
+        rclpy.init(args=arguments, signal_handler_options=SignalHandlerOptions.NO)
+    except RuntimeError as error:
+        raise InputError(f"ROS cannot start: {' '.join(str(error).split())[:400]}") from None
     process = Process(name)
     try:
         yield process
@@ -159,28 +165,37 @@ def open_process(name: str, arguments: list[str] | None = None) -> Iterator[Proc
         rclpy.shutdown()
 
 
-def run_node(name: str, work: Callable[[Process], None]) -> None:
-    """A node's `main`. Bad input is one line and exit status 2."""
-    with open_process(name) as process:
-        _log_through(process.node.get_logger())
-        try:
-            for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-                signal.signal(number, process.on_signal)
-            work(process)
-        except KeyboardInterrupt:
-            pass
-        except InputError as error:
-            print(error, file=sys.stderr)
-            sys.exit(2)
-        finally:
-            for number in (signal.SIGINT, signal.SIGTERM):
-                signal.signal(number, signal.SIG_IGN)
+def run_node(name: str, work: Callable[[Process], None], *models: type[BaseModel]) -> None:
+    """A node's `main`. Its parameters are the settings and those of `models`. Bad input is one line and status 2."""
+    guard_output()
+    try:
+        parameters = typed_parameters(sys.argv[1:])  # before rcl, whose refusals name no key
+        with open_process(name) as process:
+            node = process.node
+            valid = [*(key for model in models for key in model.model_fields), *Settings.model_fields]
+            _log_through(node.get_logger())
+            process.given = values_for([node.get_name()], node.get_namespace(), parameters, valid)
+            try:
+                for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+                    signal.signal(number, process.on_signal)
+                work(process)
+            except KeyboardInterrupt:
+                pass
+            finally:
+                for number in (signal.SIGINT, signal.SIGTERM):
+                    signal.signal(number, signal.SIG_IGN)
+    except InputError as error:
+        print(error, file=sys.stderr)
+        sys.exit(2)
 
 
 class _RosLog(logging.Handler):
     def __init__(self, logger: Any) -> None:
         super().__init__()
         self._logger = logger
+
+    def format(self, record: logging.LogRecord) -> str:
+        return printable(super().format(record))
 
     def emit(self, record: logging.LogRecord) -> None:
         # rclpy ties a severity to each place that logs, so each has a line of its own.

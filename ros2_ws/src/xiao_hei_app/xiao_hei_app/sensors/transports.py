@@ -71,7 +71,7 @@ def unpack_depth(message: Message) -> Array:
     if not message.format.startswith("32FC1"):
         return units
     _, a, b = _DEPTH_HEADER.unpack_from(data)
-    with np.errstate(divide="ignore", invalid="ignore"):
+    with np.errstate(all="ignore"):
         return np.where(units > 0, a / (units.astype(np.float32) - b), np.nan)
 
 

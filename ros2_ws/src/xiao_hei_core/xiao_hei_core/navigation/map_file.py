@@ -12,18 +12,20 @@ from pydantic import BaseModel, Field, ValidationError
 
 from xiao_hei_core.errors import InputError
 from xiao_hei_core.files import write_atomically
+from xiao_hei_core.keys import check_slips
 from xiao_hei_core.navigation.grid import FREE, OCCUPIED, UNKNOWN, OccupancyGrid
+from xiao_hei_core.yaml_text import BLANK, compose_yaml, content_of
 
 MAP_VERSION = 1
 
 
-class _MapInfo(BaseModel):
+class _MapInfo(BaseModel, allow_inf_nan=False):
     version: int = MAP_VERSION
     image: str
     mode: Literal["trinary"] = "trinary"
     resolution: float = Field(ge=0.01, le=1)
     origin: tuple[float, float, float]
-    negate: int = 0
+    negate: int | bool = 0
     occupied_thresh: float = 0.65
     free_thresh: float = 0.196
 
@@ -46,16 +48,21 @@ def save_map(grid: OccupancyGrid, path: Path, offset: Sequence[float] = (0.0, 0.
 
 
 def load_map(path: Path) -> OccupancyGrid:
+    failed = f"cannot read the map {path}"
     try:
-        info = _MapInfo.model_validate(yaml.safe_load(path.read_bytes()))
+        document = content_of(compose_yaml(path.read_bytes().decode("utf-8-sig"), failed), failed, left_out=BLANK)
+        check_slips(document if isinstance(document, dict) else (), _MapInfo.model_fields, f"{path}: ")
+        info = _MapInfo.model_validate(document)
         if info.version > MAP_VERSION:
             raise InputError(f"{path} is a version {info.version} map; this release reads {MAP_VERSION}, so upgrade")
         grey = np.asarray(Image.open(path.parent / info.image).convert("L"))[::-1] / 255
     except ValidationError as error:
         fault = error.errors()[0]
         raise InputError(f"{path}: {'.'.join(map(str, fault['loc'])) or 'content'}: {fault['msg']}") from None
-    except (OSError, yaml.YAMLError, Image.DecompressionBombError) as error:
-        raise InputError(f"cannot read the map {path}: {' '.join(str(error).split())}") from None
+    except InputError:
+        raise
+    except (OSError, ValueError, SyntaxError, Image.DecompressionBombError) as error:
+        raise InputError(f"{failed}: {' '.join(str(error).split())}") from None
     if info.origin[2]:
         raise InputError(f"{path}: origin has a yaw of {info.origin[2]}; only maps aligned with their frame are read")
     darkness = grey if info.negate else 1 - grey

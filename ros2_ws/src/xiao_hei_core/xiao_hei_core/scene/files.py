@@ -30,6 +30,8 @@ def load_scene(path: Path | str) -> Scene:
     scene, rows = _from_json(text, path) if is_json else _from_object_list(text, path)
     if abs(scene.floor_z) > MAX_METRES:
         raise InputError(f"{path}, field floor_z: {scene.floor_z} is too large; use metres")
+    if any(abs(value) > MAX_METRES for room in scene.rooms for corner in room.outline for value in corner):
+        raise InputError(f"{path}, field rooms: a corner of an outline is too large; use metres")
     first_row: dict[int, str] = {}
     for thing, row in zip(scene.objects, rows, strict=True):
         if first_row.setdefault(thing.object_id, row) != row:

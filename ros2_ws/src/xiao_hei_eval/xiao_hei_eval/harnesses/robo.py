@@ -70,7 +70,7 @@ def main(words: list[str]) -> int:
     try:
         return _run(os.environ.get("ROBO_MCP_URL") or DEFAULT_URL, words)
     except Unusable as error:
-        print(f"robo: {error}", file=sys.stderr)
+        print(_shown(f"robo: {error}"), file=sys.stderr)
         return BAD_INPUT
 
 
@@ -98,7 +98,7 @@ def _run(url: str, words: list[str]) -> int:
         why = reply.get("recovery_hint") or (
             "the reply has no such part" if reply["status"] == "ok" else reply["status"]
         )
-        print(f"robo {' '.join(words)}: {why}", file=sys.stderr)
+        print(_shown(f"robo {' '.join(words)}: {why}"), file=sys.stderr)
         return REFUSED
     print(*map(_shown, parts or [reply]))
     return 0 if reply["ok"] else REFUSED
@@ -173,7 +173,9 @@ def _found_id(reply: dict) -> object:
 
 
 def _shown(value: object) -> str:
-    return value if isinstance(value, str) else json.dumps(value)
+    """Control codes are spelt out, or a terminal would obey them."""
+    text = value if isinstance(value, str) else json.dumps(value)
+    return "".join(letter if letter.isprintable() or letter == "\n" else json.dumps(letter)[1:-1] for letter in text)
 
 
 def _saved(picture: bytes, observation_id: str) -> str:

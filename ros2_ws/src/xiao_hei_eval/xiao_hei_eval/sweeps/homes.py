@@ -10,6 +10,7 @@ from typing import Any
 
 from xiao_hei_core.errors import InputError, unknown
 from xiao_hei_core.settings import Settings
+from xiao_hei_core.zones import log_zones
 from xiao_hei_eval.sweeps.pools import Failed
 from xiao_hei_eval.sweeps.runner import Job, sweep
 from xiao_hei_eval.sweeps.settings import arrived, travelling
@@ -39,6 +40,7 @@ class Homes:
         if self.home not in HOMES:
             load_home(self.home, self.seeds[0], settings)  # a fault in it is named before anything is written
             written = Path(self.home).expanduser().read_bytes()
+        log_zones(settings.keep_out_zones)
         shown = progress if self.workers == 1 and self.scheduler is None else _quietly
         same = self.home, written, self.robot, travelling(settings), options
         jobs = [

@@ -14,6 +14,7 @@ from multiprocessing.connection import Connection, wait
 from typing import Any
 
 from xiao_hei_core.errors import InputError
+from xiao_hei_core.terminal import guard_output
 
 TRIES = 3  # a call that takes down so many workers is given up
 CONNECT_S, NO_WORKERS_S = 15, 300.0
@@ -104,6 +105,7 @@ def _work(line: Connection) -> None:
         multiprocessing.parent_process().join()  # type: ignore[union-attr]
         os.kill(os.getpid(), signal.SIGTERM)
 
+    guard_output()
     signal.signal(signal.SIGINT, lambda *_: None)  # a terminal's Ctrl-C is for the parent to pass on, once
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     threading.Thread(target=follow_parent, daemon=True).start()

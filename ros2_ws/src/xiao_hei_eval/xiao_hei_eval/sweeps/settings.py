@@ -3,6 +3,8 @@
 from typing import Any
 
 from xiao_hei_core.settings import PREFIX, Settings, load_settings
+from xiao_hei_core.variables import NO_ZONES
+from xiao_hei_core.zones import ZONES, read_zones
 
 _TRAVELLING = {
     "exploration_strategy", "responder", "detector", "detector_patches", "vlm_tick_hz", "nav_vlm_model",
@@ -17,8 +19,10 @@ def travelling(settings: Settings) -> dict[str, Any]:
 
 
 def arrived(chosen: dict[str, Any]) -> Settings:
-    return load_settings(**chosen)
+    """A worker's own zones are not added, since they are of another home."""
+    return load_settings(**chosen).model_copy(update={ZONES: read_zones(chosen[ZONES])})
 
 
 def as_environment(settings: Settings) -> dict[str, str]:
-    return {PREFIX + name.upper(): str(value) for name, value in travelling(settings).items()}
+    values = travelling(settings) | ({} if settings.keep_out_zones else {ZONES: NO_ZONES})
+    return {PREFIX + name.upper(): str(value) for name, value in values.items()}

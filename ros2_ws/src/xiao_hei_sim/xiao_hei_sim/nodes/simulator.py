@@ -39,7 +39,7 @@ class Rig(Protocol):
 
 
 def main() -> None:
-    run_node("xiao_hei_sim", _work)
+    run_node("xiao_hei_sim", _work, SimOptions)
 
 
 def _work(process: Process) -> None:
