@@ -11,7 +11,7 @@ services:
     restart: unless-stopped
     environment:
       XIAO_HEI_PERCEPTION_TOKEN: ${XIAO_HEI_PERCEPTION_TOKEN:?set it to a long secret, here and on the robot}
-    ports: ["${ADDRESS:-127.0.0.1}:${PORT:-8765}:8765"]
+    ports: ["${ADDRESS:-127.0.0.1}:${PORT:-8766}:8766"]
     volumes: ["cache:/cache"]
 
 volumes:

@@ -20,8 +20,8 @@ RUN docker/install-sidecar.sh "${DETECTOR}" \
 
 USER 1000
 VOLUME /cache
-EXPOSE 8765
+EXPOSE 8766
 # The first start fetches the model into /cache.
-HEALTHCHECK --interval=15s --timeout=15s --start-period=30m CMD ["python", "docker/sidecar_health.py", "8765"]
+HEALTHCHECK --interval=15s --timeout=15s --start-period=30m CMD ["python", "docker/sidecar_health.py", "8766"]
 # It refuses to start without XIAO_HEI_PERCEPTION_TOKEN.
-CMD ["xiao-hei", "sidecar", "--host", "0.0.0.0", "--port", "8765"]
+CMD ["xiao-hei", "sidecar", "--host", "0.0.0.0", "--port", "8766"]

@@ -79,6 +79,7 @@ def _start(context, command, ours, passed):
     remaps = [("-r", f"{old}:={new}") for old, new in given.get("ros_remaps", [])]
     request = {
         "arguments": arguments,
+        "zones": [word for word in context.argv if word.startswith("keep_out_zones:=")],  # launch keeps only the last
         "ros_arguments": [word for pair in files + remaps for word in pair],
         "search_paths": {key: context.environment.get(key, "") for key in ("PYTHONPATH", "LD_LIBRARY_PATH")},
     }

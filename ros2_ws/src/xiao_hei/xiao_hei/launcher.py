@@ -13,12 +13,14 @@ from dataclasses import replace
 from typing import Any
 
 from xiao_hei_core.errors import InputError
+from xiao_hei_core.terminal import guard_output
 
 REQUEST = "_XIAO_HEI_LAUNCH_REQUEST"  # no word of the command line, since an argument may be a token
 _PR_SET_PDEATHSIG = 1
 
 
 def main(name: str = "", *options: str) -> int:
+    guard_output()
     signal.signal(signal.SIGINT, _give_up)
     signal.signal(signal.SIGTERM, _give_up)
     ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGTERM)  # `ros2 launch` leaves its processes when it is killed
@@ -54,9 +56,10 @@ def _help(info: Any) -> str:
 
 def _run(name: str, request: dict[str, Any]) -> int:
     from xiao_hei.launching import plan
+    from xiao_hei.launching.arguments import over, split_arguments
     from xiao_hei.launching.runner import run_plan
 
-    launch = plan(name, request["arguments"])
+    launch = plan(name, over(request["arguments"], split_arguments(request["zones"])))
     shared = ("--ros-args", *request["ros_arguments"], "--")  # first, so that a node's own parameters win
     nodes = tuple(replace(node, arguments=(*node.arguments, *shared)) for node in launch.nodes)
     return run_plan(replace(launch, nodes=nodes, search_paths=request["search_paths"]))

@@ -121,7 +121,7 @@ class Guard:
 
 
 def main() -> None:
-    run_node("xiao_hei_guard", _work)
+    run_node("xiao_hei_guard", _work, GuardOptions)
 
 
 def _work(process: Process) -> None:

@@ -22,6 +22,7 @@ from xiao_hei_core.scene.model import Scene
 from xiao_hei_core.scene.placing import reported
 from xiao_hei_core.sensing.placement import Placement
 from xiao_hei_core.settings import Settings
+from xiao_hei_core.zones import log_zones
 
 logger = logging.getLogger(__name__)
 
@@ -50,6 +51,8 @@ class Host:
 def open_host(process: Process, options: AppOptions, settings: Settings, outputs: Outputs) -> Iterator[Host]:
     """Callbacks run in the background for the length of the block. However it ends, the base is stopped."""
     checkpoint = Checkpoint(options.out or new_run_folder())
+    if options.drive:
+        log_zones(settings.keep_out_zones)
     robot = RosRobot(process, options, settings)
     if checkpoint.inherited:
         logger.warning("taking up the run in %s, whose node did not end well", checkpoint.folder)
