@@ -65,6 +65,7 @@ class Inventory:
     def refresh(self) -> None:
         mapper, scene = self._perception.mapper, self._perception.scene()
         self._rooms = tuple(self.named_rooms) or scene.rooms
+        self.vouched |= {thing.object_id for thing in scene.objects if thing.corrected}
         listed = self.vouched | self.confirmed
         tracks = [each for each in mapper.believed(0.0) if each.confidence >= FAINT or each.object_id in listed]
         listed |= {track.object_id for track in tracks if track.confidence >= LISTED}
@@ -77,6 +78,7 @@ class Inventory:
             objects=tuple(thing for thing in objects if thing.object_id in listed),
             rooms=self._rooms,
             viewpoints=tuple(self._in_rooms(scene.viewpoints)),
+            overruled=scene.overruled,
         )
         self._any_fixtures = [thing for thing in objects if self.is_fixture(thing)]
         self.fixtures = [thing for thing in self._any_fixtures if thing.object_id in listed]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from household_mcp_bridge.base_map import earlier_map
+from household_mcp_bridge.base_map import SlamMap, earlier_map
 from household_mcp_bridge.chores import Chores
 from household_mcp_bridge.contract import Goal, Json, Refusal, Step
 from household_mcp_bridge.destinations import Destinations
@@ -52,6 +52,8 @@ class State:
             base = self.rig.base_map() or earlier_map(self.settings.start_from)
             if base is not None:
                 base.grid.keep_out = self.perception.grid.keep_out
+                if (kept := self.perception.mapper.kept_rooms).rooms:
+                    base = SlamMap(base.grid, kept.on_plan(base.rooms))
             lens = Lens.of(frame, for_mess=self.goal.intent == "cleanup" and self.goal.lane != "world-public-labels")
             self.sweep.plan(base, self.motion.pose(), lens, self.settings.robot_radius_m)
             self.inventory.named_rooms = self.sweep.base.rooms if self.sweep.base else ()
@@ -106,7 +108,7 @@ class State:
         if thing.object_id in shown:
             self.inventory.confirmed.add(thing.object_id)
             self.inventory.refresh()
-        elif not (self.inventory.is_fixture(thing) and thing.sightings >= ESTABLISHED):
+        elif not (thing.corrected or (self.inventory.is_fixture(thing) and thing.sightings >= ESTABLISHED)):
             # A first, distant or partly hidden view can be so far off that the mapper takes this for another object.
             reach = SAME_OBJECT_M + max(thing.size[:2])
             alike = [

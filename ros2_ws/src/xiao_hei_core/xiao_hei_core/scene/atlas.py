@@ -50,7 +50,7 @@ class Atlas:
         self.placement = placement_of(scene)  # of the map, which lags that of the readings while it is moving
         self.settled = Settled(self.placement)
         scene = moved(scene, rigid([0, 0, -scene.floor_z]))
-        self.mapper, self.grid, self.key_frames = Mapper(scene), copy.deepcopy(grid), KeyFrames()
+        self.mapper, self.grid, self.key_frames = Mapper(scene, grid), copy.deepcopy(grid), KeyFrames()
         self._base = self._start = _Base(scene, grid, self.settled, anchored=start_from is not None)
         self._base_fused_by = np.eye(4)
         self._journal, self._journalled = Journal(), journalled
@@ -155,7 +155,8 @@ class Atlas:
         if all(np.allclose(wanted, held, rtol=0, atol=1e-6) for wanted, held in motions):
             self.placement = now.placement
             return
-        mapper, grid, key_frames = Mapper(moved(base.scene, base_motion)), base.grid.moved(base_motion), KeyFrames()
+        grid, key_frames = base.grid.moved(base_motion), KeyFrames()
+        mapper = Mapper(moved(base.scene, base_motion), grid)
         mapper.tracks.next_id = first_new = max(mapper.tracks.next_id, self.mapper.tracks.next_id)
         for entry in entries:  # which may grow meanwhile
             reading, motion = entry.reading, now.matrix @ entry.to_first
@@ -208,7 +209,8 @@ class Atlas:
             for each in scene.objects
             if each.object_id in self._base.scene.by_id or not first < (each.first_seen or 0) < last
         ]
-        scene = Scene(objects=tuple(older), viewpoints=scene.viewpoints)
+        rooms = scene.rooms if self._start.scene.rooms else ()
+        scene = Scene(objects=tuple(older), rooms=rooms, viewpoints=scene.viewpoints, overruled=scene.overruled)
         self._base, self._base_fused_by = (
             _Base(scene, copy.deepcopy(self.grid), self.settled, self._base.anchored),
             np.eye(4),

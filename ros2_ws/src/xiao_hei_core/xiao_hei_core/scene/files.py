@@ -4,16 +4,29 @@ import json
 from pathlib import Path
 from typing import Any
 
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 
 from xiao_hei_core.errors import InputError
 from xiao_hei_core.files import write_atomically
-from xiao_hei_core.scene.model import SCENE_VERSION, Scene, SceneObject
+from xiao_hei_core.keys import MAX_KEY_CHARACTERS, instead_of, unique_keys
+from xiao_hei_core.scene.edits import pack, unpack, with_edits
+from xiao_hei_core.scene.model import SCENE_VERSION, Levelled, Relation, Room, Scene, SceneObject, Viewpoint
 
 MAX_SCENE_BYTES = 20_000_000
 MAX_OBJECTS = 5000  # a large house has a few hundred
 MAX_LABEL_CHARACTERS = 100
 MAX_METRES = 1e7  # room for UTM coordinates, and far short of overflow in products of lengths
+AS_WRITTEN = "as_written"  # a key of the file alone, by which edits are found
+_RECORDS: dict[type[BaseModel], dict[str, type[BaseModel]]] = {
+    Scene: {
+        "objects": SceneObject,
+        "overruled": SceneObject,
+        "rooms": Room,
+        "viewpoints": Viewpoint,
+        "levelled": Levelled,
+    },
+    SceneObject: {"relations": Relation},
+}
 _COLUMNS = ("id", "cx", "cy", "cz", "length", "width", "height", "yaw", "label")
 _COLUMN_OF = {("object_id",): "id"} | {
     (field, axis): _COLUMNS[first + axis] for field, first in (("position", 1), ("size", 4)) for axis in range(3)
@@ -49,7 +62,10 @@ def load_scene(path: Path | str) -> Scene:
 
 def save_scene(scene: Scene, path: Path | str) -> None:
     """Write a scene as JSON. An interruption leaves the old file or the new one."""
-    write_atomically(Path(path), scene.model_dump_json(indent=1, exclude_none=True) + "\n")
+    content = scene.model_dump(mode="json", exclude_none=True, exclude=None if scene.overruled else {"overruled"})
+    if scene.detector is not None:
+        content[AS_WRITTEN] = pack(scene)
+    write_atomically(Path(path), json.dumps(content, indent=1, ensure_ascii=False) + "\n")
 
 
 def read_limited(path: Path, max_bytes: int) -> str:
@@ -68,20 +84,29 @@ def read_limited(path: Path, max_bytes: int) -> str:
 
 def _from_json(text: str, path: Path) -> tuple[Scene, list[str]]:
     try:
-        data = json.loads(text)
+        data = json.loads(text, object_pairs_hook=_once_each)
+    except InputError as error:
+        raise InputError(f"{path}{error}") from None
     except json.JSONDecodeError as error:
         raise InputError(f"{path}, line {error.lineno}, column {error.colno}: not valid JSON ({error.msg})") from error
     except (RecursionError, ValueError) as error:
         raise InputError(f"{path} nests too deeply or holds too long a number to be a scene") from error
-    if not isinstance(data, dict) or not isinstance(data.get("objects"), list):
-        raise InputError(f'{path}, field objects: missing or not a list; a scene is {{"objects": [...]}}')
+    data = data if isinstance(data, dict) else {}
     version = data.pop("version", SCENE_VERSION)
     if version not in [form(each) for each in range(1, SCENE_VERSION + 1) for form in (int, str)]:
         raise InputError(
             f"{path}, field version: {version!r:.40} is not from 1 to {SCENE_VERSION}, which this release reads; "
             "upgrade xiao-hei"
         )
-    _check_count(len(data["objects"]), path)
+    objects = data.get("objects")
+    _check_count(sum(len(each) for each in (objects, data.get("overruled")) if isinstance(each, list)), path)
+    _check_keys(data, Scene, str(path))
+    if not isinstance(objects, list):
+        raise InputError(f'{path}, field objects: missing or not a list; a scene is {{"objects": [...]}}')
+    try:
+        written = unpack(data[AS_WRITTEN]) if AS_WRITTEN in data else None
+    except ValueError:
+        raise InputError(f"{path}, field {AS_WRITTEN}: it is damaged; restore it, or remove it") from None
     try:
         scene = Scene.model_validate(data)
     except ValidationError as error:
@@ -90,7 +115,26 @@ def _from_json(text: str, path: Path) -> tuple[Scene, list[str]]:
         row = f", {place[0]} row {place[1] + 1}" if len(place) > 1 and isinstance(place[1], int) else ""
         field = ".".join(map(str, place[2:] if row else place))
         raise InputError(f"{path}{row}{f', field {field}' if field else ''}: {_explain(fault)}") from error
-    return scene, [f"objects row {number}" for number in range(1, len(scene.objects) + 1)]
+    return with_edits(scene, written), [f"objects row {number}" for number in range(1, len(scene.objects) + 1)]
+
+
+def _once_each(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    try:
+        return unique_keys(pairs)
+    except InputError as error:
+        ids = (f", at {key} {value!r:.40}" for key, value in pairs if key in ("object_id", "room_id", "viewpoint_id"))
+        raise InputError(f"{next(ids, '')}: {error}") from None
+
+
+def _check_keys(record: Any, model: type[BaseModel], where: str) -> None:
+    """What is no mapping is left for the model to refuse."""
+    valid = [*model.model_fields, *model.model_computed_fields, *[AS_WRITTEN] * (model is Scene)]
+    for key, value in record.items() if isinstance(record, dict) else ():
+        if key not in valid:
+            raise InputError(f"{where}, field {key[:MAX_KEY_CHARACTERS]!r}: no such key; use {instead_of(key, valid)}")
+        if inner := _RECORDS.get(model, {}).get(key):
+            for number, each in enumerate(value if isinstance(value, list) else [value], 1):
+                _check_keys(each, inner, f"{where}, {key}" + f" row {number}" * isinstance(value, list))
 
 
 def _from_object_list(text: str, path: Path) -> tuple[Scene, list[str]]:

@@ -87,6 +87,8 @@ class Tracks:
 
     def _count_against(self, expected: Expected, novelty: float) -> None:
         track = expected.track
+        if track.corrected:
+            return
         weights = track.cloud.vouched / track.cloud.vouched.sum()
         visible, through = weights @ expected.visible, weights @ expected.seen_through
         if track.belief.form.glass == "clear":
@@ -111,7 +113,7 @@ class Tracks:
         box = track.belief.box
         for other in self.near(box.position, box.size[0] / 2 + 0.5):
             if other is not track and _same_object(track, other):
-                older, newer = sorted((track, other), key=lambda each: (each.confidence < 0.5, each.object_id))
+                older, newer = sorted((track, other), key=_seniority)
                 older.absorb(newer)
                 self._remove(newer)
                 self.file(older)
@@ -138,7 +140,14 @@ def _note_rivals(detected: Sequence[tuple[Track, Sighting]]) -> None:
             detected[first][0].rivals.add(detected[second][0].object_id)
 
 
+def _seniority(track: Track) -> tuple[bool, bool, int]:
+    """An id that a saved scene has given out is kept before any other."""
+    return track.record is None, track.confidence < 0.5, track.object_id
+
+
 def _same_object(one: Track, other: Track) -> bool:
+    if one.record and other.record and (one.corrected or other.corrected):  # a person has listed them as two
+        return False
     if one_set_in_other(one.belief.label, other.belief.label):
         return False
     first, second = one.belief.box, other.belief.box

@@ -8,12 +8,14 @@ import numpy as np
 
 from xiao_hei_core.geometry import wrap_angle
 from xiao_hei_core.navigation.grid import OccupancyGrid
+from xiao_hei_core.scene.corrections import inherited_tracks, with_corrections
 from xiao_hei_core.scene.doubts import Doubt, doubt_about, well_seen
 from xiao_hei_core.scene.fuse import Tracks
+from xiao_hei_core.scene.kept_rooms import KeptRooms
 from xiao_hei_core.scene.lift import lift
 from xiao_hei_core.scene.model import Scene, SceneObject, Viewpoint
 from xiao_hei_core.scene.records import described, remembered
-from xiao_hei_core.scene.rooms import Space, furnish, room_ids, spaces
+from xiao_hei_core.scene.rooms import Space, furnish, room_ids
 from xiao_hei_core.scene.selection import Selector
 from xiao_hei_core.scene.track import Track
 from xiao_hei_core.sensing.detection import Detection
@@ -29,19 +31,20 @@ _Placed = TypeVar("_Placed", SceneObject, Viewpoint)
 
 
 class Mapper:
-    def __init__(self, earlier: Scene | None = None) -> None:
-        self.tracks = Tracks()
-        self._viewpoints: dict[tuple[int, ...], Viewpoint] = {}
+    def __init__(self, earlier: Scene | None = None, earlier_grid: OccupancyGrid | None = None) -> None:
+        earlier = earlier or Scene()
+        self.tracks, self.kept_rooms = Tracks(), KeptRooms(earlier.rooms, earlier_grid or OccupancyGrid())
+        self._overruled = earlier.overruled
+        self._viewpoints = {_place_key(each.position, each.yaw): each for each in earlier.viewpoints}
         self._selector = Selector()
         self._records: dict[Track, SceneObject] = {}
         self._previous: View | None = None
         self._scene: Scene | None = None
         self._spaces: list[Space] = []
         self._outlined = np.zeros(2)
-        if earlier is not None:
-            self._viewpoints = {_place_key(each.position, each.yaw): each for each in earlier.viewpoints}
-            for thing in earlier.objects:
-                self.tracks.file(remembered(thing))
+        self.tracks.next_id = max((thing.object_id + 1 for thing in earlier.overruled), default=0)
+        for track in inherited_tracks(earlier):
+            self.tracks.file(track)
 
     def add(self, view: View, detections: Sequence[Detection], recalled: bool = False) -> None:
         """Fuse a view. A `recalled` one has been fused before, and brings only detections of new words."""
@@ -55,6 +58,7 @@ class Mapper:
     def forget(self, object_id: int) -> None:
         """The robot has taken an object away, or reached for it and found nothing."""
         self.tracks.forget(object_id)
+        self._overruled = tuple(thing for thing in self._overruled if thing.object_id != object_id)
         self._scene = None
 
     def remember(self, thing: SceneObject) -> None:
@@ -71,7 +75,7 @@ class Mapper:
         self._selector, self._records, self._scene = Selector(), {}, None
 
     def believed(self, least: float = MIN_CONFIDENCE) -> list[Track]:
-        return self._selector.select(self.tracks, least)
+        return with_corrections(self._selector.select(self.tracks, least), self.tracks, self._overruled)
 
     def scene(self, grid: OccupancyGrid, detector: str) -> Scene:
         """Objects, rooms and viewpoints; `graph.with_relations` adds the rest."""
@@ -79,12 +83,13 @@ class Mapper:
             self._records = {track: self._records.get(track) or described(track) for track in self.believed()}
             objects, viewpoints = list(self._records.values()), list(self._viewpoints.values())
             fronts = [track.in_front(FRONT_M) for track in self._records]
-            rooms = furnish(self._spaces_of(grid), [thing.label for thing in objects], fronts)
+            rooms = self.kept_rooms.joined(furnish(self._spaces_of(grid), [thing.label for thing in objects], fronts))
             self._scene = Scene(
                 detector=detector,
                 objects=_in_rooms(objects, room_ids(rooms, fronts)),
                 rooms=tuple(rooms),
                 viewpoints=_in_rooms(viewpoints, room_ids(rooms, [each.position for each in viewpoints])),
+                overruled=self._overruled,
             )
         return self._scene
 
@@ -97,7 +102,7 @@ class Mapper:
     def _spaces_of(self, grid: OccupancyGrid) -> list[Space]:
         measure = np.array([grid.layers["known"].sum(), grid.opaque().sum()])
         if (np.abs(measure - self._outlined) > (ROOM_GROWTH - 1) * self._outlined).any():
-            self._spaces, self._outlined = spaces(grid), measure
+            self._spaces, self._outlined = self.kept_rooms.spaces(grid), measure
         return self._spaces
 
     def _viewpoint(self, view: View) -> int:

@@ -42,6 +42,7 @@ class SceneObject(_Record):
     sightings: int = 0
     first_seen: float | None = None
     last_seen: float | None = None
+    corrected: bool | None = None  # by a person, so that no sighting changes or removes it
 
     @cached_property
     def box(self) -> Box:
@@ -87,6 +88,7 @@ class Scene(_Record):
     objects: tuple[SceneObject, ...] = ()
     rooms: tuple[Room, ...] = ()
     viewpoints: tuple[Viewpoint, ...] = ()
+    overruled: tuple[SceneObject, ...] = ()  # as the mapper had them, before a person corrected or deleted them
 
     @cached_property
     def by_id(self) -> dict[int, SceneObject]:

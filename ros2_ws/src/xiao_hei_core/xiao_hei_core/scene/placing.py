@@ -37,9 +37,9 @@ def moved(scene: Scene, motion: Array) -> Scene:
     for room in scene.rooms:
         outline = transform_points(motion, np.c_[room.outline, np.zeros(len(room.outline))])[:, :2]
         rooms.append(room.model_copy(update={"outline": tuple(map(tuple, outline.round(3).tolist()))}))
-    objects, viewpoints = _moved(scene.objects, motion), _moved(scene.viewpoints, motion)
+    placed = {name: _moved(getattr(scene, name), motion) for name in ("objects", "viewpoints", "overruled")}
     # Made anew, since a copy would keep what the scene and its objects have cached.
-    return Scene.model_validate(dict(scene) | {"objects": objects, "viewpoints": viewpoints, "rooms": rooms})
+    return Scene.model_validate(dict(scene) | placed | {"rooms": rooms})
 
 
 def _moved(records: Sequence[_Placed], motion: Array) -> list[_Placed]:

@@ -19,6 +19,13 @@ _LATTICE = np.stack(np.meshgrid(*[np.linspace(-0.5, 0.5, 5)] * 3), axis=-1).resh
 
 
 def described(track: Track) -> SceneObject:
+    if track.record and track.corrected:
+        seen = {
+            "sightings": track.sightings,
+            "last_seen": round(track.last_seen, 2),
+            "viewpoints": (*track.viewpoints,),
+        }
+        return track.record.model_copy(update=seen | {"label_scores": {track.record.label: 1.0}})
     belief = track.belief
     red, green, blue = (round(channel / track.weight) for channel in track.color.tolist())
     x, y, z, length, width, height = (round(value, 3) for value in (*belief.box.position, *belief.box.size))
@@ -70,6 +77,7 @@ def remembered(thing: SceneObject) -> Track:
         whole_views=REMEMBERED_VIEWS,
         nearest_m=REMEMBERED_RANGE_M,
         viewpoints=list(thing.viewpoints),
+        record=thing,
     )
     form = best_form(thing.box, kind_of(thing.label))
     track.hold(Belief(thing.box, points + thing.position, thing.box, labels, form), thing.confidence)

@@ -32,12 +32,16 @@ def room_outlines(grid: OccupancyGrid) -> list[shapely.Polygon]:
     return [space.outline for space in spaces(grid)]
 
 
-def spaces(grid: OccupancyGrid) -> list[Space]:
+def spaces(grid: OccupancyGrid, indoors: shapely.Geometry | None = None) -> list[Space]:
+    """`indoors` is an area that is known to hold no wall."""
     if not grid.layers.size:
         return []
     step = max(1, round(CELL_M / grid.resolution))
     cell = step * grid.resolution
     walls = ndimage.maximum_filter(grid.opaque(), size=step + 1)[::step, ::step]
+    if indoors is not None:
+        x, y = grid.to_world(np.argwhere(walls) * step).T
+        walls[walls.copy()] = ~shapely.contains_xy(indoors, x, y)
     # Furniture is part of its room, and so is the floor that it hides.
     known = ndimage.binary_closing(np.pad(grid.layers["known"][::step, ::step], 3), iterations=3)[3:-3, 3:-3]
     floor = ndimage.binary_fill_holes(known) & ~walls

@@ -14,6 +14,7 @@ from xiao_hei_core.scene.cloud import Cloud
 from xiao_hei_core.scene.confidence import Crowding, Evidence, confidence
 from xiao_hei_core.scene.fitting import TRIM, completed, densest_part, fit_box
 from xiao_hei_core.scene.lift import Sighting
+from xiao_hei_core.scene.model import SceneObject
 from xiao_hei_core.scene.naming import Opinion, backing, best_form, label_odds, misfit, shares, trust, with_opinions
 from xiao_hei_core.scene.vocabulary import Kind, family_share, kind_of
 
@@ -64,6 +65,7 @@ class Track:
     eyes: tuple[Array, ...] = ()  # where it was first seen from each of those
     rivals: set[int] = field(default_factory=set)  # detected beside it in one image, so other objects
     crowding: Crowding = field(default_factory=Crowding)
+    record: SceneObject | None = None  # what it started from, if that was no sighting
     _belief: Belief | None = None
     _fitted_weight: float = 0.0
     _held_confidence: float | None = None
@@ -72,6 +74,10 @@ class Track:
     def hold(self, belief: Belief, confidence: float) -> None:
         """Believe this until new sightings outweigh it."""
         self._belief, self._fitted_weight, self._held_confidence = belief, self.weight, confidence
+
+    @property
+    def corrected(self) -> bool:
+        return bool(self.record and self.record.corrected)
 
     @property
     def mean_scores(self) -> dict[str, float]:
