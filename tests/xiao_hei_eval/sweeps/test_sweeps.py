@@ -8,8 +8,8 @@ from pathlib import Path
 import psutil
 import pytest
 from distributed import Client, LocalCluster
-from filelock import FileLock
 
+from xiao_hei_core.runs.claim import locked
 from xiao_hei_eval.sweeps.comparison import wilson
 
 REWARDS = [1, 0, 1, 1]
@@ -53,9 +53,9 @@ def test_a_sweep_resumes_and_compares_agents(tasks, write_task, xiao_hei, tmp_pa
     page = Path("s/comparison.html").read_text()
     assert [f'href="{row["trial"]}/report.html"' in page for row in rows] == [not reward for reward in REWARDS]
 
-    with FileLock("s/.sweep.lock"):
+    with locked(Path("s")):
         status, _, err = xiao_hei(*sweep, "--harness", "noop")
-    assert status == 2 and "another sweep" in err
+    assert status == 2 and "another run" in err
 
 
 def test_jobs_survive_a_killed_process(tasks, xiao_hei):

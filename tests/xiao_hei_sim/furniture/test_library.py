@@ -6,8 +6,8 @@ import zipfile
 
 import pytest
 
+from xiao_hei_core.cache import prepare_once
 from xiao_hei_core.errors import InputError
-from xiao_hei_core.files import prepare_once
 from xiao_hei_sim.furniture import Library, prepare
 from xiao_hei_sim.furniture.catalogue import entries
 from xiao_hei_sim.furniture.download import download
@@ -51,7 +51,7 @@ def test_a_broken_download_leaves_nothing_and_the_next_try_works(tools, tmp_path
         signal.signal(signal.SIGINT, before)
     assert [path for path in target.parent.iterdir() if path.suffix != ".lock"] == []
     tools(FETCHES, UNPACKS)
-    assert [path.name for path in prepare_once(target, download).iterdir()] == ["Scopia.sh3f"]
+    assert [path.name for path in prepare_once(target, download).glob("[!.]*")] == ["Scopia.sh3f"]
 
 
 def test_without_apt_the_cure_is_a_folder_of_libraries(settings, tmp_path, monkeypatch):
@@ -72,9 +72,9 @@ def test_a_folder_of_the_wrong_libraries_is_named_and_caches_nothing(settings, t
     assert not list((tmp_path / "cache").rglob("models-*"))
 
 
-def test_a_damaged_model_names_the_folder_to_delete(settings, tmp_path):
+def test_a_damaged_model_names_the_cure(settings, tmp_path):
     (tmp_path / "cup-1.npz").write_bytes((prepare(settings).folder / "cup-1.npz").read_bytes()[:500])
-    with pytest.raises(InputError, match=f"cup-1 is damaged .* delete {tmp_path}"):
+    with pytest.raises(InputError, match=f"cup-1 in {tmp_path} is damaged .*fetch-assets"):
         Library(tmp_path).model("cup-1")
 
 

@@ -13,8 +13,7 @@ from household_mcp_bridge.completion import worklist
 from household_mcp_bridge.contract import Json
 from household_mcp_bridge.runtime_map import runtime_map
 from household_mcp_bridge.state import State
-from xiao_hei_core.errors import InputError
-from xiao_hei_core.files import write_atomically
+from xiao_hei_core.files import save_all, write_atomically
 from xiao_hei_core.navigation.map_file import save_map
 from xiao_hei_core.runs.pictures import CHOSEN, INK, OBJECT, PATH, MapPicture, draw_detections
 from xiao_hei_core.runs.report import data_url
@@ -25,8 +24,8 @@ from xiao_hei_core.scene.placing import reported
 
 ARTIFACTS_VERSION = 1
 CHECKPOINT_S = 10.0  # of wall time between savings of the maps, which take as long as an observation
+IDLE_S = 1.0  # after so long a pause between calls, saving keeps nobody waiting
 FRAMES_SHOWN = 9
-_OF_AN_EARLIER_RUN = ("run_result.json", "private_evaluation.json", "report.html")
 _PAGES = Environment(loader=PackageLoader(__package__), autoescape=True, undefined=StrictUndefined)
 
 
@@ -36,20 +35,16 @@ class Artifacts:
     def __init__(self, folder: Path | None, state: State) -> None:
         self.folder, self._state = folder, state
         self._calls, self._saved_at = Counter[str](), -math.inf
-        try:
-            policy = state.destinations.model_dump(mode="json", include={"groups", "place_inside", "opens"})
-            self._write("goal_contract", state.goal.to_json() | {"detector": state.rig.detector.name} | policy)
-            self.trace = Trace(folder and folder / "trace.jsonl", state.rig.robot.now)
-            for name in _OF_AN_EARLIER_RUN if folder else ():
-                Path(folder or "", name).unlink(missing_ok=True)
-        except OSError as error:
-            raise InputError(f"cannot write the run folder {folder} ({error.strerror}); choose another") from None
+        self._changed_at: float | None = None  # while there is something to save
+        policy = state.destinations.model_dump(mode="json", include={"groups", "place_inside", "opens"})
+        self._write("goal_contract", state.goal.to_json() | {"detector": state.rig.detector.name} | policy)
+        self.trace = Trace(folder and folder / "trace.jsonl", state.rig.robot.now)
 
     def trace_call(self, reply: Json, arguments: Json) -> None:
         self.trace.add("call", tool=reply["tool"], arguments=arguments, reply=reply)
 
     def record(self, reply: Json, arguments: Json, changed: bool) -> None:
-        """`changed` says that the scene graph has."""
+        """`changed` says that the scene graph or the map may have."""
         self._calls[reply["tool"]] += 1
         self.trace_call(reply, arguments)
         if self.folder is None:
@@ -59,16 +54,34 @@ class Artifacts:
         if state.goal.intent == "cleanup":
             view["cleanup_worklist"] = worklist(state)
         self._write("agent_view", view | {"readiness": {"completion": reply["completion"]}})
-        if changed and time.monotonic() - self._saved_at > CHECKPOINT_S:
+        self.trace.check()
+        if changed:
+            self._changed_at = time.monotonic()
+            if self._changed_at - self._saved_at > CHECKPOINT_S:
+                self._save_maps()
+
+    def save_if_idle(self) -> None:
+        """For the host to call between calls, so that a kill after the last of them loses nothing."""
+        if self._changed_at is not None and time.monotonic() - self._changed_at > IDLE_S:
             self._save_maps()
 
     def finish(self, result: Json, evaluation: Json | None) -> None:
         if self.folder is None:
             return
         state = self._state
-        self._save_maps()
         handled = worklist(state) if state.goal.intent == "cleanup" else list(state.chores.settled.values())
-        self._write("run_result", result | {"calls": self._calls, "objects": handled} | state.sweep.budget())
+        save_all(
+            self._save_maps,
+            lambda: self._write(
+                "run_result", result | {"calls": self._calls, "objects": handled} | state.sweep.budget()
+            ),
+            lambda: self._save_report(result, evaluation, handled),
+            self.trace.flush,
+        )
+
+    def _save_report(self, result: Json, evaluation: Json | None, handled: list[Json]) -> None:
+        assert self.folder is not None
+        state = self._state
         frames = sorted(state.perception.key_frames, key=lambda frame: -frame.richness)[:FRAMES_SHOWN]
         page = _PAGES.get_template("report.html").render(
             goal=state.goal,
@@ -83,12 +96,12 @@ class Artifacts:
 
     def _save_maps(self) -> None:
         assert self.folder is not None
-        self._saved_at = time.monotonic()
-        self._write("runtime_metric_map", runtime_map(self._state))
+        self._saved_at, self._changed_at = time.monotonic(), None
         placement = self._state.perception.placement
         save_scene(reported(with_relations(self._state.inventory.scene), placement), self.folder / "scene.json")
         if self._state.perception.grid.layers.size:
             save_map(self._state.perception.grid, self.folder / "map.yaml", placement.offset)
+        self._write("runtime_metric_map", runtime_map(self._state))
 
     def _write(self, name: str, content: Json) -> None:
         if self.folder is not None:

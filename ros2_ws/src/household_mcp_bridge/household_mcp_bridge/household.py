@@ -63,7 +63,7 @@ class Household:
         if self.result is not None:
             ended = Refusal("run_done", "The run is over. Start the server again for another.")
             return Response(self.result) if name == "done" else self.refuse(name, ended)
-        state, scene = self.state, self.state.inventory.scene
+        state, scene, pose = self.state, self.state.inventory.scene, self.state.motion.pose()
         state.motion.control = control or Control()
         try:
             tool = tool or self._tool(name)
@@ -79,7 +79,7 @@ class Household:
             payload, logged = refused(name, refusal), {"given": repr(dict(arguments))[:300]}
         self._readiness = readiness(state)
         reply = self._complete(payload)
-        self.artifacts.record(reply, logged, changed=state.inventory.scene is not scene)
+        self.artifacts.record(reply, logged, changed=state.inventory.scene is not scene or state.motion.pose() != pose)
         picture = reply.get("raw_fpv_observation")
         return Response(reply, picture and state.sight.recent[picture["observation_id"]].jpeg())
 
@@ -113,16 +113,18 @@ class Household:
         self.state.motion.halt()
         self._readiness = readiness(self.state)
         blockers = self._readiness["blockers"]
-        self.result = self._outcome("terminal_incomplete" if blockers else "done", ending.reason)
+        result = self._outcome("terminal_incomplete" if blockers else "done", ending.reason)
         if answer:
-            self.result["answer"] = answer
+            result["answer"] = answer
         if blockers:
             hint = "done was called while the run was blocked. It is over all the same."
-            self.result |= Refusal("terminal_incomplete", hint, blockers=blockers).payload
+            result |= Refusal("terminal_incomplete", hint, blockers=blockers).payload
         visits = [(stop.pose.x, stop.pose.y, bool(stop.headings)) for stop in self.state.sweep.stops.values()]
-        self.artifacts.trace_call(self.result, ending.model_dump(exclude_none=True))
-        self.artifacts.finish(self.result, self._grader(self.state.goal.intent, visits))
-        return self.result
+        self.artifacts.trace_call(result, ending.model_dump(exclude_none=True))
+        evaluation = self._grader(self.state.goal.intent, visits)
+        self.result = result  # only now, so that `close` writes the folder if the grading is cut short
+        self.artifacts.finish(result, evaluation)
+        return result
 
     def _answer(self, ending: Ending) -> Json:
         """An id that is not known is refused, and the run goes on."""

@@ -6,6 +6,9 @@ from pathlib import Path
 
 import onnxruntime
 
+from xiao_hei_core.cache import MEND
+from xiao_hei_core.errors import InputError
+
 MAX_THREADS = 8  # beyond this the matrices are too small to share out
 
 
@@ -15,4 +18,7 @@ def open_model(path: Path) -> onnxruntime.InferenceSession:
     options.intra_op_num_threads = min(MAX_THREADS, cores)
     # Spinning threads would take the core that the simulator and the brain need.
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-    return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+    try:
+        return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+    except Exception as error:  # its errors share no narrower class
+        raise InputError(f"the cached model {path} does not load ({type(error).__name__}); {MEND}") from None

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Sequence
+from contextlib import ExitStack
 from itertools import count
 from pathlib import Path
 from typing import Any, Literal
@@ -9,14 +10,16 @@ from typing import Any, Literal
 from pydantic import BaseModel, ValidationError
 
 from xiao_hei_core.errors import InputError
-from xiao_hei_core.files import write_atomically
+from xiao_hei_core.files import write_atomically, writing
 from xiao_hei_core.navigation.grid import OccupancyGrid
 from xiao_hei_core.navigation.map_file import save_map
+from xiao_hei_core.runs.claim import locked
+from xiao_hei_core.runs.earlier import AGENT, BRIDGE, set_aside
 from xiao_hei_core.scene.files import save_scene
 from xiao_hei_core.scene.model import Scene
 from xiao_hei_core.settings import Settings
 
-RUNNING = "running.json"  # a node that ends well removes it, and so does a new launch
+RUNNING = "running.json"  # a node that ends well removes it, and a new launch moves it aside
 
 
 class Progress(BaseModel):
@@ -30,18 +33,23 @@ class Progress(BaseModel):
 
 
 class Checkpoint:
-    def __init__(self, folder: Path) -> None:
+    """The folder is this node's until `close`."""
+
+    def __init__(self, folder: Path, start_from: Path | None = None) -> None:
         self.folder, self._file, self._lock = folder, folder / RUNNING, threading.Lock()
-        try:
-            self.inherited = Progress.model_validate_json(self._file.read_bytes()) if self._file.exists() else None
+        with ExitStack() as stack, writing(folder):
+            launched = stack.enter_context(locked(folder))
+            try:
+                self.inherited = Progress.model_validate_json(self._file.read_bytes()) if self._file.exists() else None
+            except ValidationError:
+                raise InputError(f"{self._file} is not this release's; remove it to start afresh") from None
             self.progress = self.inherited or Progress()
             if self.inherited and (trace := folder / "trace.jsonl").exists():
                 trace.rename(beside(trace))
+            if not (self.inherited or launched):
+                set_aside(folder, (*AGENT, *BRIDGE), [start_from])
             write_atomically(self._file, self.progress.model_dump_json())
-        except ValidationError:
-            raise InputError(f"{self._file} is not this release's; remove it to start afresh") from None
-        except OSError as error:
-            raise InputError(f"cannot write the run folder {folder} ({error.strerror}); choose another") from None
+            self.close = stack.pop_all().close
 
     def taking_up(self, settings: Settings) -> Settings:
         return settings.model_copy(update={"start_from": self.folder}) if self.progress.mapped else settings

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from perception_sidecar.client import open_detector
 from xiao_hei_core.agent import Agent
+from xiao_hei_core.files import save_all
 from xiao_hei_core.language import Answer
 from xiao_hei_core.settings import Settings
 from xiao_hei_eval.mapping import Witness
@@ -70,6 +71,6 @@ def open_episode(
         robot, witness = SimRobot(world), Witness(detector, world.truth()) if witnessed else None
         agent = Agent(robot, witness or detector, settings, out, lockstep=True)
         if out is not None:
-            stack.callback(save_record, world, out)
+            stack.callback(save_all, lambda: save_record(world, out))
         stack.callback(agent.close)
         yield Episode(world, robot, agent, settings, watch, witness)

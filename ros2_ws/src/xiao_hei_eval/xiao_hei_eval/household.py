@@ -9,6 +9,7 @@ from household_mcp_bridge.destinations import Destinations, load_destinations
 from household_mcp_bridge.household import Household, Visits
 from household_mcp_bridge.motion import MAP_EVERY_S, Rig
 from perception_sidecar.client import open_detector
+from xiao_hei_core.files import save_all
 from xiao_hei_core.ports import Detector
 from xiao_hei_core.settings import Settings
 from xiao_hei_sim import World
@@ -47,7 +48,7 @@ def open_household(
         rig = Rig(robot, detector, robot.advance, arm, lambda: floor_plan(world.home) if base_map else None, True)
         household = Household(rig, goal, settings, destinations or load_destinations(), out, grade)
         if out is not None:
-            stack.callback(save_record, world, out)
+            stack.callback(save_all, lambda: save_record(world, out))
         stack.callback(household.close)
         household.state.prepare()
         yield household

@@ -13,6 +13,7 @@ from household_mcp_bridge.horizon.errands import Errands
 from household_mcp_bridge.horizon.plan import Plan, Subtask
 from household_mcp_bridge.horizon.record import Begun, RunFolder, now
 from household_mcp_bridge.horizon.robot import Failure, Halt, Link, Robot
+from xiao_hei_core.files import CannotWrite
 
 MAX_DRIFTS = 3  # of one subtask; after that someone is undoing it on purpose
 _WHEREABOUTS = ("wait", "fetch")  # states of the base itself, which a look at another state disturbs
@@ -34,6 +35,17 @@ class Executor:
 
     def run(self, step: bool = False, stand_in: bool = False) -> Json:
         """With `step`, hand the next subtask out. With `stand_in`, do the one handed out last, as nobody else can."""
+        try:
+            reply = self._reply(step, stand_in)
+        except (KeyboardInterrupt, CannotWrite) as cause:
+            reason = f"the run was cut short: {str(cause) or 'interrupted'}"
+            with suppress(CannotWrite):  # progress.json is as a kill would leave it, so the run resumes
+                replies.finished(replies.ask_human("Can you resume the run?", reason), self._plan, self._folder)
+            raise
+        self._folder.save()
+        return replies.finished(reply, self._plan, self._folder)
+
+    def _reply(self, step: bool, stand_in: bool) -> Json:
         may_move = False
         try:
             self._check_safety()
@@ -50,8 +62,7 @@ class Executor:
         finally:
             with suppress(Halt, Failure):
                 self._robot.call("stop")
-        self._folder.save()
-        return replies.finished(reply, self._plan, self._folder)
+        return reply
 
     def _run(self, step: bool, stand_in: bool) -> Json:
         review = not step and bool(self._progress.attempts)

@@ -9,7 +9,6 @@ from datetime import datetime, timezone
 from pathlib import Path
 from typing import Literal, TypeVar
 
-from filelock import FileLock, Timeout
 from pydantic import BaseModel, ValidationError
 
 from household_mcp_bridge.contract import Json
@@ -17,7 +16,8 @@ from household_mcp_bridge.horizon.memory import Memory
 from household_mcp_bridge.horizon.plan import Plan, slug
 from household_mcp_bridge.user_files import first_fault
 from xiao_hei_core.errors import InputError
-from xiao_hei_core.files import write_atomically
+from xiao_hei_core.files import append_whole, write_atomically, writing
+from xiao_hei_core.runs.claim import locked
 from xiao_hei_core.scene.files import read_limited
 
 RECORD_VERSION = 1
@@ -62,8 +62,9 @@ def default_folder(goal: str) -> Path:
 
 def append_line(path: Path, record: Json) -> None:
     """A last line that a kill has torn is dropped first, or it would spoil this one too."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with path.open("a+b") as file:
+    with writing(path):
+        path.parent.mkdir(parents=True, exist_ok=True)
+    with writing(path), path.open("a+b", buffering=0) as file:
         file.seek(max(0, file.tell() - 1))
         if file.read(1) not in (b"", b"\n"):
             file.seek(0)
@@ -72,8 +73,7 @@ def append_line(path: Path, record: Json) -> None:
                 file.truncate(len(whole + newline))
             else:
                 file.write(b"\n")
-        file.write(json.dumps(record).encode() + b"\n")
-        file.flush()
+        append_whole(path, json.dumps(record).encode() + b"\n")
         os.fsync(file.fileno())
 
 
@@ -102,8 +102,9 @@ class RunFolder:
 
     def begin(self, plan: Plan) -> None:
         self.save()
-        (self.path / ATTEMPTS).parent.mkdir(exist_ok=True)
-        (self.path / ATTEMPTS).touch()
+        with writing(self.path / ATTEMPTS):
+            (self.path / ATTEMPTS).parent.mkdir(exist_ok=True)
+            (self.path / ATTEMPTS).touch()
         self.write("plan.json", plan.to_json())
 
     def save(self) -> None:
@@ -137,16 +138,6 @@ class RunFolder:
 
 @contextmanager
 def open_folder(path: Path) -> Iterator[RunFolder]:
-    """For one run at a time. The lock goes with the process, however that ends."""
-    lock = FileLock(path / ".lock", timeout=0)
-    try:
-        path.mkdir(parents=True, exist_ok=True)
-        lock.acquire()
-    except Timeout:
-        raise InputError(f"another run is using {path}; let it finish, or choose another --run-dir") from None
-    except OSError as error:
-        raise InputError(f"cannot write the run folder {path} ({error.strerror}); choose another") from None
-    try:
+    """For one run at a time."""
+    with locked(path):
         yield RunFolder(path)
-    finally:
-        lock.release()

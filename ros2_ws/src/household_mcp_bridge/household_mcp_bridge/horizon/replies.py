@@ -4,6 +4,7 @@ from household_mcp_bridge.contract import Json
 from household_mcp_bridge.horizon.plan import Plan, Subtask
 from household_mcp_bridge.horizon.record import RECORD_VERSION, Progress, RunFolder
 from household_mcp_bridge.horizon.report import write_report
+from xiao_hei_core.files import save_all
 
 SKILL, SUBTASK_SKILL = "long-horizon-execution", "monitored-subtask-execution"
 INTERVENTIONS = ("drift", "replan", "resume", "ask_human")
@@ -61,6 +62,8 @@ def finished(reply: Json, plan: Plan, folder: RunFolder) -> Json:
         ],
     }
     reply = reply | {"summary": summary, "detector": folder.progress.detector, "run_dir": str(folder.path)}
-    folder.write("result.json", {"format": "xiao_hei.goal_result", "version": RECORD_VERSION} | reply)
-    write_report(folder.path / "report.html", reply, attempts, events)
+    save_all(
+        lambda: folder.write("result.json", {"format": "xiao_hei.goal_result", "version": RECORD_VERSION} | reply),
+        lambda: write_report(folder.path / "report.html", reply, attempts, events),
+    )
     return reply

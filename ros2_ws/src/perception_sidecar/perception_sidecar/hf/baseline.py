@@ -11,14 +11,14 @@ import transformers
 
 from perception_sidecar.decoding import decode
 from perception_sidecar.hf.families import OWL_PROMPT, owl
-from perception_sidecar.hf.files import model_folder
+from perception_sidecar.hf.files import OWLVIT, model_folder
 from perception_sidecar.hf.loading import load_model
-from xiao_hei_core.files import write_atomically
+from xiao_hei_core.files import CannotWrite, write_atomically
 from xiao_hei_core.geometry import Array
 from xiao_hei_core.sensing.detection import Detection
 from xiao_hei_core.sensing.frame import Frame
 
-MODEL = "google/owlvit-base-patch32"
+MODEL = OWLVIT
 MIN_SCORE = 0.04  # well below the 0.1 that transformers cuts at, which would cost it average precision
 
 
@@ -46,6 +46,6 @@ class PlainOwlVit:
             return np.load(file)
         rows, content = np.hstack(owl(self._model, image, classes)), io.BytesIO()
         np.save(content, rows)
-        with suppress(OSError):  # a full disk costs only time
+        with suppress(CannotWrite):  # a full disk costs only time
             write_atomically(file, content.getvalue())
         return rows

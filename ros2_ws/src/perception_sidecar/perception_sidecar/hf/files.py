@@ -1,15 +1,18 @@
 """Finding a model's files, and refusing what is no detector before its weights are fetched. Imports no torch."""
 
+import hashlib
 import json
 import logging
 from pathlib import Path
 
+from xiao_hei_core.cache import sha256_of
 from xiao_hei_core.errors import InputError
 
 CONFIG = "config.json"
 SMALL_FILES = ("*.json", "*.txt", "*.model")  # settings and tokenizers; never a repository's code
 WEIGHTS = ("model*.safetensors", "pytorch_model*.bin")  # the first that a repository has
 EXAMPLE = "hf:facebook/detr-resnet-50"
+OWLVIT, SIGLIP = "google/owlvit-base-patch32", "google/siglip-base-patch16-224"
 
 log = logging.getLogger(__name__)
 
@@ -49,6 +52,31 @@ def folder_at_hand(name: str) -> Path | None:
         return None
     folder = Path(config).parent  # another program may have fetched the model without its processor
     return folder if _has_weights(folder) and any(folder.glob("*processor_config.json")) else None
+
+
+def mend_cached(name: str) -> None:
+    """Fetch again those of a model's files in the hub's cache that are damaged. It stores each under its checksum."""
+    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+
+    try:
+        config = try_to_load_from_cache(name, CONFIG)
+    except ValueError:  # a folder's name
+        return
+    for file in sorted(Path(config).parent.iterdir()) if isinstance(config, str) else ():
+        if file.is_symlink() and not (file.exists() and _has_checksum(file, file.resolve().name)):
+            log.warning("%s is damaged; fetching it again.", file)
+            try:
+                hf_hub_download(name, file.name, revision=file.parent.name, force_download=True)
+            except Exception as error:  # the hub's client passes on the errors of whichever transport it has
+                cause = f"{file} is damaged, and could not be fetched again ({type(error).__name__})"
+                raise InputError(f"{cause}; check the connection to huggingface.co and the free space") from None
+
+
+def _has_checksum(file: Path, checksum: str) -> bool:
+    """Large files go by their SHA-256, and small ones by git's."""
+    if len(checksum) == len(hashlib.sha256().hexdigest()):
+        return sha256_of(file) == checksum
+    return hashlib.sha1(b"blob %d\0" % file.stat().st_size + file.read_bytes()).hexdigest() == checksum
 
 
 def _has_weights(folder: Path) -> bool:

@@ -9,6 +9,7 @@ import transformers
 from PIL import Image
 
 from perception_sidecar.hf.files import EXAMPLE, refusal
+from xiao_hei_core.cache import MEND
 from xiao_hei_core.geometry import Array
 
 _ONLY_DATA = {"trust_remote_code": False, "local_files_only": True}
@@ -50,6 +51,7 @@ def load_model(name: str, folder: Path) -> Model:
         raise refusal(name, error, "install that library, or name another model") from None
     except Exception as error:  # each file format has errors of its own
         cure = f"name a whole detector that transformers {transformers.__version__} knows, such as {EXAMPLE}"
+        cure += f"; if its files are damaged, {MEND}"
         raise refusal(name, error, cure) from None
     if unfit := len(report["missing_keys"]) + len(report["mismatched_keys"]):  # which were filled at random
         raise refusal(name, f"its weights lack {unfit} of the tensors that its config needs", "name a trained detector")

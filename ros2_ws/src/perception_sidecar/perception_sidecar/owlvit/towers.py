@@ -10,7 +10,9 @@ from torch import Tensor, nn
 from torch.nn.functional import elu, normalize
 from transformers import OwlViTForObjectDetection
 
-MODEL = "google/owlvit-base-patch32"
+from perception_sidecar.hf.files import OWLVIT
+
+MODEL = OWLVIT
 
 
 def load_model() -> Any:

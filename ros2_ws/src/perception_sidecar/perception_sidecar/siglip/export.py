@@ -12,9 +12,10 @@ from torch.nn.functional import interpolate, normalize
 from transformers import SiglipModel
 
 from perception_sidecar.exporting import even_out_channels, sample_picture, write_onnx
+from perception_sidecar.hf.files import SIGLIP
 from perception_sidecar.siglip.examiner import GRID, PATCH_PX, pixels_of
 
-MODEL = "google/siglip-base-patch16-224"
+MODEL = SIGLIP
 TOKENS, PAD_ID = 64, 1  # it was trained on padded text, and reads the last place
 
 

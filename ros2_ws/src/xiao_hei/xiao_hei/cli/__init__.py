@@ -12,6 +12,8 @@ from xiao_hei.cli import ask, bench, gazebo, goals, household, install, launch, 
 from xiao_hei.cli.real import real
 from xiao_hei.cli.soak import soak
 from xiao_hei_core.errors import InputError
+from xiao_hei_core.files import is_full
+from xiao_hei_core.interrupts import interrupted_once
 
 BAD_INPUT, INTERRUPTED = 2, 130
 
@@ -44,7 +46,6 @@ app.command()(install.sidecar)
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command and return its exit status."""
-    arguments = list(sys.argv[1:] if arguments is None else arguments)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a user's words, in a terminal that lacks their letters
     logging.basicConfig(format="%(message)s")
@@ -58,7 +59,15 @@ def main(arguments: Sequence[str] | None = None) -> int:
         "household_mcp_bridge",
     ):
         logging.getLogger(package).setLevel(logging.INFO)
-    before = signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that it too writes the run folder
+    with interrupted_once():
+        try:
+            return _run(list(sys.argv[1:] if arguments is None else arguments))
+        finally:
+            if arguments is None:  # the process is on its way out, where a Ctrl-C would only be a traceback
+                signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+
+def _run(arguments: list[str]) -> int:
     try:
         return int(app(arguments or ["--help"], prog_name="xiao-hei", standalone_mode=False) or 0)
     except InputError as error:
@@ -67,8 +76,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return _refuse(f"{error.format_message()} (--help lists what is valid)")
     except (typer.Abort, KeyboardInterrupt):
         return INTERRUPTED
-    finally:
-        signal.signal(signal.SIGTERM, before)
+    except OSError as error:  # from a library's own files, or from stdout
+        if not is_full(error):
+            raise
+        return _refuse(f"cannot write {error.filename or 'a file'} ({error.strerror}); free some space")
 
 
 def _refuse(message: str) -> int:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from xiao_hei.cli.console import episode_status, print_json, print_rows, progress
-from xiao_hei.cli.options import Home, Json, Out, Robot, Seed, run_folder
+from xiao_hei.cli.options import Home, Json, Out, Robot, Seed, own_folder, run_folder
 from xiao_hei.wording import answer_with_reason
 from xiao_hei_core.errors import InputError
 from xiao_hei_core.settings import Settings, load_settings
@@ -68,11 +68,13 @@ def _in_simulator(question: str, home: str, seed: int, robot: str, out: Path, se
 
     check_settings(settings)
     check_question(question, settings)
+    from xiao_hei_core.runs.earlier import AGENT, SIMULATED
     from xiao_hei_eval.episode import open_episode
     from xiao_hei_sim import open_world
 
     world = open_world(home, seed, robot, settings)
     with (
+        own_folder(out, (*AGENT, *SIMULATED), settings.start_from),
         progress(f"Starting the detector {settings.detector}") as show,
         open_episode(world, settings, out, lambda episode: show(episode_status(episode))) as episode,
     ):

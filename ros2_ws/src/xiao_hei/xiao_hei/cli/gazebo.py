@@ -6,8 +6,7 @@ from typing import Annotated
 import typer
 
 from xiao_hei.cli.console import print_json
-from xiao_hei.cli.options import Home, Json, Seed, run_folder
-from xiao_hei_core.errors import InputError
+from xiao_hei.cli.options import Home, Json, Seed, own_folder, run_folder
 from xiao_hei_core.settings import load_settings
 
 
@@ -19,6 +18,7 @@ def export_gazebo(
     as_json: Json = False,
 ) -> None:
     """Write a home and its robot as files for your own Gazebo. This needs no Gazebo."""
+    from xiao_hei_core.runs.earlier import EXPORT
     from xiao_hei_core.scene.files import save_scene
     from xiao_hei_sim.bodies import BODIES
     from xiao_hei_sim.gazebo.export import Export, check_robot
@@ -26,11 +26,9 @@ def export_gazebo(
 
     check_robot(robot)
     furnished, folder = load_home(home, seed, load_settings(), untidy=BODIES[robot].has_arm), run_folder(out)
-    try:
+    with own_folder(folder, EXPORT, None):
         world = Export(folder, furnished, robot).write()
         save_scene(furnished.truth(), folder / "truth.json")
-    except OSError as error:
-        raise InputError(f"--out {folder} cannot be written ({error.strerror}); choose another folder") from None
     if as_json:
         print_json({"world": str(world), "objects": len(furnished.pieces)})
     else:

@@ -8,7 +8,20 @@ import typer
 
 from household_mcp_bridge.contract import DEFAULT_LANE, Goal
 from xiao_hei.cli.console import print_json, print_table, progress, remark
-from xiao_hei.cli.options import Fresh, Home, Jobs, Json, Out, Robot, Scheduler, Seed, Seeds, run_folder, seed_range
+from xiao_hei.cli.options import (
+    Fresh,
+    Home,
+    Jobs,
+    Json,
+    Out,
+    Robot,
+    Scheduler,
+    Seed,
+    Seeds,
+    run_folder,
+    saying_where,
+    seed_range,
+)
 from xiao_hei_core.errors import InputError, unknown
 from xiao_hei_core.settings import Settings, load_settings
 
@@ -50,6 +63,7 @@ def do(
     from household_mcp_bridge.horizon.aims import Unclear
     from household_mcp_bridge.horizon.executor import Executor
     from household_mcp_bridge.horizon.record import RunFolder, default_folder, open_folder
+    from xiao_hei_core.runs.earlier import GOAL, SIMULATED, set_aside
 
     settings = load_settings()
     if resume and run_dir is None:
@@ -73,9 +87,12 @@ def do(
         # What may be refused comes before the folder, so that bad input leaves none behind.
         link = stack.enter_context(_bridge(url, settings)) if (url := connection["server"]) else None
         world = None if url or earlier else _world(home, seed, robot, disturb, settings)
+        stack.enter_context(saying_where(run_dir))
         folder = stack.enter_context(open_folder(run_dir))
         if folder.plan != earlier:
             raise InputError(f"another run has just used {run_dir}; choose another --run-dir")
+        if earlier is None:  # it may hold a run of another kind
+            set_aside(run_dir, GOAL if url else (*GOAL, *SIMULATED), [settings.start_from])
         folder.progress.connection = connection
         link = link or stack.enter_context(_simulator(folder, wanted, world, settings))
         if earlier is None:

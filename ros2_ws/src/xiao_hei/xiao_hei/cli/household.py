@@ -8,7 +8,20 @@ import typer
 
 from household_mcp_bridge.contract import DEFAULT_LANE, Goal
 from xiao_hei.cli.console import print_json, print_table, progress, remark
-from xiao_hei.cli.options import Fresh, Home, Jobs, Json, Out, Robot, Scheduler, Seed, Seeds, run_folder, seed_range
+from xiao_hei.cli.options import (
+    Fresh,
+    Home,
+    Jobs,
+    Json,
+    Out,
+    Robot,
+    Scheduler,
+    Seed,
+    Seeds,
+    own_folder,
+    run_folder,
+    seed_range,
+)
 from xiao_hei_core.errors import InputError, unknown
 from xiao_hei_core.settings import load_settings
 
@@ -35,6 +48,7 @@ def mcp(
     from household_mcp_bridge.destinations import load_destinations
     from household_mcp_bridge.serving.dispatcher import Dispatcher
     from household_mcp_bridge.serving.transports import over_http, over_stdio
+    from xiao_hei_core.runs.earlier import BRIDGE, SIMULATED
     from xiao_hei_eval.household import open_household
     from xiao_hei_sim import open_world
 
@@ -45,10 +59,14 @@ def mcp(
         if url is not None and as_json:
             print_json({"url": url, "out": str(folder)})
         world = open_world(home, seed, robot, settings)
-        with open_household(world, dispatcher.goal, settings, folder, policy, base_map=base_map) as household:
+        with (
+            own_folder(folder, (*BRIDGE, *SIMULATED), settings.start_from),
+            open_household(world, dispatcher.goal, settings, folder, policy, base_map=base_map) as household,
+        ):
             remark(f"Ready, with the detector {household.state.rig.detector.name}; the run folder is {folder}")
             while not dispatcher.closed.is_set():
                 dispatcher.serve_next(household)
+                household.artifacts.save_if_idle()
 
 
 def cleanup(

@@ -11,13 +11,13 @@ from xiao_hei_core.settings import load_settings
 
 
 def fetch_assets(as_json: Json = False) -> None:
-    """Download and prepare the furniture and the detector. After this, runs need no network."""
+    """Download and prepare the furniture and the detector, or mend them. After this, runs need no network."""
     from perception_sidecar import assets
     from xiao_hei_sim import furniture
 
     settings = load_settings()
-    furniture.prepare(settings)
-    assets.prepare(settings)
+    furniture.prepare(settings, thorough=True)
+    assets.prepare(settings, thorough=True)
     if as_json:
         print_json({"cache_dir": str(settings.cache_dir)})
     else:

@@ -1,11 +1,14 @@
 """Options that several commands share."""
 
 import re
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from xiao_hei.cli.console import remark
 from xiao_hei_core.errors import InputError
 
 MAX_SEED, MAX_SEEDS = 2**31 - 1, 1000
@@ -33,3 +36,24 @@ def run_folder(out: Path | None) -> Path:
     from xiao_hei_app.options import new_run_folder
 
     return new_run_folder() if out is None else out.expanduser().absolute()
+
+
+@contextmanager
+def own_folder(folder: Path, writes: Collection[str], start_from: Path | None, *reads: Path | None) -> Iterator[None]:
+    """This run's alone for the block. Enter it when the input has been checked: it moves an earlier run aside."""
+    from xiao_hei_core.runs.claim import claimed
+    from xiao_hei_core.scene.atlas import read_earlier
+
+    read_earlier(start_from)
+    with saying_where(folder), claimed(folder, writes, (start_from, *reads)):
+        yield
+
+
+@contextmanager
+def saying_where(folder: Path) -> Iterator[None]:
+    """After Ctrl-C, the last line says where the work is."""
+    try:
+        yield
+    except KeyboardInterrupt:
+        remark(f"xiao-hei: interrupted; what was done so far is in {folder}")
+        raise

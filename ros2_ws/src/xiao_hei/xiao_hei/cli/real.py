@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from xiao_hei.cli.console import print_json, print_table, progress, remark
-from xiao_hei.cli.options import Json, Out, run_folder
+from xiao_hei.cli.options import Json, Out, run_folder, saying_where
 from xiao_hei_core.settings import load_settings
 
 
@@ -21,13 +21,20 @@ def real(
     from rich.markup import escape
 
     from perception_sidecar.client import open_detector
-    from xiao_hei_eval.real.measuring import measure_baseline, measure_photos, measure_scans
+    from xiao_hei_core.runs.claim import locked
+    from xiao_hei_eval.real.measuring import clear_sets, measure_baseline, measure_photos, measure_scans
     from xiao_hei_eval.real.report import tables, write_report
     from xiao_hei_eval.real.sets import PhotoSet, Scan, find_sets
 
     settings, folder, sets, results = load_settings(), run_folder(out), find_sets(paths), []
     scans, photos = [each for each in sets if isinstance(each, Scan)], [e for e in sets if isinstance(e, PhotoSet)]
-    with progress(f"Starting the detector {settings.detector}") as show, open_detector(settings) as detector:
+    with (
+        saying_where(folder),
+        locked(folder),
+        progress(f"Starting the detector {settings.detector}") as show,
+        open_detector(settings) as detector,
+    ):
+        clear_sets(sets, folder)
         for result in chain(
             measure_scans(scans, detector, settings, folder, show),
             measure_photos(photos, detector, settings, folder, show),

@@ -12,7 +12,7 @@ import typer
 from xiao_hei.cli.ask import answer_saved, check_responder
 from xiao_hei.cli.bench import print_mapping
 from xiao_hei.cli.console import print_json, print_rows, progress
-from xiao_hei.cli.options import Json, Out, run_folder
+from xiao_hei.cli.options import Json, Out, own_folder, run_folder
 from xiao_hei_core.errors import InputError
 from xiao_hei_core.settings import load_settings
 
@@ -35,6 +35,7 @@ def replay(
     """Build a scene from a recording."""
     from perception_sidecar.client import open_detector
     from xiao_hei_app.recordings import TopicChoice, read_recording
+    from xiao_hei_core.runs.earlier import AGENT, SCORED
     from xiao_hei_core.runs.replay import replay as fuse
     from xiao_hei_core.scene.files import load_scene
     from xiao_hei_eval.mapping import Witness, save_comparison
@@ -45,11 +46,15 @@ def replay(
     true_scene = None if truth is None else load_scene(truth)
     nouns = [] if questions is None else _nouns(questions)
     readings = read_recording(path, settings, TopicChoice(color_topic, depth_topic, scan_topic, map_frame, pose_topic))
-    with progress(f"Starting the detector {settings.detector}") as show, open_detector(settings) as detector:
+    with (
+        own_folder(folder, AGENT + SCORED * bool(truth), settings.start_from, path, truth),
+        progress(f"Starting the detector {settings.detector}") as show,
+        open_detector(settings) as detector,
+    ):
         witness = None if true_scene is None else Witness(detector, true_scene)
         scene = fuse(_counted(readings, show), witness or detector, settings, folder, nouns)
+        comparison = witness and save_comparison(scene, witness, folder)
     summary = {"objects": len(scene.objects), "detector": scene.detector, "report": str(folder / "report.html")}
-    comparison = witness and save_comparison(scene, witness, folder)
     if not as_json:
         print(f"{len(scene.objects)} objects [detector: {scene.detector}]\nReport: {summary['report']}")
         if comparison:

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from xiao_hei.cli.console import print_json, print_table, remark
-from xiao_hei.cli.options import Home, Json, Out, Seed, run_folder
+from xiao_hei.cli.options import Home, Json, Out, Seed, own_folder, run_folder
 from xiao_hei_core.errors import InputError
 from xiao_hei_core.settings import load_settings
 
@@ -25,10 +25,13 @@ def soak(
         raise InputError("--minutes and --kill-every are numbers of minutes, and nan is none")
     check_ros()
     from xiao_hei.soak import soak
+    from xiao_hei_core.runs.earlier import AGENT, SIMULATED
 
-    folder = run_folder(out)
+    settings, folder = load_settings(), run_folder(out)
+    with own_folder(folder, (*AGENT, *SIMULATED), settings.start_from):
+        pass  # before the log is opened; from then on the folder is the launch's
     remark(f"The launch's log is {folder / 'launch.log'}")
-    for row in soak(home, seed, minutes, kill_every, load_settings(), folder):
+    for row in soak(home, seed, minutes, kill_every, settings, folder):
         if as_json:
             print_json(row)
         elif "passed" in row:

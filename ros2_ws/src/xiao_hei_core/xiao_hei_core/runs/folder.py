@@ -7,8 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from xiao_hei_core.errors import InputError
-from xiao_hei_core.files import write_atomically
+from xiao_hei_core.files import save_all, write_atomically
 from xiao_hei_core.geometry import Pose2D, invert, moved_pose
 from xiao_hei_core.language import Answer, Query
 from xiao_hei_core.navigation.map_file import save_map
@@ -39,11 +38,8 @@ class Run:
         self._trail_in = perception.atlas.settled
         self._reported = False
         self._saved_at = time.monotonic()
-        try:
-            self._write("config", {"settings": settings.model_dump(mode="json")})
-            self.trace = Trace(folder and folder / "trace.jsonl", clock)
-        except OSError as error:
-            raise InputError(f"cannot write the run folder {folder} ({error.strerror}); choose another") from None
+        self._write("config", {"settings": settings.model_dump(mode="json")})
+        self.trace = Trace(folder and folder / "trace.jsonl", clock)
         self._forget_answer()
 
     def begin(self, query: Query) -> None:
@@ -57,8 +53,9 @@ class Run:
             self.trail.append(pose)
         if answer is not None and answer is not self._answer:
             self._answer, self.answer = answer, answer.shifted(self._perception.placement.offset)
-            self._write("answer", {"question": self._query and self._query.text} | self.answer.to_json())
+            self._save_answer()
             self._save_map()
+        self.trace.check()
         if finished and not self._reported:
             self._reported = True
             self.close()
@@ -66,10 +63,18 @@ class Run:
             self._save_map()
 
     def close(self) -> None:
-        if self.folder is None:
-            return
-        self._save_map()
+        if self.folder is not None:
+            save_all(self._save_map, self._save_answer, self._save_report, self._save_timing, self.trace.flush)
+
+    def _save_answer(self) -> None:
+        if self.answer is not None:
+            self._write("answer", {"question": self._query and self._query.text} | self.answer.to_json())
+
+    def _save_timing(self) -> None:
         self._write("timing", self._perception.timing.to_json())
+
+    def _save_report(self) -> None:
+        assert self.folder is not None
         page = render_report(self._perception, self._query, self._answer, self.trail, self.trace)
         write_atomically(self.folder / "report.html", page)
 

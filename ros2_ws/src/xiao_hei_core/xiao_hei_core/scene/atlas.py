@@ -39,14 +39,18 @@ class _Base:
     anchored: bool = False  # an earlier run's map says where the fixed frame is, so no jump moves it
 
 
+def read_earlier(folder: Path | None) -> tuple[Scene, OccupancyGrid]:
+    """The scene and the map of an earlier run; empty ones if there is none."""
+    if folder is None:
+        return Scene(), OccupancyGrid()
+    scene, file = load_scene(folder / "scene.json"), folder / "map.yaml"
+    return scene, load_map(file) if file.exists() else OccupancyGrid()
+
+
 class Atlas:
     def __init__(self, start_from: Path | None = None, journalled: bool = True) -> None:
         """`start_from` is an earlier run's folder. A caller that changes `mapper` itself can have no journal."""
-        scene, grid = Scene(), OccupancyGrid()
-        if start_from is not None:
-            scene = load_scene(start_from / "scene.json")
-            if (start_from / "map.yaml").exists():
-                grid = load_map(start_from / "map.yaml")
+        scene, grid = read_earlier(start_from)
         self.placement = placement_of(scene)  # of the map, which lags that of the readings while it is moving
         self.settled = Settled(self.placement)
         scene = moved(scene, rigid([0, 0, -scene.floor_z]))

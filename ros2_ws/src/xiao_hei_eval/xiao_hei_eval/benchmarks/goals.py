@@ -39,7 +39,7 @@ def try_goal(
     kills: int,
 ) -> Json:
     """With `kills` the goal is run twice, and the row is that of the run that was killed."""
-    if RunFolder(out).plan is not None:  # the executor would take an earlier sweep's run up
+    if RunFolder(out).plan is not None:  # of a go whose worker was lost, which the executor would take up
         shutil.rmtree(out)
     goal, world.faults = generate_goal(world.home, world.seed), DISTURBED if disturb else Faults()
     show(f"{world.seed}: {goal.text}")

@@ -1,5 +1,6 @@
 """A mapped scene against the true one."""
 
+import io
 import json
 from pathlib import Path
 
@@ -20,5 +21,6 @@ def save_comparison(found: Scene, witness: Witness, out: Path) -> Comparison:
     by_id = {"matches": comparison.matches, "missed": comparison.misses}
     document = {"format": "xiao_hei.mapping", "version": MAPPING_VERSION} | comparison.to_json() | by_id
     write_atomically(out / "mapping.json", json.dumps(document, indent=2) + "\n")
-    draw_comparison(comparison).save(out / "mapping.png")
+    draw_comparison(comparison).save(picture := io.BytesIO(), "PNG")
+    write_atomically(out / "mapping.png", picture.getvalue())
     return comparison

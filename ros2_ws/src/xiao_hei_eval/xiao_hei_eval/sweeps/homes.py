@@ -49,7 +49,9 @@ class Homes:
             )
             for seed in self.seeds
         ]
-        with closing(sweep(jobs, out, self.workers, self.scheduler, fresh=self.fresh)) as results:
+        with closing(
+            sweep(jobs, out, self.workers, self.scheduler, fresh=self.fresh, start_from=settings.start_from)
+        ) as results:
             for result in results:
                 if isinstance(result, Failed):
                     raise (InputError if result.bad_input else RuntimeError)(result.message)

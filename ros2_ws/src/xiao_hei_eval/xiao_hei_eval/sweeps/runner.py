@@ -12,10 +12,8 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock, Timeout
-
-from xiao_hei_core.errors import InputError
-from xiao_hei_core.files import write_atomically
+from xiao_hei_core.files import room_kept, write_atomically
+from xiao_hei_core.runs.claim import clear_folders, locked
 from xiao_hei_eval.sweeps.pools import Failed, outcomes
 
 JOB_FILE, JOB_VERSION = "job.json", 1
@@ -40,21 +38,21 @@ def digest(inputs: object) -> str:
 
 
 def sweep(
-    jobs: Sequence[Job], out: Path, workers: int = 1, scheduler: str | None = None, *, fresh: bool = False
+    jobs: Sequence[Job],
+    out: Path,
+    workers: int = 1,
+    scheduler: str | None = None,
+    *,
+    fresh: bool = False,
+    start_from: Path | None = None,
 ) -> Generator[Any, None, None]:
     """Each job's result, or `Failed`, in order. A result is saved as soon as it comes."""
-    try:
-        out.mkdir(parents=True, exist_ok=True)
-        lock = FileLock(out / ".sweep.lock", timeout=0).acquire()
-    except Timeout:
-        raise InputError(f"another sweep is writing to {out}; let it finish, or choose another --out") from None
-    except OSError as error:
-        raise InputError(f"cannot write to {out} ({error.strerror}); choose another --out") from None
-    with lock:
+    with locked(out):
         results = {} if fresh else {n: kept for n, job in enumerate(jobs) if (kept := _kept(job, out)) is not None}
         if results:
             logger.info("%d of %d are taken from the earlier run in %s", len(results), len(jobs), out)
         left = [number for number in range(len(jobs)) if number not in results]
+        clear_folders(out, [jobs[number].name for number in left], start_from)
         calls = [
             partial(_far_away, jobs[n].work, jobs[n].name)
             if scheduler
@@ -70,8 +68,9 @@ def sweep(
 
 
 def _here(work: Callable[[Path], Any], folder: Path) -> tuple[Any, dict[str, bytes]]:
-    (folder / JOB_FILE).unlink(missing_ok=True)  # or a run that is cut short would leave it beside other files
-    return work(folder), {}
+    (folder / JOB_FILE).unlink(missing_ok=True)  # of a folder that had to stay, since the run starts from it
+    with room_kept(folder.parent):
+        return work(folder), {}
 
 
 def _far_away(work: Callable[[Path], Any], name: str) -> tuple[Any, dict[str, bytes]]:

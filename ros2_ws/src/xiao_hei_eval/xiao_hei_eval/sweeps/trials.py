@@ -12,6 +12,7 @@ from typing import Any
 
 from household_mcp_bridge.contract import Json
 from xiao_hei_core.errors import InputError
+from xiao_hei_core.files import room_kept, writing
 from xiao_hei_core.settings import Settings
 from xiao_hei_eval.harnesses.harness import Harness
 from xiao_hei_eval.harnesses.trial import REPORT_FILE, run_trial
@@ -26,11 +27,10 @@ def run_one(task: Task, harness: Harness, settings: Settings, out: Path) -> Json
     """Always a new trial."""
     harness.check_task(task)
     world, folder = task.world(settings), out / _name(task, harness.agent(settings), secrets.token_hex())
-    try:
+    with writing(out):
         folder.mkdir(parents=True)
-    except OSError as error:
-        raise InputError(f"cannot write to {out} ({error.strerror}); choose another --out") from None
-    return _with_report(run_trial(task, harness, settings, folder, world), out)
+    with room_kept(folder):
+        return _with_report(run_trial(task, harness, settings, folder, world), out)
 
 
 def run_many(
@@ -76,7 +76,7 @@ def _plan(
 
 def _work(task: Task, harness: Harness, chosen: dict[str, Any], folder: Path) -> Json:
     harness.check(settings := arrived(chosen))
-    shutil.rmtree(folder, ignore_errors=True)  # of an earlier go at this same trial
+    shutil.rmtree(folder, ignore_errors=True)  # of a go at this same trial whose worker was lost
     return run_trial(task, harness, settings, folder)
 
 

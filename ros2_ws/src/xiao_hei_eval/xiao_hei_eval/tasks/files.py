@@ -10,7 +10,8 @@ import yaml
 from pydantic import ValidationError
 
 from xiao_hei_core.errors import InputError, unknown
-from xiao_hei_core.files import write_atomically
+from xiao_hei_core.files import write_atomically, writing
+from xiao_hei_core.runs.earlier import EARLIER, move_aside
 from xiao_hei_eval.tasks.components import EMBODIMENTS
 from xiao_hei_eval.tasks.model import RESULT_FILE, SOLUTION_FILE, TASK_FILE, TASK_VERSION, Spec, Task
 from xiao_hei_eval.tasks.rules import ROBOT, TABLE_TOP_ONLY, InZone, Near, Zoned
@@ -23,13 +24,14 @@ _RULE = re.compile(r"^---[ \t]*$", re.MULTILINE)
 
 
 def find_tasks(folder: Path) -> list[Path]:
-    """The folder itself if it is a task, or else the tasks at any depth under it. A trial's copy is none."""
+    """The folder itself if it is a task, or else the tasks at any depth under it. A trial's or earlier copy is none."""
     folder = folder.expanduser()
     if folder.name == TASK_FILE and folder.is_file():
         return [folder.parent]
     if (folder / TASK_FILE).exists():
         return [folder]
-    found = sorted(file.parent for file in folder.rglob(TASK_FILE) if not file.with_name(RESULT_FILE).exists())
+    holders = (file.parent for file in folder.rglob(TASK_FILE) if not file.with_name(RESULT_FILE).exists())
+    found = sorted(each for each in holders if not each.match(f"{EARLIER}/[0-9]*"))
     if not found:
         raise InputError(f"there is no {TASK_FILE} in or under {folder}; give a task's folder, or a folder of tasks")
     return found
@@ -90,14 +92,15 @@ def render(front: Mapping[str, Any], body: str) -> bytes:
 
 
 def write_task(files: Mapping[str, bytes], folder: Path) -> None:
-    """task.md comes last, since it is what makes a folder a task."""
-    try:
+    """task.md comes last, since it is what makes a folder a task. One that differs, as by edits, is kept."""
+    with writing(folder):
+        edited = [folder / name for name in files if (folder / name).is_file()]
+        if any(file.read_bytes() != files[file.relative_to(folder).as_posix()] for file in edited):
+            move_aside(folder, edited)
         for name in sorted(files, key=lambda name: name == TASK_FILE):
             write_atomically(folder / name, files[name])
         if SOLUTION_FILE in files:
             (folder / SOLUTION_FILE).chmod(0o755)
-    except OSError as error:
-        raise InputError(f"cannot write {folder} ({error.strerror}); choose another --out") from None
 
 
 def _text(content: bytes, path: Path) -> str:

@@ -5,8 +5,8 @@ import logging
 import zipfile
 from pathlib import Path
 
+from xiao_hei_core.cache import MEND, prepare_once
 from xiao_hei_core.errors import InputError
-from xiao_hei_core.files import prepare_once
 from xiao_hei_core.settings import Settings
 from xiao_hei_sim.furniture.catalogue import entries
 from xiao_hei_sim.furniture.download import PACKAGE, download
@@ -46,19 +46,42 @@ class Library:
     def _read(self, name: str) -> Model:
         try:
             return Model.load(self.folder / f"{name}.npz")
-        except (OSError, ValueError, EOFError, zipfile.BadZipFile) as error:
-            raise InputError(f"the cached model {name} is damaged ({error}); delete {self.folder}") from error
+        except Exception as error:  # a damaged archive can raise anything
+            raise InputError(f"the model {name} in {self.folder} is damaged ({type(error).__name__}); {MEND}") from None
 
 
-def prepare(settings: Settings) -> Library:
-    """The furniture, fetched and prepared first if need be. After the first time this needs no network."""
+def prepare(settings: Settings, thorough: bool = False) -> Library:
+    """The furniture, fetched and prepared first if need be. After the first time this needs no network.
+
+    `thorough` reads every file, to find damage that a file's size and time do not show.
+    """
     digest = hashlib.sha256(repr((FORMAT_VERSION, entries())).encode()).hexdigest()[:10]
     home = settings.cache_dir / "furniture"
 
-    def build(folder: Path) -> None:
-        _build(settings.furniture_dir or prepare_once(home / PACKAGE, download), folder)
+    def libraries() -> Path:
+        return settings.furniture_dir or prepare_once(home / PACKAGE, download, True, _libraries_are_whole)
 
-    return Library(prepare_once(home / f"models-{digest}", build))
+    if thorough and (home / PACKAGE).is_dir():
+        libraries()
+    folder = home / f"models-{digest}"
+    return Library(prepare_once(folder, lambda staged: _build(libraries(), staged), thorough, _models_are_whole))
+
+
+def _libraries_are_whole(folder: Path) -> bool:
+    return any(folder.glob("*.sh3f")) and all(map(_is_whole, folder.glob("*.sh3f")))
+
+
+def _models_are_whole(folder: Path) -> bool:
+    return (folder / "CREDITS.txt").is_file() and all(_is_whole(folder / f"{name}.npz") for name in entries())
+
+
+def _is_whole(archive: Path) -> bool:
+    """By a zip's own checksums."""
+    try:
+        with zipfile.ZipFile(archive) as content:
+            return content.testzip() is None
+    except Exception:  # a damaged archive can raise anything
+        return False
 
 
 def _build(libraries: Path, folder: Path) -> None:

@@ -3,6 +3,7 @@
 import io
 import math
 import zipfile
+import zlib
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 from typing import Any
@@ -37,7 +38,7 @@ def read_index(folder: Path) -> dict[str, Source]:
         try:
             with zipfile.ZipFile(library) as archive:
                 lines = archive.read(INDEX).decode("latin-1").splitlines()
-        except (zipfile.BadZipFile, KeyError, OSError) as error:
+        except (zipfile.BadZipFile, KeyError, OSError, zlib.error) as error:
             raise InputError(f"{library} is not a furniture library ({error}); delete or replace it") from error
         table = dict(line.split("=", 1) for line in lines if "=" in line and not line.startswith("#"))
         for number in (key.removeprefix("id#") for key in table if key.startswith("id#")):
@@ -53,9 +54,12 @@ def read_index(folder: Path) -> dict[str, Source]:
 
 def read_parts(source: Source, entry: Entry) -> list[Part]:
     """The model upright, facing along x, at the catalogue's size."""
-    with zipfile.ZipFile(source.library) as archive:
-        beside = [name for name in archive.namelist() if PurePosixPath(name).parent == source.path.parent]
-        files = {PurePosixPath(name).name: io.BytesIO(archive.read(name)) for name in beside}
+    try:
+        with zipfile.ZipFile(source.library) as archive:
+            beside = [name for name in archive.namelist() if PurePosixPath(name).parent == source.path.parent]
+            files = {PurePosixPath(name).name: io.BytesIO(archive.read(name)) for name in beside}
+    except (zipfile.BadZipFile, zlib.error, EOFError) as error:
+        raise InputError(f"{source.library} is damaged ({error}); replace it") from None
     resolver = trimesh.resolvers.ZipResolver(files)
     scene = trimesh.load_scene(files[source.path.name], file_type="obj", resolver=resolver, process=False)
     meshes = [
