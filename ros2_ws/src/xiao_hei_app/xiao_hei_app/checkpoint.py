@@ -33,7 +33,7 @@ class Progress(BaseModel):
 
 
 class Checkpoint:
-    """The folder is this node's until `close`."""
+    """The folder is this node's until `remove`, or the end of its process."""
 
     def __init__(self, folder: Path, start_from: Path | None = None) -> None:
         self.folder, self._file, self._lock = folder, folder / RUNNING, threading.Lock()
@@ -49,7 +49,7 @@ class Checkpoint:
             if not (self.inherited or launched):
                 set_aside(folder, (*AGENT, *BRIDGE), [start_from])
             write_atomically(self._file, self.progress.model_dump_json())
-            self.close = stack.pop_all().close
+            self._held = stack.pop_all()
 
     def taking_up(self, settings: Settings) -> Settings:
         return settings.model_copy(update={"start_from": self.folder}) if self.progress.mapped else settings
@@ -69,6 +69,7 @@ class Checkpoint:
 
     def remove(self) -> None:
         self._file.unlink(missing_ok=True)
+        self._held.close()
 
 
 def beside(path: Path) -> Path:
