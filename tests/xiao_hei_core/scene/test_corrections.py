@@ -10,7 +10,9 @@ from xiao_hei_core.navigation.grid import OccupancyGrid
 from xiao_hei_core.runs.replay import replay
 from xiao_hei_core.scene.files import load_scene
 from xiao_hei_core.scene.kept_rooms import KeptRooms
+from xiao_hei_core.scene.mapper import Mapper
 from xiao_hei_core.scene.model import Room
+from xiao_hei_core.sensing.views import View
 
 SAFE = {"object_id": 50, "label": "safe", "position": [1.5, -1.5, 0.4], "size": [0.5, 0.5, 0.8]}
 
@@ -56,6 +58,19 @@ def test_corrections_outlast_the_sightings_of_two_more_runs(edited, room, settin
             if thing.corrected:
                 assert [*thing.position, *thing.size] == [*written["position"], *written["size"]]
                 assert (thing.color, thing.rival_labels) == (written.get("color"), [])
+
+
+def test_a_saved_object_that_goes_and_comes_back_has_its_id_again(mapped, room):
+    earlier = load_scene(mapped / "scene.json")
+    mapper, frames = Mapper(earlier), room.walk()
+
+    def labels_after(frames, detect):
+        for frame in frames:
+            mapper.add(View.of(frame), detect(frame, ()))
+        return {track.object_id: track.belief.label for track in mapper.believed()}
+
+    assert len(labels_after([room.scaled(frame, 1.5) for frame in frames], lambda *_: [])) < len(earlier.objects)
+    assert labels_after(frames, room.detect) == {each.object_id: each.label for each in earlier.objects}
 
 
 def test_a_scene_that_nobody_edited_has_no_corrections(edited, mapped, tmp_path):

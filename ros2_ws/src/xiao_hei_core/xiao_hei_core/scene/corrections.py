@@ -3,8 +3,6 @@
 from collections.abc import Iterable, Sequence
 from copy import copy
 
-import numpy as np
-
 from xiao_hei_core.scene.model import Scene, SceneObject
 from xiao_hei_core.scene.naming import best_form
 from xiao_hei_core.scene.records import remembered
@@ -13,7 +11,7 @@ from xiao_hei_core.scene.vocabulary import family_share, kind_of, one_set_in_oth
 
 SAME_PLACE_IOU, SAME_KIND_IOU = 0.35, 0.15  # boxes that are typed in are rough
 SAME_KIND_SHARE = 0.3  # of the evidence for a track's label
-MARGIN_M = 0.08  # around a box, within which the middle of a thin or small thing may be found again
+MARGIN_M, WITHIN_SHARE = 0.08, 0.6  # a fragment, or a thin or small thing, has this much of its surface so near the box
 
 
 def inherited_tracks(scene: Scene) -> list[Track]:
@@ -36,7 +34,7 @@ def with_corrections(believed: list[Track], tracks: Iterable[Track], overruled: 
     others = [
         track
         for track in believed
-        if not track.corrected and (track.record or not any(_repeats(track.belief, thing) for thing in settled))
+        if not track.corrected and (track.record or not any(repeats(track.belief, thing) for thing in settled))
     ]
     return sorted([*others, *(_as_written(*each) for each in corrected)], key=lambda track: track.object_id)
 
@@ -47,8 +45,9 @@ def _as_written(track: Track, record: SceneObject) -> Track:
     return held
 
 
-def _repeats(found: Belief, thing: SceneObject) -> bool:
+def repeats(found: Belief, thing: SceneObject) -> bool:
+    """Whether what has been found is that object over again."""
     overlap = found.box.iou(thing.box)
     if family_share(found.label_scores, thing.label) < SAME_KIND_SHARE:
         return overlap > SAME_PLACE_IOU and not one_set_in_other(found.label, thing.label)
-    return overlap > SAME_KIND_IOU or bool(thing.box.contains(np.array([found.box.position]), MARGIN_M)[0])
+    return overlap > SAME_KIND_IOU or thing.box.contains(found.surface, MARGIN_M).mean() > WITHIN_SHARE

@@ -10,7 +10,10 @@ import numpy as np
 from xiao_hei_core.geometry import Array
 from xiao_hei_core.scene.association import Expected, expect, likeness, match
 from xiao_hei_core.scene.cloud import Cloud
+from xiao_hei_core.scene.corrections import repeats
 from xiao_hei_core.scene.lift import MAX_RANGE_M, Sighting
+from xiao_hei_core.scene.model import SceneObject
+from xiao_hei_core.scene.records import remembered
 from xiao_hei_core.scene.track import Track, weight_of
 from xiao_hei_core.scene.vocabulary import one_set_in_other
 from xiao_hei_core.sensing.detection import box_overlaps
@@ -31,6 +34,7 @@ SAME_IOU = 0.5  # boxes that overlap more are one object, whatever each is calle
 class Tracks:
     def __init__(self) -> None:
         self.next_id = 0
+        self._lost: dict[int, SceneObject] = {}  # saved objects that were taken to be gone, by id
         self._tile_of: dict[Track, tuple[int, int]] = {}
         self._tiles: defaultdict[tuple[int, int], dict[int, Track]] = defaultdict(dict)
 
@@ -68,6 +72,8 @@ class Tracks:
                 continue
             before = track.belief if track.sightings else None
             track.add(sighting, view.eye, view.frame.stamp, viewpoint, novelty)
+            if before is None:
+                track = self._found_again(track)
             refitted += [track] * (track.belief is not before)
             self.file(track)
             detected.append((track, sighting))
@@ -79,8 +85,18 @@ class Tracks:
             self._merge_fragments(track)
 
     def forget(self, object_id: int) -> None:
+        self._lost.pop(object_id, None)
         for track in [track for track in self if track.object_id == object_id]:
             self._remove(track)
+
+    def _found_again(self, new: Track) -> Track:
+        """A saved object that turns up again where it stood is the same one."""
+        for thing in self._lost.values():
+            if thing.label == new.belief.label and repeats(new.belief, thing):
+                track = remembered(self._lost.pop(thing.object_id))
+                track.absorb(new)
+                return track
+        return new
 
     def _remove(self, track: Track) -> None:
         del self._tiles[self._tile_of.pop(track)][track.object_id]
@@ -106,6 +122,8 @@ class Tracks:
             track.absences = 0
         if track.absences >= ABSENCES or track.misses > 4 + 6 * track.hits:
             self._remove(track)
+            if track.record:
+                self._lost[track.object_id] = track.record
 
     def _merge_fragments(self, track: Track) -> None:
         if track not in self._tile_of:

@@ -1,5 +1,6 @@
 """Between tracks and the records that a scene holds."""
 
+import cmath
 import math
 from collections import Counter
 
@@ -71,6 +72,7 @@ def remembered(thing: SceneObject) -> Track:
         scores=Counter({label: total * max(share, 1e-4) for label, share in labels.items()}),
         color=REMEMBERED_WEIGHT * np.array(thing.color_rgb or (128, 128, 128), float),
         facing=np.zeros(2) if thing.facing is None else -REMEMBERED_WEIGHT * rotation_2d(thing.facing)[:, 0],
+        squareness=REMEMBERED_WEIGHT * cmath.exp(4j * thing.yaw),
         sightings=max(1, thing.sightings),
         supported=max(1, thing.sightings),
         hits=REMEMBERED_VIEWS,
