@@ -44,8 +44,9 @@ class KeptRooms:
                 near = part.buffer(SLIVER_M).intersection(shape)
                 number = same[int(np.argmax([near.intersection(self._shapes[each]).area for each in same]))]
                 if (grown := _shape(rooms[number]).union(near)).geom_type == "Polygon":
-                    name = room.name if rooms[number].name == UNNAMED else rooms[number].name
-                    rooms[number] = Room(room_id=rooms[number].room_id, name=name, outline=_corners(grown))
+                    rooms[number] = Room(
+                        room_id=rooms[number].room_id, name=rooms[number].name, outline=_corners(grown)
+                    )
         return rooms
 
     def on_plan(self, planned: Sequence[Room]) -> tuple[Room, ...]:

@@ -15,7 +15,7 @@ from xiao_hei_core.scene.kept_rooms import KeptRooms
 from xiao_hei_core.scene.lift import lift
 from xiao_hei_core.scene.model import Scene, SceneObject, Viewpoint
 from xiao_hei_core.scene.records import described, remembered
-from xiao_hei_core.scene.rooms import Space, furnish, room_ids
+from xiao_hei_core.scene.rooms import Space, furnish, room_ids, with_name
 from xiao_hei_core.scene.selection import Selector
 from xiao_hei_core.scene.track import Track
 from xiao_hei_core.sensing.detection import Detection
@@ -83,7 +83,9 @@ class Mapper:
             self._records = {track: self._records.get(track) or described(track) for track in self.believed()}
             objects, viewpoints = list(self._records.values()), list(self._viewpoints.values())
             fronts = [track.in_front(FRONT_M) for track in self._records]
-            rooms = self.kept_rooms.joined(furnish(self._spaces_of(grid), [thing.label for thing in objects], fronts))
+            labels = [thing.label for thing in objects]
+            rooms = self.kept_rooms.joined(furnish(self._spaces_of(grid), labels, fronts))
+            rooms = [with_name(room, labels, fronts) for room in rooms]
             self._scene = Scene(
                 detector=detector,
                 objects=_in_rooms(objects, room_ids(rooms, fronts)),

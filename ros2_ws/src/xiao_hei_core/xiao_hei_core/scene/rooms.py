@@ -71,6 +71,13 @@ def furnish(found: Sequence[Space], labels: Sequence[str], places: Sequence[Sequ
     return rooms
 
 
+def with_name(room: Room, labels: Sequence[str], places: Sequence[Sequence[float]]) -> Room:
+    """One that had no name gets it from what stands in it now."""
+    if room.name != UNNAMED:
+        return room
+    return room.model_copy(update={"name": _name(_within(shapely.Polygon(room.outline), labels, places))})
+
+
 def room_ids(rooms: Sequence[Room], places: Sequence[Sequence[float]]) -> list[str | None]:
     nearest = nearest_outlines([shapely.Polygon(room.outline) for room in rooms], places)
     return [None if index is None else rooms[index].room_id for index in nearest]
