@@ -78,6 +78,21 @@ def test_a_damaged_model_names_the_cure(settings, tmp_path):
         Library(tmp_path).model("cup-1")
 
 
+def test_fetch_assets_does_not_call_a_damaged_cache_ready(settings, tmp_path, monkeypatch, xiao_hei):
+    """With no checksums, as the first release left it. Mending is begun, and stops at the lack of libraries."""
+    (folder := tmp_path / "furniture" / prepare(settings).folder.name).mkdir(parents=True)
+    (folder / "CREDITS.txt").touch()
+    for name in entries():
+        zipfile.ZipFile(folder / f"{name}.npz", "w").close()
+    for name, value in {"CACHE_DIR": tmp_path, "FURNITURE_DIR": tmp_path, "DETECTOR": "sim-labels"}.items():
+        monkeypatch.setenv(f"XIAO_HEI_{name}", str(value))
+    (folder / "cup-1.npz").write_text("damaged")
+    status, out, err = xiao_hei("fetch-assets")
+    assert (status, out) == (2, "") and "furniture models" in err
+    zipfile.ZipFile(folder / "cup-1.npz", "w").close()
+    assert xiao_hei("fetch-assets")[0] == 0
+
+
 def test_every_model_has_its_size_and_its_credit(settings):
     library = prepare(settings)
     credits = (library.folder / "CREDITS.txt").read_text()

@@ -23,7 +23,7 @@ logger = logging.getLogger(__name__)
 
 
 class _File(BaseModel):
-    stamp: tuple[int, int]  # its size and the time of its last change
+    stamp: tuple[int, int]  # its size and the second of its last change, which is all that archives keep
     sha256: str
 
 
@@ -119,4 +119,4 @@ def _note_contents(folder: Path) -> None:
 
 def _stamp(file: Path) -> tuple[int, int]:
     status = file.stat()
-    return status.st_size, status.st_mtime_ns
+    return status.st_size, int(status.st_mtime)

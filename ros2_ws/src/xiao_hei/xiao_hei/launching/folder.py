@@ -1,5 +1,6 @@
 """A launch's run folder."""
 
+import os
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -15,13 +16,13 @@ _READ = ("world_file", "bag", "base_map", "nav2_map", "nav2_params")
 
 
 def claim_folder(
-    name: str, values: Mapping[str, Any], launch: LaunchOptions, app: AppOptions, settings: Settings, launcher_pid: int
+    name: str, values: Mapping[str, Any], launch: LaunchOptions, app: AppOptions, settings: Settings
 ) -> None:
-    """The last step of planning, so that a refused launch moves nothing. The launcher may be another process."""
+    """The last step of planning, so that a refused launch moves nothing. This process must outlive the nodes."""
     assert app.out is not None
     read_earlier(settings.start_from)
     writes = [*(earlier.BRIDGE if launch.mode == "mcp" else earlier.AGENT), "running.json"]
     writes += earlier.SIMULATED if name == "sim" else ()
     writes += ["bag"] * (app.record and app.bag is None) + ["nav2.yaml"] * (launch.nav2 and launch.nav2_params is None)
     reads = [settings.start_from, *(Path(values[key]) for key in _READ if values.get(key))]
-    claim_for_launch(app.out, writes, reads, launcher_pid)
+    claim_for_launch(app.out, writes, reads, os.getpid())
