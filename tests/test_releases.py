@@ -68,6 +68,20 @@ def test_runs_in_its_home_start_from_its_scene_with_every_room_and_object(stored
         ]
 
 
+def test_the_tools_keep_what_a_person_corrects_in_its_scene(stored, sim_labels, tmp_path):
+    scene = read(file := stored / "run/scene.json")
+    sofa = next(each for each in scene["objects"] if each["label"] == "sofa")
+    sofa["label"], next(room for room in scene["rooms"] if room["room_id"] == sofa["room"])["name"] = "bed", "den"
+    file.write_text(json.dumps(scene))
+    settings = sim_labels.model_copy(update={"start_from": file.parent})
+    world = open_world(str(stored / "home.yaml"), 0, "manipulator", settings)
+    with open_household(world, Goal.of(None, "cleanup"), settings, tmp_path / "tools") as household:
+        assert all(household.call("observe", {}).reply["ok"] for _ in range(2))
+    later = load_scene(tmp_path / "tools/scene.json")
+    thing, names = later.by_id[sofa["object_id"]], {room.room_id: room.name for room in later.rooms}
+    assert (thing.label, names[thing.room]) == ("bed", "den") and "sofa" not in [each.label for each in later.objects]
+
+
 def test_its_half_done_goal_is_finished_and_all_that_is_stored_has_a_version(stored, xiao_hei):
     status, [reply], _ = xiao_hei("do", "--resume", "--run-dir", stored / "goal")
     assert (status, reply["status"]) == (0, "done")

@@ -3,7 +3,6 @@
 from collections.abc import Collection, Sequence
 from itertools import count
 
-import numpy as np
 import shapely
 
 from xiao_hei_core.navigation.grid import OccupancyGrid
@@ -42,7 +41,7 @@ class KeptRooms:
                 continue
             for part in shapely.get_parts(new):
                 near = part.buffer(SLIVER_M).intersection(shape)
-                number = same[int(np.argmax([near.intersection(self._shapes[each]).area for each in same]))]
+                number = max((near.intersection(self._shapes[each]).area, each) for each in same)[1]
                 if (grown := _shape(rooms[number]).union(near)).geom_type == "Polygon":
                     rooms[number] = Room(
                         room_id=rooms[number].room_id, name=rooms[number].name, outline=_corners(grown)
@@ -78,9 +77,9 @@ def _shared(one: shapely.Geometry, other: shapely.Geometry) -> float:
     return float(one.intersection(other).area / max(1e-9, min(one.area, other.area)))
 
 
-def _corners(area: shapely.Geometry) -> list[list[float]]:
+def _corners(area: shapely.Geometry) -> tuple[tuple[float, float], ...]:
     ring = max(shapely.get_parts(area), key=lambda part: part.area).exterior.simplify(0.05)
-    return list(np.round(ring.coords[:-1], 2).tolist())
+    return tuple((round(x, 2), round(y, 2)) for x, y in ring.coords[:-1])
 
 
 def _added(room: Room, area: shapely.Geometry, others: Collection[Room]) -> Room:
