@@ -49,7 +49,7 @@ def last_words(stderr):
 
 
 def test_a_full_disk_ends_in_one_line_with_the_scene_and_the_report(asking):
-    if subprocess.run(["unshare", "-rm", "true"], check=False).returncode:
+    if subprocess.run("unshare -rm true", shell=True, check=False).returncode:
         pytest.skip("a small disk takes a mount namespace")
     command = ["unshare", "-rm", "sh", "-c", FILLING, "sh", *asking]
     ended = subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE_S, check=False)

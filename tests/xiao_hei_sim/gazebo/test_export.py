@@ -85,7 +85,7 @@ def test_the_command_writes_a_world_that_loads_from_any_folder(two_rooms, tmp_pa
     ("arguments", "message"),
     [
         (["--robot", "panorama", "--out", "x"], "use one of: rgbd, manipulator"),
-        (["--out", "file"], "cannot be written"),
+        (["--out", "file"], "cannot write"),
     ],
 )
 def test_what_cannot_be_exported_is_refused(arguments, message, two_rooms, tmp_path, capsys):

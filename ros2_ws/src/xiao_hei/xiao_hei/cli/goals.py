@@ -19,7 +19,6 @@ from xiao_hei.cli.options import (
     Seed,
     Seeds,
     run_folder,
-    saying_where,
     seed_range,
 )
 from xiao_hei_core.errors import InputError, unknown
@@ -63,6 +62,7 @@ def do(
     from household_mcp_bridge.horizon.aims import Unclear
     from household_mcp_bridge.horizon.executor import Executor
     from household_mcp_bridge.horizon.record import RunFolder, default_folder, open_folder
+    from xiao_hei_core.runs.claim import saying_where
     from xiao_hei_core.runs.earlier import GOAL, SIMULATED, set_aside
 
     settings = load_settings()

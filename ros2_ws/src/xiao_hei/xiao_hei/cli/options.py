@@ -8,7 +8,6 @@ from typing import Annotated
 
 import typer
 
-from xiao_hei.cli.console import remark
 from xiao_hei_core.errors import InputError
 
 MAX_SEED, MAX_SEEDS = 2**31 - 1, 1000
@@ -41,19 +40,9 @@ def run_folder(out: Path | None) -> Path:
 @contextmanager
 def own_folder(folder: Path, writes: Collection[str], start_from: Path | None, *reads: Path | None) -> Iterator[None]:
     """This run's alone for the block. Enter it when the input has been checked: it moves an earlier run aside."""
-    from xiao_hei_core.runs.claim import claimed
+    from xiao_hei_core.runs.claim import claimed, saying_where
     from xiao_hei_core.scene.atlas import read_earlier
 
     read_earlier(start_from)
     with saying_where(folder), claimed(folder, writes, (start_from, *reads)):
         yield
-
-
-@contextmanager
-def saying_where(folder: Path) -> Iterator[None]:
-    """After Ctrl-C, the last line says where the work is."""
-    try:
-        yield
-    except KeyboardInterrupt:
-        remark(f"xiao-hei: interrupted; what was done so far is in {folder}")
-        raise

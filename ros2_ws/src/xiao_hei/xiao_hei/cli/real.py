@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from xiao_hei.cli.console import print_json, print_table, progress, remark
-from xiao_hei.cli.options import Json, Out, run_folder, saying_where
+from xiao_hei.cli.options import Json, Out, run_folder
 from xiao_hei_core.settings import load_settings
 
 
@@ -21,7 +21,7 @@ def real(
     from rich.markup import escape
 
     from perception_sidecar.client import open_detector
-    from xiao_hei_core.runs.claim import locked
+    from xiao_hei_core.runs.claim import locked, saying_where
     from xiao_hei_eval.real.measuring import clear_sets, measure_baseline, measure_photos, measure_scans
     from xiao_hei_eval.real.report import tables, write_report
     from xiao_hei_eval.real.sets import PhotoSet, Scan, find_sets

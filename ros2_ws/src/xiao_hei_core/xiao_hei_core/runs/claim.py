@@ -1,5 +1,6 @@
 """One run at a time in a folder. The system frees a lock when its process ends, however that happens."""
 
+import logging
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -14,6 +15,8 @@ from xiao_hei_core.files import room_kept, write_atomically, writing
 from xiao_hei_core.runs.earlier import holds_a_run, move_aside, set_aside
 
 LOCK, LAUNCHER = ".xiao_hei.lock", ".xiao_hei.launcher"
+
+logger = logging.getLogger(__name__)
 
 
 class _Launcher(BaseModel):
@@ -49,6 +52,16 @@ def claimed(folder: Path, writes: Collection[str], reads: Iterable[Path | None] 
     with locked(folder):
         set_aside(folder, writes, reads)
         yield
+
+
+@contextmanager
+def saying_where(folder: Path) -> Iterator[None]:
+    """After Ctrl-C, the last line says where the work is."""
+    try:
+        yield
+    except KeyboardInterrupt:
+        logger.warning("Interrupted; what was done so far is in %s", folder)
+        raise
 
 
 def clear_folders(parent: Path, names: Iterable[str], start_from: Path | None = None) -> None:

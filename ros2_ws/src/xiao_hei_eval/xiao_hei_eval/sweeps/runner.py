@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from xiao_hei_core.files import room_kept, write_atomically
-from xiao_hei_core.runs.claim import clear_folders, locked
+from xiao_hei_core.runs.claim import clear_folders, locked, saying_where
 from xiao_hei_eval.sweeps.pools import Failed, outcomes
 
 JOB_FILE, JOB_VERSION = "job.json", 1
@@ -47,7 +47,7 @@ def sweep(
     start_from: Path | None = None,
 ) -> Generator[Any, None, None]:
     """Each job's result, or `Failed`, in order. A result is saved as soon as it comes."""
-    with locked(out):
+    with saying_where(out), locked(out):
         results = {} if fresh else {n: kept for n, job in enumerate(jobs) if (kept := _kept(job, out)) is not None}
         if results:
             logger.info("%d of %d are taken from the earlier run in %s", len(results), len(jobs), out)

@@ -13,6 +13,7 @@ from typing import Any
 from household_mcp_bridge.contract import Json
 from xiao_hei_core.errors import InputError
 from xiao_hei_core.files import room_kept, writing
+from xiao_hei_core.runs.claim import saying_where
 from xiao_hei_core.settings import Settings
 from xiao_hei_eval.harnesses.harness import Harness
 from xiao_hei_eval.harnesses.trial import REPORT_FILE, run_trial
@@ -29,7 +30,7 @@ def run_one(task: Task, harness: Harness, settings: Settings, out: Path) -> Json
     world, folder = task.world(settings), out / _name(task, harness.agent(settings), secrets.token_hex())
     with writing(out):
         folder.mkdir(parents=True)
-    with room_kept(folder):
+    with saying_where(folder), room_kept(folder):
         return _with_report(run_trial(task, harness, settings, folder, world), out)
 
 
