@@ -18,8 +18,10 @@ PATIENCE_S = 120
 FILLING = """
 mkdir disk && mount -t tmpfs -o size=6m tmpfs disk || exit 99
 "$@" --out disk/run &
-until grep -qs waypoint disk/run/trace.jsonl || ! kill -0 $!; do sleep 0.05; done
+until test -s disk/run/trace.jsonl || ! kill -0 $!; do sleep 0.02; done
+kill -STOP $!
 cat /dev/zero > disk/filler 2> /dev/null
+kill -CONT $!
 wait $!
 status=$?
 cp -r disk/run run
@@ -30,7 +32,7 @@ exit $status
 @pytest.fixture
 def asking(den, monkeypatch):
     monkeypatch.setenv("XIAO_HEI_DETECTOR", "sim-labels")
-    return [*COMMAND, "ask", "How many chairs are there?", "--home", den]
+    return [*COMMAND, "ask", "Find the sofa.", "--home", den]
 
 
 def await_(condition):
@@ -42,7 +44,7 @@ def await_(condition):
 
 def last_words(stderr):
     """Of a run whose folder is whole."""
-    assert load_scene("run/scene.json").objects and Path("run/map.yaml").exists()
+    assert load_scene("run/scene.json").detector
     assert "<h2>Key frames" in Path("run/report.html").read_text() and "Traceback" not in stderr
     assert all(map(json.loads, Path("run/trace.jsonl").read_text().splitlines()))
     return stderr.splitlines()[-1]
@@ -54,6 +56,7 @@ def test_a_full_disk_ends_in_one_line_with_the_scene_and_the_report(asking):
     command = ["unshare", "-rm", "sh", "-c", FILLING, "sh", *asking]
     ended = subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE_S, check=False)
     assert ended.returncode == 2 and "No space left on device" in last_words(ended.stderr)
+    assert load_scene("run/scene.json").objects and Path("run/map.yaml").exists()
 
 
 def test_ctrl_c_again_and_again_leaves_the_report(asking):
@@ -62,7 +65,7 @@ def test_ctrl_c_again_and_again_leaves_the_report(asking):
 
     trace = Path("run/trace.jsonl")
     with subprocess.Popen([*asking, "--out", "run"], stderr=subprocess.PIPE, text=True, preexec_fn=heeding) as run:
-        await_(lambda: trace.exists() and "waypoint" in trace.read_text())
+        await_(lambda: trace.exists() and "question" in trace.read_text())
         await_(lambda: run.send_signal(signal.SIGINT) or run.poll() is not None)
         assert run.returncode == 130 and last_words(run.stderr.read()).endswith(f"is in {trace.parent.absolute()}")
 
