@@ -2,6 +2,7 @@
 
 import json
 import re
+import secrets
 import time
 from collections.abc import Mapping
 from pathlib import Path
@@ -64,7 +65,7 @@ class PlayerOptions(TopicOptions):
 
 
 def new_run_folder() -> Path:
-    return Path("runs", time.strftime("%Y%m%d-%H%M%S")).absolute()
+    return Path("runs", time.strftime("%Y%m%d-%H%M%S-") + secrets.token_hex(2)).absolute()
 
 
 def read_options(model: type[SomeOptions], values: Mapping[str, Any]) -> SomeOptions:

@@ -54,6 +54,7 @@ class Bridge:
     def run(self, household: Household, once: bool) -> None:
         while self._process.running() and not self._dispatcher.closed.is_set():
             self._dispatcher.serve_next(household)
+            household.artifacts.save_if_idle()
             if once and household.result is not None:
                 self._done.wait_for_all_acked(Duration(seconds=HANDOVER_S))
                 self._process.spin(time.monotonic() + HANDOVER_S)

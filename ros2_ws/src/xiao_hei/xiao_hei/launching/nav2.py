@@ -57,7 +57,8 @@ def bringup(
     assert app.out is not None
     parameters, namespace = launch.nav2_params or app.out / "nav2.yaml", launch.namespace.strip("/")
     if launch.nav2_params is None:
-        write_atomically(parameters, yaml.safe_dump(_fitted(launch, app, settings, simulated), sort_keys=False))
+        fitted = yaml.safe_dump(_fitted(launch, app, settings, simulated), sort_keys=False)
+        write_atomically(parameters, f"# xiao_hei.nav2 1\n{fitted}")
     # Nav2 evaluates its switches as Python, so they are spelt as in Python.
     arguments = {
         "params_file": parameters,

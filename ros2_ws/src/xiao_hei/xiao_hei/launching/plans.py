@@ -15,12 +15,12 @@ from pydantic.fields import FieldInfo
 from household_mcp_bridge.options import BridgeOptions
 from perception_sidecar import assets
 from xiao_hei.launching.arguments import CONFIG, LaunchOptions, check_names, read_params_file
+from xiao_hei.launching.folder import claim_folder
 from xiao_hei.launching.nav2 import Include, bringup, find_bringup
 from xiao_hei.launching.simulators import check_simulation
 from xiao_hei_app.bags.reading import bag_topics
 from xiao_hei_app.bags.recording import check_recordable
 from xiao_hei_app.bags.storage import open_bag
-from xiao_hei_app.checkpoint import RUNNING
 from xiao_hei_app.options import AppOptions, PlayerOptions, as_parameters, new_run_folder, read_options
 from xiao_hei_app.sensors.rgbd import RgbdTopics
 from xiao_hei_core.errors import InputError, unknown
@@ -151,7 +151,7 @@ def plan(name: str, arguments: Mapping[str, str]) -> Plan:
         specs.append(NodeSpec(PLAYER, *PROGRAMS[PLAYER], parameters))
     if launch.rviz:
         specs.append(_rviz(app, shared["use_sim_time"]))
-    Path(values["out"], RUNNING).unlink(missing_ok=True)  # or a new run would take up one that was killed there
+    claim_folder(name, values, launch, app, settings)
     namespace = "/" + values.get("namespace", "").strip("/")
     nav2 = bringup(nav2_file, launch, app, settings, name == "sim", shared["use_sim_time"]) if nav2_file else None
     return Plan(tuple(specs), namespace, launch.log_level, Path(values["out"]), _environment(name, settings), nav2)
@@ -181,8 +181,8 @@ def _check_app(name: str, app: AppOptions, settings: Settings) -> None:
     if app.record and name == "replay":
         raise InputError("record:=true would only copy the bag that is being replayed; leave it out")
     assert app.out is not None
-    if app.record:
-        check_recordable(app.bag or app.out / "bag")
+    if app.record and app.bag:
+        check_recordable(app.bag)
     elif app.bag and name != "replay":
         raise InputError(f"bag:={app.bag} needs record:=true; to play a bag, use launch replay")
     nearest = next(folder for folder in (app.out, *app.out.parents) if folder.exists())

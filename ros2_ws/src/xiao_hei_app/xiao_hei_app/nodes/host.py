@@ -49,7 +49,7 @@ class Host:
 @contextmanager
 def open_host(process: Process, options: AppOptions, settings: Settings, outputs: Outputs) -> Iterator[Host]:
     """Callbacks run in the background for the length of the block. However it ends, the base is stopped."""
-    checkpoint = Checkpoint(options.out or new_run_folder())
+    checkpoint = Checkpoint(options.out or new_run_folder(), settings.start_from)
     robot = RosRobot(process, options, settings)
     if checkpoint.inherited:
         logger.warning("taking up the run in %s, whose node did not end well", checkpoint.folder)
