@@ -68,6 +68,7 @@ class Inventory:
         mapper, scene = self._perception.mapper, self._perception.scene()
         whole = self.named_rooms and not self.partly_named
         self._rooms = tuple(self.named_rooms) if whole else joined_rooms(self.named_rooms, scene.rooms)
+        self.vouched |= {thing.object_id for thing in scene.objects if thing.corrected}
         listed = self.vouched | self.confirmed
         tracks = [each for each in mapper.believed(0.0) if each.confidence >= FAINT or each.object_id in listed]
         listed |= {track.object_id for track in tracks if track.confidence >= LISTED}
@@ -80,6 +81,7 @@ class Inventory:
             objects=tuple(thing for thing in objects if thing.object_id in listed),
             rooms=self._rooms,
             viewpoints=tuple(self._in_rooms(scene.viewpoints)),
+            overruled=scene.overruled,
         )
         self._any_fixtures = [thing for thing in objects if self.is_fixture(thing)]
         self.fixtures = [thing for thing in self._any_fixtures if thing.object_id in listed]

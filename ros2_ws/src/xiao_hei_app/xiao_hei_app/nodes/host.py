@@ -50,7 +50,7 @@ class Host:
 @contextmanager
 def open_host(process: Process, options: AppOptions, settings: Settings, outputs: Outputs) -> Iterator[Host]:
     """Callbacks run in the background for the length of the block. However it ends, the base is stopped."""
-    checkpoint = Checkpoint(options.out or new_run_folder())
+    checkpoint = Checkpoint(options.out or new_run_folder(), settings.start_from)
     if options.drive:
         log_zones(settings.keep_out_zones)
     robot = RosRobot(process, options, settings)

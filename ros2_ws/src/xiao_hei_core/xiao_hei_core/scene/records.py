@@ -1,5 +1,6 @@
 """Between tracks and the records that a scene holds."""
 
+import cmath
 import math
 from collections import Counter
 
@@ -19,6 +20,13 @@ _LATTICE = np.stack(np.meshgrid(*[np.linspace(-0.5, 0.5, 5)] * 3), axis=-1).resh
 
 
 def described(track: Track) -> SceneObject:
+    if track.record and track.corrected:
+        seen = {
+            "sightings": track.sightings,
+            "last_seen": round(track.last_seen, 2),
+            "viewpoints": (*track.viewpoints,),
+        }
+        return track.record.model_copy(update=seen | {"label_scores": {track.record.label: 1.0}})
     belief = track.belief
     red, green, blue = (round(channel / track.weight) for channel in track.color.tolist())
     x, y, z, length, width, height = (round(value, 3) for value in (*belief.box.position, *belief.box.size))
@@ -64,12 +72,14 @@ def remembered(thing: SceneObject) -> Track:
         scores=Counter({label: total * max(share, 1e-4) for label, share in labels.items()}),
         color=REMEMBERED_WEIGHT * np.array(thing.color_rgb or (128, 128, 128), float),
         facing=np.zeros(2) if thing.facing is None else -REMEMBERED_WEIGHT * rotation_2d(thing.facing)[:, 0],
+        squareness=REMEMBERED_WEIGHT * cmath.exp(4j * thing.yaw),
         sightings=max(1, thing.sightings),
         supported=max(1, thing.sightings),
         hits=REMEMBERED_VIEWS,
         whole_views=REMEMBERED_VIEWS,
         nearest_m=REMEMBERED_RANGE_M,
         viewpoints=list(thing.viewpoints),
+        record=thing,
     )
     form = best_form(thing.box, kind_of(thing.label))
     track.hold(Belief(thing.box, points + thing.position, thing.box, labels, form), thing.confidence)
