@@ -34,6 +34,8 @@ class Lifecycle:
             self._state, self._asked = self._asked.result().current_state, None
         if time.monotonic() - self._asked_at >= ASK_EVERY_S:
             self.ask()
+        if self._state is None and self._asked is not None:  # it does not answer while it is being configured
+            return f"Nav2's {self._name} has yet to say whether it is active"
         if self._state is None or self._state.id == State.PRIMARY_STATE_ACTIVE:
             return None
         return f"Nav2's {self._name} is {self._state.label}, not active; give it an initial pose, or see its log"
