@@ -29,6 +29,7 @@ class Advice:
         self._masks = node.create_publisher(OccupancyGrid, OBSTACLES_TOPIC, LATCHED)
         self._limits = node.create_publisher(SpeedLimit, "speed_limit", 10)
         self._poses = node.create_publisher(PoseWithCovarianceStamped, "initialpose", 1)
+        node.create_subscription(PoseWithCovarianceStamped, "amcl_pose", lambda _: self._localised(), 1)
         self._limit: float | None = None
         self._mask_due = 0.0
         self._posed_at = -math.inf
@@ -44,8 +45,8 @@ class Advice:
             zones, radius = self._settings.keep_out_zones, self._settings.robot_radius_m
             cells, corner = draw_mask(places, placement.floor_to_goal_frame(lookout.people), zones, base, radius)
             self._masks.publish(to_grid(to_header(self._now(), placement.goal_frame), cells, corner, RESOLUTION_M))
-        if pose is not None and self._posed_at > 0:
-            self._initial_pose = None
+        if pose is not None:
+            self._localised()
         if self._initial_pose and now >= self._posed_at + POSE_S and self._poses.get_subscription_count():
             self._posed_at = now
             self._localise(Pose2D(*self._initial_pose), placement.fixed_frame)
@@ -59,6 +60,11 @@ class Advice:
     def take_over(self) -> None:
         """After a crash the base is no longer where it started, and a speed limit may have been left behind."""
         self._initial_pose, self._limit = None, math.nan
+
+    def _localised(self) -> None:
+        """Sent again, the pose would undo whatever way the base has made since."""
+        if self._posed_at > -math.inf:
+            self._initial_pose = None
 
     def _localise(self, pose: Pose2D, frame: str) -> None:
         spread = np.diag([POSE_ERROR_M, POSE_ERROR_M, 0, 0, 0, POSE_ERROR_RAD]).ravel() ** 2
