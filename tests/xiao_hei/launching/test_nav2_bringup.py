@@ -72,6 +72,9 @@ def test_only_the_shipped_parameters_are_trusted_to_plan_round_what_depth_shows(
     assert (shipped["planner_range_m"], shipped["map_frame"], own["planner_range_m"]) == (18, "map", 0)
     with pytest.raises(InputError, match="add nav2_map"):
         robot(initial_pose="[0, 0, 0]")
+    Path("mine.yaml").write_text("/**:\n  ros__parameters:\n    keep_out_zones: ['[[0, 0], [1, 0], [1, 1]]']")
+    with pytest.raises(InputError, match="which Nav2 ignores"):
+        robot(nav2_params="mine.yaml")
 
 
 def test_the_launcher_runs_the_bringup_and_ends_it_as_a_terminal_would(bringup, monkeypatch, tmp_path):

@@ -113,7 +113,7 @@ def test_ctrl_c_writes_the_run_folder_and_leaves_no_process(stack):
 
 
 def test_the_recording_holds_every_frame_with_its_pose(stack, settings):
-    assert [file.suffix for file in sorted((stack.out / "bag").iterdir())] == [".mcap", ".yaml"]
+    assert [file.suffix for file in sorted((stack.out / "bag").glob("[!.]*"))] == [".mcap", ".yaml"]
     path, frames, scans = stack.file("simulation.json")["path"], 0, 0
     for reading in read_bag(stack.out / "bag", settings):
         scans += isinstance(reading, Scan)

@@ -28,7 +28,7 @@ TALL, TURTLE = (1.25, -10), (0.24, 0)  # a camera's height and pitch
 WALLS = [((-2, -3, -2), (8, -2, 3)), ((-2, 2, -2), (8, 3, 3)), ((-3, -3, -2), (-2, 3, 3)), ((7, -3, -2), (8, 3, 3))]
 FLOOR = [((-2, -2, -1), (7, 2, 0))]
 SHOE, TABLE_TOP = ((2.9, -0.1, 0), (3.1, 0.1, 0.1)), ((2.8, -0.4, 0.7), (3.6, 0.4, 0.75))
-PERSON = ((2.9, -0.2, 0), (3.15, 0.2, 1.7))
+PERSON, FEET = ((2.9, -0.2, 0), (3.15, 0.2, 1.7)), ((2.76, -0.15, 0), (2.9, 0.15, 0.1))
 
 
 def stairs(edge, steps):
@@ -158,7 +158,7 @@ def test_it_slows_and_stops_for_someone_who_steps_in_its_way_and_goes_on_when_th
 
     def walk():
         waited.extend([robot.pose()] * bool(robot.lookout.hold))
-        robot.boxes = [*WALLS, *FLOOR, *[PERSON] * bool(robot.pose().x > 0.9 and len(waited) < 6)]
+        robot.boxes = [*WALLS, *FLOOR, *[PERSON, FEET] * bool(robot.pose().x > 0.9 and len(waited) < 6)]
 
     assert robot.drive(each_tick=walk) is None
     assert len(waited) >= 6 and waited[5] == waited[3]

@@ -2,6 +2,7 @@
 
 import copy
 import os
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,12 +12,11 @@ import yaml
 
 from xiao_hei.launching.arguments import CONFIG, LaunchOptions
 from xiao_hei_app.options import OBSTACLES_TOPIC, AppOptions
-from xiao_hei_app.parameters.files import read_parameters
 from xiao_hei_core.errors import InputError
 from xiao_hei_core.files import write_atomically
 from xiao_hei_core.navigation.map_file import load_map
 from xiao_hei_core.settings import Settings
-from xiao_hei_core.zones import ZONES, meant_as_zones
+from xiao_hei_core.zones import ZONES
 
 PLANNER_RANGE_M = 18.0  # well within the shipped global costmap, which follows the base
 
@@ -53,8 +53,9 @@ def find_bringup(launch_name: str, launch: LaunchOptions, app: AppOptions) -> Pa
     if launch.nav2_params is not None and not launch.nav2_params.is_file():
         raise InputError(f"nav2_params:={launch.nav2_params} is not a file; {CONFIG / 'nav2.yaml'} is one to copy")
     if launch.nav2_params is not None and launch.nav2_params != (launch.params_file and launch.params_file.absolute()):
-        for stray in (each for each in read_parameters(launch.nav2_params) if meant_as_zones(each.name, each.value)):
-            raise stray.refusal(f"Nav2 does not read {stray.name}; give the zones in params_file, as {ZONES}")
+        text = launch.nav2_params.read_text(errors="replace")
+        if re.search(rf"^[^#\n]*\b{ZONES}\b", text, re.MULTILINE | re.IGNORECASE):
+            raise InputError(f"nav2_params:={launch.nav2_params} has {ZONES}, which Nav2 ignores; use params_file")
     prefixes = filter(None, os.environ.get("AMENT_PREFIX_PATH", "").split(os.pathsep))
     for file in (Path(prefix, "share/nav2_bringup/launch/bringup_launch.py") for prefix in prefixes):
         if file.is_file():

@@ -51,8 +51,6 @@ class Host:
 def open_host(process: Process, options: AppOptions, settings: Settings, outputs: Outputs) -> Iterator[Host]:
     """Callbacks run in the background for the length of the block. However it ends, the base is stopped."""
     checkpoint = Checkpoint(options.out or new_run_folder(), settings.start_from)
-    if options.drive:
-        log_zones(settings.keep_out_zones)
     robot = RosRobot(process, options, settings)
     if checkpoint.inherited:
         logger.warning("taking up the run in %s, whose node did not end well", checkpoint.folder)
@@ -65,6 +63,8 @@ def open_host(process: Process, options: AppOptions, settings: Settings, outputs
             robot.senses.recorder = stack.enter_context(closing(Recorder(beside(bag) if checkpoint.inherited else bag)))
         watch.heartbeat = stack.enter_context(closing(Heartbeat(sidecar)))
         logger.info("ready, with the detector %s; the run folder is %s", sidecar.name, checkpoint.folder)
+        if options.drive:
+            log_zones(settings.keep_out_zones)
         try:
             yield Host(robot, sidecar, watch, outputs, checkpoint, checkpoint.taking_up(settings))
         finally:

@@ -27,6 +27,7 @@ STEP_M, STEP_PER_M = 0.03, 0.012  # the lowest obstacle that depth shows, growin
 LOW_M, FRINGE_M = 0.2, 0.15  # part of so low a thing may pass for floor, as the toe of a shoe does
 TERRAIN_STEP_M = 0.12
 SEEN_THROUGH_M = 0.2
+BODY_M, FEET_M = 1.0, 0.2  # the least height of what has feet, and how far they stand out
 LEAST_RETURNS = 0.75  # a laser with a smaller share of returns needs the camera's help to find the free floor
 OPAQUE_M = 1.15  # about the height of a camera
 SIGHT_STEP_M = 0.06
@@ -164,11 +165,20 @@ class OccupancyGrid:
         flat = self.layers.reshape(-1)
         earlier = np.flatnonzero(flat["raised"] > 0)
         _, beyond = view.look_up(flat["witness"][earlier])
-        flat["raised"][earlier[beyond > SEEN_THROUGH_M]] -= 1
+        flat["raised"][faded := earlier[beyond > SEEN_THROUGH_M]] -= 1
+        self._forget_feet(faded[(flat["raised"][faded] == 0) & (flat["witness"][faded, 2] > BODY_M)])
         index, first, counts = np.unique(self._index(points), return_index=True, return_counts=True)
         solid = counts > 1  # a lone point is a flying pixel at an edge
         flat["raised"][index[solid]] = np.minimum(flat["raised"][index[solid]] + 2, 6)
         flat["witness"][index[solid]] = points[first[solid]]
+
+    def _forget_feet(self, gone: Array) -> None:
+        """Someone who has walked off took their feet along, though that floor may now be under the image."""
+        if len(gone):
+            layers, near = self.layers, np.zeros(self.layers.shape, bool)
+            near.flat[gone] = True
+            near = ndimage.maximum_filter(near, 2 * round(FEET_M / self.resolution) + 1)
+            layers["raised"][near & layers["floor"] & (layers["witness"][..., 2] < LOW_M)] = 0
 
     def _add_drops(self, drops: Drops, floor: Array) -> None:
         """A drop whose edge is under the image is taken to begin at the last floor that has been seen."""

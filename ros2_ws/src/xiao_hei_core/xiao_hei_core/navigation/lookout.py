@@ -85,7 +85,9 @@ class Lookout:
 
     def _wait(self, since: float, way: Array, now: float) -> None:
         self._has_waited = not 0 <= now - since < WAIT_S
-        if self._has_waited or not _meets(way, self.people, self._radius + 2 * PERSON_SIDE_M):
+        # Where they stood is an obstacle until a few pictures have shown it empty.
+        gone = not _meets(way, self.people, self._radius + 2 * PERSON_SIDE_M)
+        if self._has_waited or (gone and not _meets(way, self.hazards.obstacles, self._radius + PERSON_SIDE_M)):
             self._waiting = None
 
     def _stop(self, pose: Pose2D, reason: str) -> Navigation:
