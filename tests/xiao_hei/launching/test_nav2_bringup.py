@@ -7,7 +7,9 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
+import rclpy
 import yaml
+from rcl_interfaces.msg import ParameterDescriptor
 
 from xiao_hei.launching import NodeSpec, plan, runner
 from xiao_hei_core.errors import InputError
@@ -54,7 +56,25 @@ def test_the_parameters_are_fitted_to_the_robot(bringup):
     assert values(nodes, ["topic", "scan_topic"]) == {"/tb/scan"}
     assert values(nodes, ["map_topic"]) == {"/tb/xiao_hei/obstacles"}
     assert values(nodes, ["enable_stamped_cmd_vel"]) == {True}
-    assert nodes["tb/slam_toolbox"] == nodes["slam_toolbox"]
+
+
+@pytest.mark.parametrize("namespace", ["bot", "floor/bot"])
+def test_in_a_namespace_each_of_nav2s_nodes_gets_its_parameters(bringup, namespace):
+    """As rcl reads them: SLAM from the file itself, the rest from the bring-up's sorted copy under the namespace."""
+    file = Path(robot(namespace=namespace).nav2.arguments["params_file"])
+    Path("copy.yaml").write_text(yaml.safe_dump({namespace: yaml.safe_load(file.read_text())}))
+    wanted = {"slam_toolbox": (file, "mode"), "controller_server": ("copy.yaml", "controller_frequency")}
+    wanted["velocity_smoother"] = "copy.yaml", "velocity_timeout"
+    context = rclpy.Context()
+    context.init()
+    try:
+        for name, (source, parameter) in wanted.items():
+            given = {"cli_args": ["--ros-args", "--params-file", str(source)], "context": context}
+            node = rclpy.create_node(name, namespace=namespace, **given)
+            assert node.declare_parameter(parameter, descriptor=ParameterDescriptor(dynamic_typing=True)).value
+            node.destroy_node()
+    finally:
+        context.shutdown()
 
 
 def test_a_simulated_base_needs_neither_a_map_nor_slam(bringup, room):

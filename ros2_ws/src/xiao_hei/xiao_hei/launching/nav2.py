@@ -114,5 +114,8 @@ def _fitted(launch: LaunchOptions, app: AppOptions, settings: Settings, simulate
         nodes["global_costmap"]["global_costmap"]["ros__parameters"]["plugins"].remove("floor_plan")
     # The bring-up puts the namespace over its own nodes' parameters, but hands this node the file as it is.
     if namespace:
-        nodes[f"{namespace}/slam_toolbox"] = copy.deepcopy(nodes["slam_toolbox"])
+        branch = nodes
+        for part in namespace.split("/"):  # after a key with a slash in it, rcl misplaces the sections that follow
+            branch = branch.setdefault(part, {})
+        branch["slam_toolbox"] = copy.deepcopy(nodes["slam_toolbox"])
     return nodes
