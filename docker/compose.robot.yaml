@@ -1,4 +1,4 @@
-# The app beside a robot that is running. It starts to drive as soon as the sensors work.
+# The app beside a robot that is running. It stands still until a question comes on /challenge_question.
 #   mkdir -p runs && PARAMS=turtlebot4 NAV2=true docker compose -f docker/compose.robot.yaml up --build
 # PARAMS is a shipped file's name, or a path such as runs/mine.yaml.
 services:
