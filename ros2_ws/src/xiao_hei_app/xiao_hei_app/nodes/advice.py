@@ -19,6 +19,7 @@ from xiao_hei_core.sensing.placement import Placement
 from xiao_hei_core.settings import Settings
 
 MASK_S, POSE_S = 0.45, 1.0
+OURS = to_header(0.0, "xiao_hei")  # marks our speed limits
 POSE_ERROR_M, POSE_ERROR_RAD = 0.3, 0.25  # of a pose that a person gives
 
 
@@ -30,7 +31,9 @@ class Advice:
         self._limits = node.create_publisher(SpeedLimit, "speed_limit", 10)
         self._poses = node.create_publisher(PoseWithCovarianceStamped, "initialpose", 1)
         node.create_subscription(PoseWithCovarianceStamped, "amcl_pose", lambda _: self._localised(), 1)
+        node.create_subscription(SpeedLimit, "speed_limit", self._on_limit, 10)
         self._limit: float | None = None
+        self._owners_limit = SpeedLimit()
         self._mask_due = 0.0
         self._posed_at = -math.inf
 
@@ -52,14 +55,23 @@ class Advice:
             self._localise(Pose2D(*self._initial_pose), placement.fixed_frame)
 
     def limit_speed(self, limit: float | None) -> None:
-        """Only changes are sent, so that a limit of the owner's stands while no one is near."""
-        if limit != self._limit and self._limits.get_subscription_count():
-            self._limit = limit
-            self._limits.publish(SpeedLimit(speed_limit=limit or 0.0))
+        """Nav2 obeys the latest limit, whoever sent it. So a lower one of the owner's stands, and is put back after."""
+        if limit != self._limit and self._limits.get_subscription_count() > 1:  # beside our own
+            self._limit, owners = limit, self._owners_limit
+            if limit is None or (not owners.percentage and 0 < owners.speed_limit < limit):
+                self._limits.publish(
+                    SpeedLimit(header=OURS, percentage=owners.percentage, speed_limit=owners.speed_limit)
+                )
+            else:
+                self._limits.publish(SpeedLimit(header=OURS, speed_limit=limit))
 
     def take_over(self) -> None:
         """After a crash the base is no longer where it started, and a speed limit may have been left behind."""
         self._initial_pose, self._limit = None, math.nan
+
+    def _on_limit(self, limit: SpeedLimit) -> None:
+        if limit.header != OURS:
+            self._owners_limit, self._limit = limit, None  # ours is sent again, if someone is still near
 
     def _localised(self) -> None:
         """Sent again, the pose would undo whatever way the base has made since."""

@@ -27,7 +27,7 @@ class Lookout:
         self.people: Array = np.empty((0, 2))  # as of the last review
         self.speed_limit: float | None = None
         self._radius = radius
-        self._poses: deque[tuple[float, Pose2D]] = deque()
+        self._poses: deque[tuple[float, Pose2D]] = deque(maxlen=100)  # which fills only while the clock stands
         self._waiting: tuple[float, Array] | None = None  # since when, and for which way to clear
         self._stops, self._stopped_at, self._has_waited = 0, Pose2D(math.inf, 0), False
 
