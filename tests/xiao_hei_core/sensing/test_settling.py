@@ -120,6 +120,16 @@ def test_images_that_lag_their_poses_get_their_own(room, steps):
     check(list(settled(given)), true)
 
 
+def test_a_few_wrong_poses_at_the_start_are_not_taken_for_a_lag(room):
+    """The camera stood, moved and stood again. Poses were lost meanwhile, so those in the gap were interpolated."""
+    true = room.walk()
+    shown, posed = [0, 1, 1, 1, 1, 3, 4, 4, *range(5, 20)], [0, 1, 1, 1, 1, 2, 3, 4, *range(5, 20)]
+    settler = Settler()
+    for stamp, (picture, pose) in enumerate(zip(shown, posed, strict=True)):
+        settler.settle([replace(room.posed(true[picture], true[pose].pose), stamp=stamp / 2)])
+    assert settler.settled.epoch == 1 and not +settler.skipped
+
+
 @both_ways
 @pytest.mark.parametrize("shift", [np.nan, 3, 1e6])
 def test_wild_poses_are_skipped_with_their_scans(room, settle, shift):

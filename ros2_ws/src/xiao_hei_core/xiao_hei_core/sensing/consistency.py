@@ -18,7 +18,7 @@ from xiao_hei_core.sensing.trajectory import Trajectory
 APART_M, APART_RAD = 0.15, 0.15  # nearer poses agree under any calibration
 KEPT_SHOTS, TRIED_PAIRS = 65, 16
 FIRST_CHECKS, CHECK_EVERY = (4, 8), 16  # in pairs
-VERDICT_PAIRS = 8  # with fewer, nothing is refused
+VERDICT_PAIRS = 8  # with fewer, nothing is refused, and no lag is taken off
 BROKEN_MISFIT = 0.35  # of the median pair; real scans have 0.02, and people in view add little
 ODD_SCALES = np.geomspace(1 / 16, 16, 57)
 ODD_SCALE_ERROR = 1.2  # a smaller error may be the odometry's, and costs little
@@ -79,8 +79,10 @@ class Consistency:
         if force or self._count <= 2 * CHECK_EVERY + 1 or misfit > min(2 * self._searched_at, BROKEN_MISFIT):
             typical = float(np.median([shot.surface.typical_range for shot in self._shots]))
             found = pairs.fit(self.calibration, [] if self._scale_given else plausible_units(typical))
-            slight = replace(found, lag_s=self.calibration.lag_s) == self.calibration and misfit < GROSS_MISFIT
-            self.revision += found != self.calibration and not slight
+            only_lag = replace(found, lag_s=self.calibration.lag_s) == self.calibration
+            if only_lag and len(every) < VERDICT_PAIRS and not force:  # of so many lags, one fits a few pairs by chance
+                found = self.calibration
+            self.revision += found != self.calibration and not (only_lag and misfit < GROSS_MISFIT)
             self.calibration, self._searched_at = found, pairs.misfit(found)
         if not self.scale_known:
             halved = replace(self.calibration, scale=self.calibration.scale / 2)
