@@ -20,6 +20,11 @@ def length(path: Array) -> float:
     return float(np.linalg.norm(np.diff(path, axis=0), axis=1).sum())
 
 
+def along(path: Array) -> Array:
+    """Metres from the path's start to each of its points."""
+    return np.asarray(np.r_[0, np.linalg.norm(np.diff(path, axis=0), axis=1).cumsum()])
+
+
 def turn_rate(error: float, max_turn: float) -> float:
     return float(np.clip(TURN_GAIN * wrap_angle(error), -max_turn, max_turn))
 

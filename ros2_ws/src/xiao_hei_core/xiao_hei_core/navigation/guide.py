@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable
 import numpy as np
 
 from xiao_hei_core.geometry import Array, Pose2D
+from xiao_hei_core.navigation.follower import along
 from xiao_hei_core.navigation.grid import OccupancyGrid
 from xiao_hei_core.navigation.keep_out import ZONE_MARGIN_M, KeepOut
 from xiao_hei_core.navigation.planner import ESCAPE_M, Paths
@@ -67,7 +68,7 @@ class Guide:
             return self._refuse("the base was heading into a keep-out zone")
         if self._hop is self._goal:
             return status
-        near = self._path[self._travelled() <= LONGEST_HOP_M + FURTHER_M]
+        near = self._path[along(self._path) <= LONGEST_HOP_M + FURTHER_M]
         self._path = self._path[np.linalg.norm(near - pose.xy, axis=1).argmin() :]
         if self._blocked():
             self.navigate(self._goal)
@@ -93,16 +94,13 @@ class Guide:
                 return True
         return False
 
-    def _travelled(self) -> Array:
-        return np.asarray(np.r_[0, np.linalg.norm(np.diff(self._path, axis=0), axis=1).cumsum()])
-
     def _blocked(self) -> bool:
         """By something seen since the path was planned. Its start may be the way out of a tight spot."""
-        ahead = self._path[self._travelled() > 2 * ESCAPE_M]
+        ahead = self._path[along(self._path) > 2 * ESCAPE_M]
         return bool((self._grid.sample(self._grid.clearance(), ahead) < self._radius).any())
 
     def _hop_on(self, pose: Pose2D, arrived: bool) -> None:
-        index, travelled = self._in_sight(pose), self._travelled()
+        index, travelled = self._in_sight(pose), along(self._path)
         left = travelled[-1] - travelled
         if arrived:  # a base that moves goals clear of obstacles may have stopped short, and would do so again
             index = max(index, min(int((left > self._left_m - SHORTEST_HOP_M).sum()), len(left) - 1))
@@ -113,7 +111,7 @@ class Guide:
 
     def _in_sight(self, pose: Pose2D) -> int:
         """The farthest point of the path that is within reach, by a straight line no tighter than the path."""
-        travelled, grid = self._travelled(), self._grid
+        travelled, grid = along(self._path), self._grid
         ahead = self._path[travelled <= np.clip(self._gap(pose) - self._radius, ZONE_HOP_M, LONGEST_HOP_M)]
         lines = pose.xy + (ahead - pose.xy)[:, None] * _ALONG
         room = grid.sample(grid.clearance(), lines)
@@ -125,7 +123,7 @@ class Guide:
         return int(np.flatnonzero(clear | (travelled[: len(clear)] <= SHORTEST_HOP_M)).max())
 
     def _hop_to(self, index: int, pose: Pose2D) -> None:
-        travelled = self._travelled()
+        travelled = along(self._path)
         self._left_m = travelled[-1] - travelled[index]
         x, y = self._path[index].tolist()
         self._through_m = min(THROUGH_M, pose.distance_to((x, y)) / 2)

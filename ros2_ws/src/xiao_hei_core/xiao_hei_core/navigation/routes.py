@@ -9,6 +9,7 @@ import shapely
 
 from xiao_hei_core.geometry import Array, Pose2D
 from xiao_hei_core.language import Answer, Leg
+from xiao_hei_core.navigation import follower
 from xiao_hei_core.navigation.grid import OccupancyGrid
 from xiao_hei_core.navigation.planner import Paths
 from xiao_hei_core.navigation.supervisor import Waypoint
@@ -107,7 +108,7 @@ def _gate(first: Box, second: Box, paths: Paths) -> list[Array]:
 
 
 def _along(path: Array, yaw: float, reason: str) -> list[Waypoint]:
-    travelled = np.r_[0, np.linalg.norm(np.diff(path, axis=0), axis=1).cumsum()]
+    travelled = follower.along(path)
     marks = np.linspace(0, travelled[-1], max(1, round(travelled[-1] / SPACING_M)) + 1)[1:]
     waypoints = []
     for index in np.searchsorted(travelled, marks).clip(max=len(path) - 1):

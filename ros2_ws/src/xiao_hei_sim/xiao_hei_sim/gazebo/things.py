@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from xiao_hei_core.geometry import Pose2D, transform_points, wrap_angle
+from xiao_hei_core.geometry import Pose2D, transform_points, wrap_angle, yaw_of
 from xiao_hei_core.scene.box import Vector
 from xiao_hei_sim.gazebo.export import HELD, Export, name_of
 from xiao_hei_sim.gazebo.server import Server
@@ -100,7 +100,7 @@ class Things:
 def to_place(pose: Any) -> tuple[Vector, float]:
     """The position and yaw in one of Gazebo's poses."""
     at, q = pose.position, pose.orientation
-    return (at.x, at.y, at.z), math.atan2(2 * (q.w * q.z + q.x * q.y), 1 - 2 * (q.y**2 + q.z**2))
+    return (at.x, at.y, at.z), yaw_of(q.x, q.y, q.z, q.w)
 
 
 def _is_at(piece: Piece, base: Vector, yaw: float) -> bool:
