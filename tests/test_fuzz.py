@@ -7,12 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from household_mcp_bridge.base_map import load_rooms
 from household_mcp_bridge.contract import Goal
-from household_mcp_bridge.destinations import DEFAULT_FILE, load_destinations
-from household_mcp_bridge.horizon.checks import read_check
-from household_mcp_bridge.horizon.plan import plan_goal
-from household_mcp_bridge.horizon.plan_file import read_plan
 from household_mcp_bridge.serving.dispatcher import Dispatcher
 from perception_sidecar.protocol import DetectRequest
 from xiao_hei.launching.arguments import split_arguments
@@ -21,11 +16,16 @@ from xiao_hei.wording import answer_with_reason
 from xiao_hei_app.options import AppOptions, read_options
 from xiao_hei_app.parameters.choosing import values_for
 from xiao_hei_app.parameters.command_line import typed_parameters
+from xiao_hei_core.executive.plan import plan_goal
+from xiao_hei_core.executive.plan_file import read_plan
 from xiao_hei_core.language import parse_description, solve
+from xiao_hei_core.language.checks import read_check
 from xiao_hei_core.language.lexicon import grammar_phrases
 from xiao_hei_core.navigation.map_file import load_map
 from xiao_hei_core.scene.files import load_scene
 from xiao_hei_core.settings import load_settings
+from xiao_hei_core.world.base_map import load_rooms
+from xiao_hei_core.world.destinations import DEFAULT_FILE, load_destinations
 from xiao_hei_eval.household import open_household
 from xiao_hei_eval.questions_file import answer_rows
 from xiao_hei_eval.tasks.files import parse_task

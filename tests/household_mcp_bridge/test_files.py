@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 import shapely
 
-from household_mcp_bridge.base_map import load_rooms, with_rooms
-from household_mcp_bridge.destinations import DEFAULT_FILE, load_destinations
 from household_mcp_bridge.skill.scripts import scratchpad
 from xiao_hei_core.errors import InputError
 from xiao_hei_core.navigation.grid import FREE, OCCUPIED, OccupancyGrid
+from xiao_hei_core.world.base_map import load_rooms, with_rooms
+from xiao_hei_core.world.destinations import DEFAULT_FILE, load_destinations
 
 ROOMS = "format: xiao_hei.rooms\nversion: 1\nrooms:\n  - {name: Küche, at: [1, 1]}\n"
 

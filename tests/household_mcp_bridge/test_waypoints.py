@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from household_mcp_bridge.base_map import NamedRoom, with_rooms
 from household_mcp_bridge.skill.scripts.trace_preserving_cleanup import follow_next_actions
-from household_mcp_bridge.waypoints import Lens, plan_waypoints
 from xiao_hei_core.navigation.grid import OccupancyGrid
+from xiao_hei_core.world.base_map import NamedRoom, with_rooms
+from xiao_hei_core.world.coverage import Lens, plan_waypoints
 from xiao_hei_sim import open_world
 from xiao_hei_sim.base_map import floor_plan
 from xiao_hei_sim.homes.tidiness import misplaced

@@ -15,7 +15,7 @@ from perception_sidecar import client as client_module
 from perception_sidecar.client import open_detector
 from perception_sidecar.process import SidecarProcess
 from xiao_hei_core.errors import DetectorUnavailable, InputError
-from xiao_hei_core.perception import Perception
+from xiao_hei_core.perception.pipeline import Perception
 from xiao_hei_core.settings import load_settings
 from xiao_hei_sim import open_world
 from xiao_hei_sim.robot import SimRobot

@@ -2,7 +2,7 @@
 
 import pytest
 
-from xiao_hei_core.scene.fuse import NEW_TRACK_SCORE
+from xiao_hei_core.perception.fuse import NEW_TRACK_SCORE
 from xiao_hei_core.scene.vocabulary import Vocabulary
 
 

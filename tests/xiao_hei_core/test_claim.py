@@ -7,9 +7,9 @@ import pytest
 
 from xiao_hei_app.checkpoint import Checkpoint
 from xiao_hei_core.errors import InputError
+from xiao_hei_core.replay import replay
 from xiao_hei_core.runs.claim import claim_for_launch, claimed, clear_folders
 from xiao_hei_core.runs.earlier import AGENT
-from xiao_hei_core.runs.replay import replay
 
 USERS = {"notes.txt": b"mine", "plan.json": b"{}", "logs/a.log": b"mine", "truth.json": b'{"format": "xiao_hei.scene"}'}
 HOLDING = """

@@ -1,8 +1,8 @@
 import json
 from dataclasses import replace
 
-from household_mcp_bridge.horizon.plan import plan_goal
 from xiao_hei.cli import main
+from xiao_hei_core.executive.plan import plan_goal
 from xiao_hei_core.geometry import Pose2D
 from xiao_hei_eval.goals.generator import LongGoal, Step, generate_goal
 from xiao_hei_eval.goals.grading import disturbed, unmet

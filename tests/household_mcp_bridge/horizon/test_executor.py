@@ -8,10 +8,10 @@ from household_mcp_bridge.contract import Goal
 from household_mcp_bridge.horizon import pursue
 from household_mcp_bridge.horizon.executor import Executor
 from household_mcp_bridge.horizon.links import in_process
-from household_mcp_bridge.horizon.phrases import is_a
-from household_mcp_bridge.horizon.plan import plan_goal
-from household_mcp_bridge.horizon.record import open_folder, read_lines
 from household_mcp_bridge.horizon.robot import Link
+from xiao_hei_core.executive.plan import plan_goal
+from xiao_hei_core.executive.record import open_folder, read_lines
+from xiao_hei_core.language.things import is_a
 from xiao_hei_eval.goals.running import WORLD_FILE, open_simulator
 from xiao_hei_sim import open_world
 from xiao_hei_sim.faults import Faults

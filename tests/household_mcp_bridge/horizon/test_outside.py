@@ -12,9 +12,9 @@ pytest.importorskip("mcp", reason="the SDK needs Python 3.11")
 import uvicorn
 from mcp.server.mcpserver import MCPServer
 
-from household_mcp_bridge.horizon.record import read_lines
 from household_mcp_bridge.serving.client import connect
 from xiao_hei.cli import main
+from xiao_hei_core.executive.record import read_lines
 
 PATIENCE_S = 300
 

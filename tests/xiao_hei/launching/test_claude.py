@@ -5,8 +5,8 @@ from contextlib import closing
 
 from xiao_hei_core.scene.box import Box
 
-from ...xiao_hei_core.claude.pilot import pilot
-from ...xiao_hei_core.claude.server import KEY, Api, Held
+from ...xiao_hei_core.models.pilot import pilot
+from ...xiao_hei_core.models.server import KEY, Api, Held
 
 DELAY_S = 10
 

@@ -5,8 +5,8 @@ import shapely
 from xiao_hei_core.geometry import Pose2D
 from xiao_hei_core.language import Answer, Leg
 from xiao_hei_core.navigation.planner import Paths
-from xiao_hei_core.navigation.routes import plan_drive
 from xiao_hei_core.scene.model import Room, Scene, SceneObject
+from xiao_hei_core.world.routes import plan_drive
 
 RADIUS = 0.2
 

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from xiao_hei_core.geometry import rotation_2d
+from xiao_hei_core.perception.fitting import completed, fit_box
 from xiao_hei_core.scene.box import Box
-from xiao_hei_core.scene.fitting import completed, fit_box
 from xiao_hei_core.scene.vocabulary import kind_of
 
 

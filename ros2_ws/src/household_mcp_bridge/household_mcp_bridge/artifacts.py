@@ -10,17 +10,17 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from PIL import Image
 
 from household_mcp_bridge.completion import worklist
-from household_mcp_bridge.contract import Json
 from household_mcp_bridge.runtime_map import runtime_map
 from household_mcp_bridge.state import State
 from xiao_hei_core.files import save_all, write_atomically
 from xiao_hei_core.navigation.map_file import save_map
-from xiao_hei_core.runs.pictures import CHOSEN, INK, OBJECT, PATH, MapPicture, draw_detections
 from xiao_hei_core.runs.report import data_url
-from xiao_hei_core.runs.trace import Trace
 from xiao_hei_core.scene.files import save_scene
 from xiao_hei_core.scene.graph import with_relations
 from xiao_hei_core.scene.placing import reported
+from xiao_hei_core.trace import Trace
+from xiao_hei_core.user_files import Json
+from xiao_hei_core.world.pictures import CHOSEN, INK, OBJECT, PATH, MapPicture, draw_detections
 
 ARTIFACTS_VERSION = 1
 CHECKPOINT_S = 10.0  # of wall time between savings of the maps, which take as long as an observation

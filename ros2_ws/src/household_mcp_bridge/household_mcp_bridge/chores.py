@@ -3,12 +3,13 @@
 import math
 from collections import Counter
 
-from household_mcp_bridge.contract import Goal, Json, Step
-from household_mcp_bridge.destinations import Destinations, among
+from household_mcp_bridge.contract import Goal, Step
 from household_mcp_bridge.inventory import FLOOR_M, Inventory
 from household_mcp_bridge.motion import Motion
-from household_mcp_bridge.sweep import Sweep
 from xiao_hei_core.scene.model import SceneObject
+from xiao_hei_core.user_files import Json
+from xiao_hei_core.world.destinations import Destinations, among
+from xiao_hei_core.world.waypoints import Sweep
 
 FLOOR = SceneObject(object_id=-1, label="floor", position=(0, 0, 0), size=(0, 0, 0))  # the last resort
 MAY_BE = 0.2  # with this share of the evidence for a fitting name, a support is left its things

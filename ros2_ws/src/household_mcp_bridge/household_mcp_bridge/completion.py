@@ -1,9 +1,10 @@
 """The completion snapshot: what stands between the run and `done`, and the call that comes next."""
 
-from household_mcp_bridge.contract import Json, Step
+from household_mcp_bridge.contract import Step
 from household_mcp_bridge.state import State
-from household_mcp_bridge.sweep import Stop
 from xiao_hei_core.scene.model import SceneObject
+from xiao_hei_core.user_files import Json
+from xiao_hei_core.world.waypoints import Stop
 
 SCHEMA = "household_completion_snapshot_v1"
 MAX_LISTED = 6

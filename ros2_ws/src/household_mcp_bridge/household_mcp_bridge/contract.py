@@ -5,8 +5,8 @@ from typing import Any, Literal, NamedTuple, cast, get_args
 
 from xiao_hei_core.errors import InputError, unknown
 from xiao_hei_core.terminal import is_text
+from xiao_hei_core.user_files import MAX_TEXT, Json
 
-Json = dict[str, Any]
 Lane = Literal["world-public-labels", "camera-grounded-labels", "camera-raw-fpv"]
 Preset = Literal["cleanup", "map-build"]
 Profile = Literal["long-horizon"]
@@ -19,7 +19,6 @@ Reason = Literal[
 ]  # fmt: skip
 
 DEFAULT_LANE: Lane = "camera-grounded-labels"
-MAX_TEXT = 1000  # characters of a goal, a reason or a note
 _GOALS = {
     "open-ended": "Do as the user asks.",
     "cleanup": "Put every misplaced thing where it belongs.",

@@ -11,14 +11,14 @@ from pydantic import ValidationError
 
 from household_mcp_bridge.artifacts import Artifacts
 from household_mcp_bridge.completion import SCHEMA, readiness
-from household_mcp_bridge.contract import Goal, Json, Refusal
-from household_mcp_bridge.destinations import Destinations
+from household_mcp_bridge.contract import Goal, Refusal
 from household_mcp_bridge.motion import Control, Rig
 from household_mcp_bridge.state import State
 from household_mcp_bridge.tools.arguments import Ending, Nothing
 from household_mcp_bridge.tools.table import Tool, tools_for
-from household_mcp_bridge.user_files import first_fault
 from xiao_hei_core.settings import Settings
+from xiao_hei_core.user_files import Json, first_fault
+from xiao_hei_core.world.destinations import Destinations
 
 MAX_REPLY_BYTES = 5800
 _TRIMMED = (

@@ -7,17 +7,17 @@ from typing import TypeVar
 
 import shapely
 
-from household_mcp_bridge.base_map import joined_rooms
-from household_mcp_bridge.contract import Json
-from household_mcp_bridge.destinations import Destinations, among
 from household_mcp_bridge.recognition import as_loose, stand_ins
 from xiao_hei_core.geometry import Pose2D
-from xiao_hei_core.perception import Perception
+from xiao_hei_core.perception.pipeline import Perception
+from xiao_hei_core.perception.records import described
+from xiao_hei_core.perception.rooms import nearest_outlines
+from xiao_hei_core.perception.track import Track
 from xiao_hei_core.scene.model import Room, Scene, SceneObject, Viewpoint
-from xiao_hei_core.scene.records import described
-from xiao_hei_core.scene.rooms import nearest_outlines
-from xiao_hei_core.scene.track import Track
 from xiao_hei_core.scene.vocabulary import kind_of
+from xiao_hei_core.user_files import Json
+from xiao_hei_core.world.base_map import joined_rooms
+from xiao_hei_core.world.destinations import Destinations, among
 
 LISTED = 0.3  # the least confidence of anything that the tools name: a single still picture earns little
 FAINT = 0.01  # and of anything that is considered at all

@@ -10,7 +10,7 @@ from household_mcp_bridge.contract import Refusal
 from xiao_hei_core.geometry import Pose2D
 from xiao_hei_core.navigation.guide import Guide
 from xiao_hei_core.navigation.supervisor import Supervisor, Waypoint
-from xiao_hei_core.perception import Perception
+from xiao_hei_core.perception.pipeline import Perception
 from xiao_hei_core.ports import Arm, ArmAction, ArmCommand, ArmResult, BaseMap, Detector, Robot
 from xiao_hei_core.runs.folder import TRAIL_POINTS, TRAIL_STEP_M
 from xiao_hei_core.sensing.frame import Frame

@@ -4,13 +4,13 @@ from pathlib import Path
 
 from pydantic import Field
 
-from household_mcp_bridge.base_map import load_rooms
 from household_mcp_bridge.contract import DEFAULT_LANE, Goal, Lane, Preset, Profile
-from household_mcp_bridge.destinations import load_destinations
 from xiao_hei_app.options import AppOptions, Options, RosName
 from xiao_hei_core.errors import InputError
 from xiao_hei_core.navigation.map_file import load_map
 from xiao_hei_core.settings import Settings
+from xiao_hei_core.world.base_map import load_rooms
+from xiao_hei_core.world.destinations import load_destinations
 
 
 class BridgeOptions(Options):

@@ -9,13 +9,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from household_mcp_bridge.destinations import Destinations, among
 from xiao_hei_core.navigation.grid import OccupancyGrid
+from xiao_hei_core.perception.naming import best_form, label_odds, shares, size_cost
+from xiao_hei_core.perception.track import Track
 from xiao_hei_core.scene.box import Box
 from xiao_hei_core.scene.model import SceneObject
-from xiao_hei_core.scene.naming import best_form, label_odds, misfit, shares
-from xiao_hei_core.scene.track import Track
 from xiao_hei_core.scene.vocabulary import Kind, household, kind_of
+from xiao_hei_core.world.destinations import Destinations, among
 
 LOOSE_M = 0.5  # the longest side of what is named as a loose thing
 TABLE_M = 0.5
@@ -66,7 +66,7 @@ def stand_ins(
         seen, is_tub = track.belief.seen, among(label, destinations.open_topped)
         score = track.mean_scores.get(label, 0) + HOLLOW_SCORE * (is_tub and _hollow(seen, grid))
         other = thing.confidence * thing.label_scores[thing.label] * (thing.label not in (label, *CATCH_ALLS))
-        size = misfit(seen, TUB if is_tub or label not in household() else kind_of(label))
+        size = size_cost(seen, TUB if is_tub or label not in household() else kind_of(label))
         runner_up = thing.confidence * thing.label_scores.get(label, 0.0)
         return max(runner_up, score * math.exp(-size) * (1 - OTHER_NAME * other)) * min(1.0, track.hits / 3)
 

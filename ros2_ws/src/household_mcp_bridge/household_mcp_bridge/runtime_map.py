@@ -1,8 +1,8 @@
 """The runtime metric map: the base map's frame, the waypoints, and every object that has been observed."""
 
-from household_mcp_bridge.contract import Json
 from household_mcp_bridge.state import State
 from xiao_hei_core.scene.model import SceneObject
+from xiao_hei_core.user_files import Json
 
 
 def runtime_map(state: State, with_targets: bool = True) -> Json:

@@ -11,7 +11,7 @@ from PIL import Image
 from household_mcp_bridge.contract import Refusal
 from xiao_hei_core.errors import DetectorUnavailable
 from xiao_hei_core.geometry import invert, transform_points
-from xiao_hei_core.perception import Perception, showing
+from xiao_hei_core.perception.pipeline import Perception, showing
 from xiao_hei_core.ports import Detector
 from xiao_hei_core.scene.box import Box
 from xiao_hei_core.sensing.detection import Detection

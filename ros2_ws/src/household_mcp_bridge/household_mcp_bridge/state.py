@@ -5,26 +5,27 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from household_mcp_bridge.base_map import SlamMap, earlier_map
 from household_mcp_bridge.chores import Chores
-from household_mcp_bridge.contract import Goal, Json, Refusal, Step
-from household_mcp_bridge.destinations import Destinations
+from household_mcp_bridge.contract import Goal, Refusal, Step
 from household_mcp_bridge.inventory import Inventory, Source
 from household_mcp_bridge.motion import Motion, Rig
 from household_mcp_bridge.sight import Observation, Sight
-from household_mcp_bridge.stances import Aim, choose_stance, planning_grid
-from household_mcp_bridge.sweep import Stop, Sweep
-from household_mcp_bridge.waypoints import Lens
 from xiao_hei_core.geometry import Pose2D, wrap_angle
 from xiao_hei_core.navigation.grid import OccupancyGrid
 from xiao_hei_core.navigation.guide import Guide
 from xiao_hei_core.navigation.keep_out import keep_out_of
-from xiao_hei_core.perception import Perception
+from xiao_hei_core.navigation.stances import Aim, choose_stance, planning_grid
+from xiao_hei_core.perception.pipeline import Perception
 from xiao_hei_core.scene.box import Vector
 from xiao_hei_core.scene.model import SceneObject
 from xiao_hei_core.scene.vocabulary import household
 from xiao_hei_core.settings import Settings
-from xiao_hei_core.situation import Situation
+from xiao_hei_core.user_files import Json
+from xiao_hei_core.world.base_map import SlamMap, earlier_map
+from xiao_hei_core.world.coverage import Lens
+from xiao_hei_core.world.destinations import Destinations
+from xiao_hei_core.world.situation import Situation
+from xiao_hei_core.world.waypoints import Stop, Sweep
 
 DRIVE_TRIES = 2
 ESTABLISHED = 3  # sightings after which furniture is not forgotten for one picture that misses it

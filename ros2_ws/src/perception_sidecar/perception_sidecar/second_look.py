@@ -7,7 +7,7 @@ import numpy as np
 
 from perception_sidecar.protocol import Examine
 from xiao_hei_core.geometry import Array
-from xiao_hei_core.scene.lift import EDGE
+from xiao_hei_core.perception.lift import EDGE
 from xiao_hei_core.scene.vocabulary import Vocabulary
 from xiao_hei_core.sensing.detection import Detection, box_overlaps
 from xiao_hei_core.sensing.frame import Frame

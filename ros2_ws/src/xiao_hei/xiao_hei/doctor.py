@@ -15,7 +15,7 @@ from perception_sidecar.hf.files import folder_at_hand
 from xiao_hei.launching.arguments import LaunchOptions
 from xiao_hei.launching.plans import given_settings, given_values
 from xiao_hei_app.options import AppOptions, read_options
-from xiao_hei_core import claude
+from xiao_hei_core import models as claude
 from xiao_hei_core.errors import DetectorUnavailable, InputError
 from xiao_hei_core.scene.vocabulary import Vocabulary
 from xiao_hei_core.sensing.camera import Pinhole

@@ -3,23 +3,23 @@
 import math
 from pathlib import Path
 
-from xiao_hei_core.claude.reading import Reading
 from xiao_hei_core.errors import InputError
+from xiao_hei_core.executive.inquiry import Mission, Phase
 from xiao_hei_core.language import Answer, Query, solve
-from xiao_hei_core.mission import Mission, Phase
+from xiao_hei_core.models.reading import Reading
 from xiao_hei_core.navigation.grid import OccupancyGrid
 from xiao_hei_core.navigation.guide import Guide
 from xiao_hei_core.navigation.keep_out import keep_out_of
 from xiao_hei_core.navigation.supervisor import Supervisor
-from xiao_hei_core.perception import Perception
+from xiao_hei_core.perception.pipeline import Perception
 from xiao_hei_core.ports import Detector, Robot
 from xiao_hei_core.runs.folder import Run
 from xiao_hei_core.scene.graph import with_relations
 from xiao_hei_core.scene.model import Scene
 from xiao_hei_core.scene.placing import reported
 from xiao_hei_core.settings import Settings
-from xiao_hei_core.situation import Situation
 from xiao_hei_core.strategies import check_question, choose_strategies, open_adviser
+from xiao_hei_core.world.situation import Situation
 
 ROUTE_RESERVES = 2  # a route must also be driven before the deadline
 LAST_CALL_S = 2.0  # this long before the deadline, the solver answers whoever else is still thinking

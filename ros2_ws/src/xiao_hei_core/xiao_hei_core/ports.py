@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from xiao_hei_core.navigation.grid import OccupancyGrid
     from xiao_hei_core.navigation.supervisor import Outcome, Waypoint
     from xiao_hei_core.scene.model import Room
-    from xiao_hei_core.situation import Finished, Situation
+    from xiao_hei_core.world.situation import Finished, Situation
 
 
 class NavState(str, Enum):

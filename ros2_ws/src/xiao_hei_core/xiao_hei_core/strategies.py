@@ -3,19 +3,19 @@
 import logging
 from collections.abc import Callable
 
-from xiao_hei_core.claude.adviser import Adviser
-from xiao_hei_core.claude.engine import SET_A_KEY, check_access
-from xiao_hei_core.claude.reading import check_question
 from xiao_hei_core.errors import InputError
 from xiao_hei_core.explorers.frontier import FrontierExplorer
 from xiao_hei_core.explorers.nav_task1 import NavTask1Explorer
 from xiao_hei_core.explorers.nav_vlm import NavVlmExplorer
+from xiao_hei_core.models.adviser import Adviser
+from xiao_hei_core.models.engine import SET_A_KEY, check_access
+from xiao_hei_core.models.reading import check_question
 from xiao_hei_core.ports import Explorer, Responder
 from xiao_hei_core.responders.dummy import DummyResponder
 from xiao_hei_core.responders.perception import PerceptionResponder
 from xiao_hei_core.responders.scene_claude import SceneClaudeResponder
-from xiao_hei_core.runs.trace import Trace
 from xiao_hei_core.settings import Settings
+from xiao_hei_core.trace import Trace
 
 __all__ = ["check_question", "check_settings", "choose_strategies", "open_adviser"]
 

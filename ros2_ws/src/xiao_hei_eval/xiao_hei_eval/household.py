@@ -4,14 +4,15 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from household_mcp_bridge.contract import Goal, Json
-from household_mcp_bridge.destinations import Destinations, load_destinations
+from household_mcp_bridge.contract import Goal
 from household_mcp_bridge.household import Household, Visits
 from household_mcp_bridge.motion import MAP_EVERY_S, Rig
 from perception_sidecar.client import open_detector
 from xiao_hei_core.files import save_all
 from xiao_hei_core.ports import Detector
 from xiao_hei_core.settings import Settings
+from xiao_hei_core.user_files import Json
+from xiao_hei_core.world.destinations import Destinations, load_destinations
 from xiao_hei_sim import World
 from xiao_hei_sim.arm import SimArm
 from xiao_hei_sim.base_map import floor_plan

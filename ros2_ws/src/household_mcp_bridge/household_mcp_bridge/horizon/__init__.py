@@ -2,14 +2,14 @@
 
 from pathlib import Path
 
-from household_mcp_bridge.contract import Json
-from household_mcp_bridge.horizon.aims import Unclear
 from household_mcp_bridge.horizon.executor import Executor
-from household_mcp_bridge.horizon.plan import plan_goal
-from household_mcp_bridge.horizon.record import open_folder
 from household_mcp_bridge.horizon.replies import ask_human
 from household_mcp_bridge.horizon.robot import Call, Link
 from xiao_hei_core.errors import InputError
+from xiao_hei_core.executive.plan import plan_goal
+from xiao_hei_core.executive.record import open_folder
+from xiao_hei_core.language.aims import Unclear
+from xiao_hei_core.user_files import Json
 
 __all__ = ["pursue"]
 

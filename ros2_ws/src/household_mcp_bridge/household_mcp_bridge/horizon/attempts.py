@@ -5,16 +5,16 @@ from contextlib import closing, contextmanager
 from functools import partial
 from typing import Literal, NamedTuple
 
-from household_mcp_bridge.contract import Json
 from household_mcp_bridge.horizon.errands import Errands
 from household_mcp_bridge.horizon.looking import Full, Unusable
 from household_mcp_bridge.horizon.memory import Spot
 from household_mcp_bridge.horizon.monitor import ToolRollout, Watched, monitor, recover
-from household_mcp_bridge.horizon.plan import Subtask
 from household_mcp_bridge.horizon.policy import PolicyRollout
-from household_mcp_bridge.horizon.record import Begun, now
 from household_mcp_bridge.horizon.robot import Failure
 from household_mcp_bridge.horizon.verifying import Verifier
+from xiao_hei_core.executive.plan import Subtask
+from xiao_hei_core.executive.record import Begun, now
+from xiao_hei_core.user_files import Json
 
 INTERRUPTED = "the run was interrupted"
 

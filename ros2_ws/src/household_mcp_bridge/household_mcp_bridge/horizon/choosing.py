@@ -5,12 +5,12 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
 from household_mcp_bridge.chores import ON_THE_WALL_M
-from household_mcp_bridge.horizon.aims import AWAY, FLOOR, MOVING, START, Aim
 from household_mcp_bridge.horizon.memory import Item, Memory, Spot
-from household_mcp_bridge.horizon.phrases import described, is_a, quantity
 from household_mcp_bridge.horizon.robot import Failure, Robot
 from household_mcp_bridge.horizon.search import MAX_MATCHES, SURE_CONFIDENCE, SURE_SCORE, Found, Search
+from xiao_hei_core.language.aims import AWAY, FLOOR, MOVING, START, Aim
 from xiao_hei_core.language.nouns import room_name
+from xiao_hei_core.language.things import described, is_a, quantity
 
 SURFACES = ("table", "desk", "counter", "dresser", "nightstand", "bed", "sofa")  # for "take it to the bedroom"
 

@@ -2,16 +2,16 @@
 
 from collections.abc import Callable, Mapping
 
-from household_mcp_bridge.horizon.aims import AWAY, FLOOR, HOME, START, THIS_ROOM, Aim
 from household_mcp_bridge.horizon.choosing import Chooser
 from household_mcp_bridge.horizon.handling import Hands
-from household_mcp_bridge.horizon.limits import has_door
 from household_mcp_bridge.horizon.looking import ROUGH_BOX_M, Eyes, Unreached, Unusable
 from household_mcp_bridge.horizon.memory import Item, Memory, Spot
-from household_mcp_bridge.horizon.phrases import described, is_a, kinds_meant, may_be_carried, quantity, room_of
 from household_mcp_bridge.horizon.robot import Failure, Robot
 from household_mcp_bridge.horizon.search import Found, Search
+from xiao_hei_core.language.aims import AWAY, FLOOR, HOME, START, THIS_ROOM, Aim
+from xiao_hei_core.language.limits import has_door
 from xiao_hei_core.language.nouns import same_kind
+from xiao_hei_core.language.things import described, is_a, kinds_meant, may_be_carried, quantity, room_of
 from xiao_hei_core.scene.vocabulary import kind_of
 
 # The arm finds the real furniture, which may reach this far beyond what was mapped of it. Not so a unit in a row.

@@ -4,16 +4,16 @@ import logging
 from collections.abc import Sequence
 from contextlib import suppress
 
-from household_mcp_bridge.contract import Json
 from household_mcp_bridge.horizon import replies
-from household_mcp_bridge.horizon.aims import START, Unclear
 from household_mcp_bridge.horizon.attempts import Attempt, Worker
-from household_mcp_bridge.horizon.checks import read_check
 from household_mcp_bridge.horizon.errands import Errands
-from household_mcp_bridge.horizon.plan import Plan, Subtask
-from household_mcp_bridge.horizon.record import Begun, RunFolder, now
 from household_mcp_bridge.horizon.robot import Failure, Halt, Link, Robot
+from xiao_hei_core.executive.plan import Plan, Subtask
+from xiao_hei_core.executive.record import Begun, RunFolder, now
 from xiao_hei_core.files import CannotWrite
+from xiao_hei_core.language.aims import START, Unclear
+from xiao_hei_core.language.checks import read_check
+from xiao_hei_core.user_files import Json
 
 MAX_DRIFTS = 3  # of one subtask; after that someone is undoing it on purpose
 _WHEREABOUTS = ("wait", "fetch")  # states of the base itself, which a look at another state disturbs

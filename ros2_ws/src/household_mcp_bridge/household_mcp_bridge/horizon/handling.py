@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from contextlib import suppress
 
-from household_mcp_bridge.contract import Json
 from household_mcp_bridge.horizon.looking import Eyes, Full, Unreached, Unusable
 from household_mcp_bridge.horizon.memory import Item, Memory, Spot
 from household_mcp_bridge.horizon.robot import Failure, Robot, refusal, succeeded
 from household_mcp_bridge.horizon.search import Search
+from xiao_hei_core.user_files import Json
 
 _SLIPS, _OUT_OF_REACH = ("failed", "stopped"), ("out_of_reach", "no_line_of_sight")
 

@@ -4,11 +4,11 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 
-from household_mcp_bridge.contract import Json
 from household_mcp_bridge.horizon.robot import Link
 from household_mcp_bridge.household import Household
 from household_mcp_bridge.motion import Control
 from xiao_hei_core.errors import InputError
+from xiao_hei_core.user_files import Json
 from xiao_hei_core.zones import Outline
 
 STOP_S = 30.0

@@ -6,12 +6,12 @@ from collections.abc import Iterable
 import shapely
 from pydantic import BaseModel, ConfigDict
 
-from household_mcp_bridge.contract import Json
-from household_mcp_bridge.horizon.limits import CONTAINERS, has_door
-from household_mcp_bridge.horizon.phrases import is_a
 from household_mcp_bridge.inventory import FLOOR_M
+from xiao_hei_core.language.limits import CONTAINERS, has_door
+from xiao_hei_core.language.things import is_a
 from xiao_hei_core.scene.box import Box, Vector
 from xiao_hei_core.scene.vocabulary import kind_of
+from xiao_hei_core.user_files import Json
 
 SAME_THING_M = 0.2  # two sightings of one kind this near to each other are one thing
 TOUCHING = 0.8  # of the distance at which two boxes touch, since mapped sizes are rough

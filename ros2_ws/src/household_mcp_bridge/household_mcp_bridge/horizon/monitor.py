@@ -6,7 +6,7 @@ from concurrent.futures import Future, wait
 from typing import NamedTuple, Protocol
 
 from household_mcp_bridge.horizon.robot import Failure, Halt, Robot
-from xiao_hei_core.claude.threads import in_background
+from xiao_hei_core.threads import in_background
 
 STOP_S = 60.0  # for a call that was cut short to come back
 INTERRUPT_EVERY_S = 0.2

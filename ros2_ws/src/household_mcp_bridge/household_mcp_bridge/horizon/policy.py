@@ -6,10 +6,10 @@ import time
 from contextlib import ExitStack
 from typing import Any
 
-from household_mcp_bridge.contract import Json
 from household_mcp_bridge.horizon.monitor import Status
-from household_mcp_bridge.horizon.plan import Rollout
 from household_mcp_bridge.horizon.robot import Failure, Halt, Link
+from xiao_hei_core.executive.plan import Rollout
+from xiao_hei_core.user_files import Json
 
 TOOLS = ("set_evaluate_params", "get_status", "stop_task", "reset_task")
 CALL_S, RESET_S = 15.0, 120.0  # a reset moves the arm home

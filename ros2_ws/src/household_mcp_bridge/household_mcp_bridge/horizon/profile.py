@@ -10,15 +10,11 @@ from typing import Any
 
 from pydantic import Field
 
-from household_mcp_bridge.contract import MAX_TEXT, Json, Refusal
-from household_mcp_bridge.horizon.aims import Aim, Unclear
+from household_mcp_bridge.contract import Refusal
 from household_mcp_bridge.horizon.attempts import Worker
-from household_mcp_bridge.horizon.checks import read_check
 from household_mcp_bridge.horizon.errands import Errands
 from household_mcp_bridge.horizon.links import in_process
 from household_mcp_bridge.horizon.memory import Memory
-from household_mcp_bridge.horizon.plan import Plan, Rollout, Subtask, completed, one_step, vetted
-from household_mcp_bridge.horizon.record import ATTEMPTS, MAX_BYTES, Begun, append_line, default_folder, now
 from household_mcp_bridge.horizon.replies import SKILL, SUBTASK_SKILL
 from household_mcp_bridge.horizon.robot import Failure, Halt, Robot
 from household_mcp_bridge.household import Household
@@ -27,6 +23,11 @@ from household_mcp_bridge.state import State
 from household_mcp_bridge.tools.arguments import Nothing
 from household_mcp_bridge.tools.table import Tool
 from xiao_hei_core.errors import InputError
+from xiao_hei_core.executive.plan import Plan, Rollout, Subtask, completed, one_step, vetted
+from xiao_hei_core.executive.record import ATTEMPTS, MAX_BYTES, Begun, append_line, default_folder, now
+from xiao_hei_core.language.aims import Aim, Unclear
+from xiao_hei_core.language.checks import read_check
+from xiao_hei_core.user_files import MAX_TEXT, Json
 
 MAX_RECORD_BYTES, MAX_DEPTH, ATTEMPTS_SHOWN = 16_000, 4, 5
 SKILLS = {

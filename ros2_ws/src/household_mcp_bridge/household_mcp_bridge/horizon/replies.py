@@ -1,10 +1,10 @@
 """The response contract: one JSON object, whose status is done, ask_human or continue."""
 
-from household_mcp_bridge.contract import Json
-from household_mcp_bridge.horizon.plan import Plan, Subtask
-from household_mcp_bridge.horizon.record import RECORD_VERSION, Progress, RunFolder
 from household_mcp_bridge.horizon.report import write_report
+from xiao_hei_core.executive.plan import Plan, Subtask
+from xiao_hei_core.executive.record import RECORD_VERSION, Progress, RunFolder
 from xiao_hei_core.files import save_all
+from xiao_hei_core.user_files import Json
 
 SKILL, SUBTASK_SKILL = "long-horizon-execution", "monitored-subtask-execution"
 INTERVENTIONS = ("drift", "replan", "resume", "ask_human")

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from household_mcp_bridge.contract import Json
 from xiao_hei_core.files import write_atomically
+from xiao_hei_core.user_files import Json
 
 LONGEST_PAUSE_S = 20.0  # before a resume; a longer one is drawn this long, or a night would squeeze the rest out
 _PAGES = Environment(loader=PackageLoader("household_mcp_bridge"), autoescape=True, undefined=StrictUndefined)

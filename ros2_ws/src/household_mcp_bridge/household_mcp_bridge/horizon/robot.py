@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from household_mcp_bridge.contract import Json
+from xiao_hei_core.user_files import Json
 
 Call = Callable[[str, Json], Json]
 _OUT_OF_OUR_HANDS = ("cancelled", "robot_unavailable", "busy", "run_done", "unknown_tool")

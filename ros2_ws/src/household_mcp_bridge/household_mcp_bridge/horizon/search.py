@@ -4,14 +4,14 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from household_mcp_bridge.contract import Json
-from household_mcp_bridge.horizon.aims import NO_OBJECT
 from household_mcp_bridge.horizon.memory import Spot, id_of
-from household_mcp_bridge.horizon.phrases import CARRIED_M, described, is_a, room_of
 from household_mcp_bridge.horizon.robot import Failure, Robot
+from xiao_hei_core.language.aims import NO_OBJECT
 from xiao_hei_core.language.lexicon import table
 from xiao_hei_core.language.nouns import room_marks, room_name
 from xiao_hei_core.language.query import SURFACES
+from xiao_hei_core.language.things import CARRIED_M, described, is_a, room_of
+from xiao_hei_core.user_files import Json
 
 MAX_MATCHES = 15  # as many as one reply holds
 SURE_SCORE = 0.81  # a match this good ends the search; a lesser one, such as a cabinet for "the tv stand", waits

@@ -2,12 +2,12 @@
 
 import math
 
-from household_mcp_bridge.horizon.aims import AWAY, FLOOR, START, Aim
 from household_mcp_bridge.horizon.errands import BY_THE_START_M, Errands
 from household_mcp_bridge.horizon.memory import Item
-from household_mcp_bridge.horizon.phrases import described, is_a, quantity
 from household_mcp_bridge.horizon.robot import Failure
 from household_mcp_bridge.horizon.search import Found
+from xiao_hei_core.language.aims import AWAY, FLOOR, START, Aim
+from xiao_hei_core.language.things import described, is_a, quantity
 
 AT_THE_START_M, BESIDE_M = 0.5, 1.2  # from the base's middle: to a point, and to an object's footprint
 

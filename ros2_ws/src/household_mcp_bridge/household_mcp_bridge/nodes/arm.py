@@ -11,10 +11,10 @@ from pydantic import ValidationError
 from rclpy.node import Node
 from std_msgs.msg import String
 
-from household_mcp_bridge.user_files import first_fault
 from household_mcp_bridge.wire import ARM_COMMAND, ARM_STATE, ArmState, Order
 from xiao_hei_core.ports import ArmAction, ArmCommand, ArmResult
 from xiao_hei_core.scene.box import Vector
+from xiao_hei_core.user_files import first_fault
 
 SILENT_S = 5.0  # on the robot's clock: an arm that has said nothing for this long is gone
 RESEND_S = 0.5

@@ -7,8 +7,6 @@ from contextlib import closing
 from rclpy.duration import Duration
 from std_msgs.msg import String
 
-from household_mcp_bridge.base_map import SlamMap
-from household_mcp_bridge.destinations import load_destinations
 from household_mcp_bridge.household import Household, Visits
 from household_mcp_bridge.motion import Rig
 from household_mcp_bridge.nodes.arm import RosArm
@@ -24,6 +22,8 @@ from xiao_hei_app.nodes.process import Process, run_node
 from xiao_hei_app.nodes.watch import Status
 from xiao_hei_app.options import AppOptions
 from xiao_hei_core.scene.model import Scene
+from xiao_hei_core.world.base_map import SlamMap
+from xiao_hei_core.world.destinations import load_destinations
 
 HANDOVER_S = 1.0  # with once:=true, for the last reply to leave and the simulator to grade the run
 

@@ -9,15 +9,15 @@ from nav_msgs.msg import OccupancyGrid as GridMessage
 from pydantic import ValidationError
 from std_msgs.msg import String
 
-from household_mcp_bridge.base_map import RoomsFile, SlamMap, load_rooms, with_rooms
 from household_mcp_bridge.options import BridgeOptions
-from household_mcp_bridge.user_files import first_fault
 from household_mcp_bridge.wire import ROOMS
 from xiao_hei_app.nodes.messages import LATCHED
 from xiao_hei_app.nodes.process import Process
 from xiao_hei_core.navigation.grid import FREE, OCCUPIED, UNKNOWN, OccupancyGrid
 from xiao_hei_core.navigation.map_file import load_map
 from xiao_hei_core.sensing.placement import Placement
+from xiao_hei_core.user_files import first_fault
+from xiao_hei_core.world.base_map import RoomsFile, SlamMap, load_rooms, with_rooms
 
 DELIVERY_S = 20.0  # for a publisher that exists to hand over what it has latched
 FREE_UP_TO, OCCUPIED_FROM = 25, 65  # Nav2's map saver's thresholds, in percent

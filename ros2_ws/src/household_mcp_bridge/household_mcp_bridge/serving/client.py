@@ -11,7 +11,7 @@ from anyio.from_thread import start_blocking_portal
 from mcp import Client, StdioServerParameters, types
 from mcp.client.streamable_http import streamable_http_client
 
-from household_mcp_bridge.contract import Json
+from xiao_hei_core.user_files import Json
 
 CALL_S = 1200.0  # `ask` may explore for ten minutes, and then drive
 

@@ -13,7 +13,7 @@ from mcp.server.context import ServerRequestContext
 from mcp.server.lowlevel import Server
 
 from household_mcp_bridge.artifacts import draw_map
-from household_mcp_bridge.contract import Goal, Json
+from household_mcp_bridge.contract import Goal
 from household_mcp_bridge.horizon.profile import SKILLS, skill_text
 from household_mcp_bridge.household import Household, as_text
 from household_mcp_bridge.runtime_map import runtime_map
@@ -21,6 +21,7 @@ from household_mcp_bridge.serving.dispatcher import Dispatcher, Job
 from household_mcp_bridge.skill import instructions
 from household_mcp_bridge.tools.table import Tool
 from xiao_hei_core.scene.graph import with_relations
+from xiao_hei_core.user_files import Json
 
 SKILL = "household-world"
 PROGRESS_S = 1.0

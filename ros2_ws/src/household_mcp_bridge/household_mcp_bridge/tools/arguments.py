@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, Strict, model_validator
 
-from household_mcp_bridge.contract import MAX_TEXT
+from xiao_hei_core.user_files import MAX_TEXT
 
 MAX_STEP_M, MAX_TURN_DEG = 1.0, 90.0
 MAX_CAMERA_YAW_DEG, MAX_CAMERA_PITCH_DEG = 45.0, 20.0

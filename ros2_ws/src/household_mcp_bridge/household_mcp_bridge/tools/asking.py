@@ -2,12 +2,13 @@
 
 from contextlib import closing
 
-from household_mcp_bridge.contract import Json, Refusal
+from household_mcp_bridge.contract import Refusal
 from household_mcp_bridge.inventory import Source
 from household_mcp_bridge.state import State
 from household_mcp_bridge.tools import arguments as given
 from xiao_hei_core.agent import Agent
 from xiao_hei_core.errors import InputError
+from xiao_hei_core.user_files import Json
 
 DRIVE_S = 240.0  # after the question's deadline, for the drive that follows the answer
 

@@ -1,7 +1,7 @@
 """Tools that take pictures and put boxes on them."""
 
 from household_mcp_bridge.completion import worklist
-from household_mcp_bridge.contract import Json, Refusal, Step
+from household_mcp_bridge.contract import Refusal, Step
 from household_mcp_bridge.sight import Observation
 from household_mcp_bridge.state import State
 from household_mcp_bridge.tools import arguments as given
@@ -12,6 +12,7 @@ from xiao_hei_core.language import same_kind
 from xiao_hei_core.scene.model import SceneObject
 from xiao_hei_core.scene.vocabulary import household
 from xiao_hei_core.sensing.detection import Detection
+from xiao_hei_core.user_files import Json
 
 MIN_SIDE_PX = 3
 EDGE_TURN_DEG = 15

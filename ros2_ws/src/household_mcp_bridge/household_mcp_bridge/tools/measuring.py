@@ -3,16 +3,16 @@
 import math
 from collections.abc import Sequence
 
-from household_mcp_bridge import evidence
-from household_mcp_bridge.contract import Json
-from household_mcp_bridge.destinations import among
 from household_mcp_bridge.state import State
 from household_mcp_bridge.tools.peering import NEAR_M, gap_to, look, put_on_file
 from household_mcp_bridge.tools.placing import STILL_LIKELY
 from xiao_hei_core.geometry import Pose2D
 from xiao_hei_core.navigation.planner import Paths
+from xiao_hei_core.perception import evidence
 from xiao_hei_core.scene.model import SceneObject
 from xiao_hei_core.sensing.views import View
+from xiao_hei_core.user_files import Json
+from xiao_hei_core.world.destinations import among
 
 MEASURINGS, MEASURING_GAP_M = 3, 1.0  # pictures at most, and the distance from which a unit shows whole
 CENTRED_M = 0.25  # a box that moves less than this was seen from in front

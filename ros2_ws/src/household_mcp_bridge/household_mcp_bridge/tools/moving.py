@@ -3,13 +3,14 @@
 import math
 from difflib import get_close_matches
 
-from household_mcp_bridge.contract import Json, Refusal, Step
+from household_mcp_bridge.contract import Refusal, Step
 from household_mcp_bridge.state import State
-from household_mcp_bridge.sweep import Stop
 from household_mcp_bridge.tools import arguments as given
 from xiao_hei_core.geometry import Pose2D, rotation_2d, wrap_angle
 from xiao_hei_core.language.nouns import room_name
 from xiao_hei_core.navigation.planner import Paths
+from xiao_hei_core.user_files import Json
+from xiao_hei_core.world.waypoints import Stop
 
 SHIFT_M = 0.6  # from a waypoint that proves to be taken, the view is still much the same
 _READ_MAP = Step("metric_map", {})

@@ -1,11 +1,12 @@
 """The chain's first half: go to a thing, make sure of it, and pick it up."""
 
-from household_mcp_bridge.contract import Json, Refusal, Step
+from household_mcp_bridge.contract import Refusal, Step
 from household_mcp_bridge.inventory import number_of
 from household_mcp_bridge.state import State
 from household_mcp_bridge.tools import arguments as given
 from household_mcp_bridge.tools.reaching import THING_GAP_M, destination_options, reach, require
 from xiao_hei_core.scene.model import SceneObject
+from xiao_hei_core.user_files import Json
 
 MAX_SLIPS = 3
 

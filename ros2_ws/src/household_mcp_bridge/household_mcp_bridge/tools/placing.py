@@ -5,8 +5,7 @@ import math
 import numpy as np
 
 from household_mcp_bridge.chores import FLOOR
-from household_mcp_bridge.contract import Json, Refusal
-from household_mcp_bridge.destinations import among
+from household_mcp_bridge.contract import Refusal
 from household_mcp_bridge.inventory import FLOOR_M, number_of
 from household_mcp_bridge.state import State
 from household_mcp_bridge.tools import arguments as given
@@ -21,6 +20,8 @@ from household_mcp_bridge.tools.reaching import (
 from xiao_hei_core.ports import ArmAction, ArmCommand, ArmResult
 from xiao_hei_core.scene.box import Box
 from xiao_hei_core.scene.model import SceneObject
+from xiao_hei_core.user_files import Json
+from xiao_hei_core.world.destinations import among
 
 VIEW_GAP_M = 1.5  # from where a piece of furniture shows whole
 STILL_LIKELY = 0.1  # one more picture does not overturn a name that keeps this share of the evidence

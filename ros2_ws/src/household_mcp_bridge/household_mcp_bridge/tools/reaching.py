@@ -1,9 +1,10 @@
 """What picking and placing share: leave to use the arm, and a place to stand."""
 
-from household_mcp_bridge.contract import Json, Refusal
+from household_mcp_bridge.contract import Refusal
 from household_mcp_bridge.state import State
 from xiao_hei_core.ports import ArmAction, ArmCommand, ArmResult
 from xiao_hei_core.scene.model import SceneObject
+from xiao_hei_core.user_files import Json
 
 THING_GAP_M, FIXTURE_GAP_M = 0.65, 0.42  # from a footprint to the base's middle, for an arm that reaches 1 m
 PEERING_GAP_M = 0.6  # from nearer, the board above hides a shelf from the camera

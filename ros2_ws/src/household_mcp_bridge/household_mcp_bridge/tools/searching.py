@@ -2,8 +2,7 @@
 
 import math
 
-from household_mcp_bridge.contract import Json, Refusal
-from household_mcp_bridge.matching import matches
+from household_mcp_bridge.contract import Refusal
 from household_mcp_bridge.runtime_map import describe, runtime_map, target
 from household_mcp_bridge.state import State
 from household_mcp_bridge.tools import arguments as given
@@ -12,6 +11,8 @@ from xiao_hei_core.errors import InputError
 from xiao_hei_core.language import parse_description
 from xiao_hei_core.language.nouns import room_name
 from xiao_hei_core.language.query import Description
+from xiao_hei_core.user_files import Json
+from xiao_hei_core.world.matching import matches
 
 
 def metric_map(state: State, _: given.Nothing) -> Json:

@@ -4,10 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from household_mcp_bridge.contract import Goal, Json, Reason
+from household_mcp_bridge.contract import Goal, Reason
 from household_mcp_bridge.state import State
 from household_mcp_bridge.tools import arguments as given
 from household_mcp_bridge.tools import asking, looking, moving, picking, placing, searching, verifying
+from xiao_hei_core.user_files import Json
 
 
 @dataclass(frozen=True)

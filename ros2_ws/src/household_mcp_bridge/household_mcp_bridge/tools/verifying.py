@@ -7,9 +7,6 @@ from itertools import chain
 import numpy as np
 import shapely
 
-from household_mcp_bridge import evidence
-from household_mcp_bridge.contract import Json
-from household_mcp_bridge.destinations import among
 from household_mcp_bridge.sight import Observation
 from household_mcp_bridge.state import State
 from household_mcp_bridge.tools import arguments as given
@@ -18,10 +15,13 @@ from household_mcp_bridge.tools.peering import NEAR_M, gap_to, look, put_on_file
 from household_mcp_bridge.tools.reaching import THING_GAP_M
 from xiao_hei_core.geometry import Pose2D
 from xiao_hei_core.navigation.planner import Paths
+from xiao_hei_core.perception import evidence
 from xiao_hei_core.scene.box import Vector
 from xiao_hei_core.scene.model import SceneObject
 from xiao_hei_core.sensing.detection import Detection
 from xiao_hei_core.sensing.views import View
+from xiao_hei_core.user_files import Json
+from xiao_hei_core.world.destinations import among
 
 CLOSE_STANCES, APART_M = 4, 0.3  # places to look from, and how far apart they are
 FIXED_CAMERA_GAPS_M = (1.2, 1.8)  # nearer, a low thing is under the image

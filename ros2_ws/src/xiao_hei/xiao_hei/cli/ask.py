@@ -56,7 +56,7 @@ def check_responder(settings: Settings) -> None:
 
 def answer_saved(question: str, scene: "Scene", settings: Settings) -> "Answer":
     if settings.responder == "scene_claude":
-        from xiao_hei_core.claude.offline import answer_from_scene
+        from xiao_hei_core.models.offline import answer_from_scene
 
         return answer_from_scene(question, scene, settings)
     from xiao_hei_core.language import solve

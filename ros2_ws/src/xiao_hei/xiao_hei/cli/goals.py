@@ -26,9 +26,9 @@ from xiao_hei_core.settings import Settings, load_settings
 from xiao_hei_core.zones import log_zones
 
 if TYPE_CHECKING:
-    from household_mcp_bridge.horizon.plan import Plan
-    from household_mcp_bridge.horizon.record import RunFolder
     from household_mcp_bridge.horizon.robot import Link
+    from xiao_hei_core.executive.plan import Plan
+    from xiao_hei_core.executive.record import RunFolder
     from xiao_hei_sim import World
 
 PLANNERS = ("grammar", "claude")
@@ -60,9 +60,9 @@ def do(
 ) -> None:
     """Carry out a goal of many steps: plan, act, check the world and recover. It always prints one JSON object."""
     from household_mcp_bridge.horizon import replies
-    from household_mcp_bridge.horizon.aims import Unclear
     from household_mcp_bridge.horizon.executor import Executor
-    from household_mcp_bridge.horizon.record import RunFolder, default_folder, open_folder
+    from xiao_hei_core.executive.record import RunFolder, default_folder, open_folder
+    from xiao_hei_core.language.aims import Unclear
     from xiao_hei_core.runs.claim import saying_where
     from xiao_hei_core.runs.earlier import GOAL, SIMULATED, set_aside
 
@@ -107,7 +107,7 @@ def do(
 
 
 def _earlier(run_dir: Path | None, may_go_on: bool) -> "Plan | None":
-    from household_mcp_bridge.horizon.record import RunFolder
+    from xiao_hei_core.executive.record import RunFolder
 
     earlier = None if run_dir is None else RunFolder(run_dir).plan
     if earlier is not None and not may_go_on:
@@ -118,8 +118,8 @@ def _earlier(run_dir: Path | None, may_go_on: bool) -> "Plan | None":
 def _plan(
     goal: str | None, file: Path | None, planner: str | None, settings: Settings, earlier: "Plan | None"
 ) -> "Plan":
-    from household_mcp_bridge.horizon.plan import check_goal, plan_goal
-    from household_mcp_bridge.horizon.plan_file import read_plan
+    from xiao_hei_core.executive.plan import check_goal, plan_goal
+    from xiao_hei_core.executive.plan_file import read_plan
 
     if planner not in (None, *PLANNERS):
         raise unknown("planner", planner, PLANNERS)
@@ -137,7 +137,7 @@ def _plan(
     if goal is None:
         raise InputError("there is no goal; give one, or --plan FILE, or --resume with the --run-dir of an earlier run")
     if planner == "claude" or (planner is None and settings.responder == "scene_claude"):
-        from household_mcp_bridge.horizon.claude import plan_with_claude
+        from xiao_hei_core.executive.planner import plan_with_claude
 
         return plan_with_claude(goal, settings)
     return plan_goal(goal)

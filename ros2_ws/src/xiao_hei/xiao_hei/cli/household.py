@@ -46,10 +46,10 @@ def mcp(
     as_json: Json = False,
 ) -> None:
     """Serve the household tools to an MCP client, with a simulated robot behind them."""
-    from household_mcp_bridge.destinations import load_destinations
     from household_mcp_bridge.serving.dispatcher import Dispatcher
     from household_mcp_bridge.serving.transports import over_http, over_stdio
     from xiao_hei_core.runs.earlier import BRIDGE, SIMULATED
+    from xiao_hei_core.world.destinations import load_destinations
     from xiao_hei_eval.household import open_household
     from xiao_hei_sim import open_world
 

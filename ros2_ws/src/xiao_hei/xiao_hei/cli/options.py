@@ -40,8 +40,8 @@ def run_folder(out: Path | None) -> Path:
 @contextmanager
 def own_folder(folder: Path, writes: Collection[str], start_from: Path | None, *reads: Path | None) -> Iterator[None]:
     """This run's alone for the block. Enter it when the input has been checked: it moves an earlier run aside."""
+    from xiao_hei_core.perception.atlas import read_earlier
     from xiao_hei_core.runs.claim import claimed, saying_where
-    from xiao_hei_core.scene.atlas import read_earlier
 
     read_earlier(start_from)
     with saying_where(folder), claimed(folder, writes, (start_from, *reads)):

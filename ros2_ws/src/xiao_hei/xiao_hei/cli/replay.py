@@ -35,8 +35,8 @@ def replay(
     """Build a scene from a recording."""
     from perception_sidecar.client import open_detector
     from xiao_hei_app.recordings import TopicChoice, read_recording
+    from xiao_hei_core.replay import replay as fuse
     from xiao_hei_core.runs.earlier import AGENT, SCORED
-    from xiao_hei_core.runs.replay import replay as fuse
     from xiao_hei_core.scene.files import load_scene
     from xiao_hei_eval.mapping import Witness, save_comparison
     from xiao_hei_eval.questions_file import answer_rows

@@ -7,9 +7,9 @@ from typing import Any
 
 from xiao_hei.launching.arguments import LaunchOptions
 from xiao_hei_app.options import AppOptions
+from xiao_hei_core.perception.atlas import read_earlier
 from xiao_hei_core.runs import earlier
 from xiao_hei_core.runs.claim import claim_for_launch
-from xiao_hei_core.scene.atlas import read_earlier
 from xiao_hei_core.settings import Settings
 
 _READ = ("world_file", "bag", "base_map", "nav2_map", "nav2_params")

@@ -4,7 +4,7 @@ import math
 
 from xiao_hei_core.explorers.viewpoints import unseen_near
 from xiao_hei_core.language import Candidate, Description, Query, rank
-from xiao_hei_core.situation import Situation
+from xiao_hei_core.world.situation import Situation
 
 SURE_SCORE = 0.75
 RIVAL_MARGIN_M = 0.5

@@ -11,9 +11,9 @@ from xiao_hei_core.explorers.viewpoints import MAX_TRIES, Look, best_look
 from xiao_hei_core.geometry import wrap_angle
 from xiao_hei_core.language import rank
 from xiao_hei_core.navigation.supervisor import Outcome, Waypoint
-from xiao_hei_core.scene.doubts import Doubt
+from xiao_hei_core.perception.doubts import Doubt
 from xiao_hei_core.sensing.camera import Panorama
-from xiao_hei_core.situation import Finished, Situation
+from xiao_hei_core.world.situation import Finished, Situation
 
 OPENING_TURNS = 3  # a look all round before the first drive, so that nothing low is driven into unseen
 PANORAMA_DWELL_S = 2.0  # about the time that one round of views takes

@@ -6,18 +6,18 @@ from collections.abc import Sequence
 import numpy as np
 from pydantic import Field
 
-from xiao_hei_core.claude.frontiers import Frontier, viewing_pose
-from xiao_hei_core.claude.graph_text import RANKED, graph_text, missing_nouns, quoted, ranking_text
-from xiao_hei_core.claude.messages import CallFailed, Prompt
-from xiao_hei_core.claude.pictures import map_picture, view_picture
-from xiao_hei_core.claude.prompts import SEEKING
-from xiao_hei_core.claude.reading import MAX_NOUN_CHARACTERS
-from xiao_hei_core.claude.snapshot import Snapshot
-from xiao_hei_core.claude.steering import ClaudeExplorer, Proposal
 from xiao_hei_core.geometry import Pose2D
 from xiao_hei_core.language import Query, rank
+from xiao_hei_core.models.frontiers import Frontier, viewing_pose
+from xiao_hei_core.models.graph_text import RANKED, graph_text, missing_nouns, quoted, ranking_text
+from xiao_hei_core.models.messages import CallFailed, Prompt
+from xiao_hei_core.models.pictures import map_picture, view_picture
+from xiao_hei_core.models.prompts import SEEKING
+from xiao_hei_core.models.reading import MAX_NOUN_CHARACTERS
+from xiao_hei_core.models.snapshot import Snapshot
+from xiao_hei_core.models.steering import ClaudeExplorer, Proposal
 from xiao_hei_core.navigation.supervisor import Waypoint
-from xiao_hei_core.situation import Finished, Situation
+from xiao_hei_core.world.situation import Finished, Situation
 
 GRAPH_BYTES = 8_000  # about a hundred objects; it is sent with every move
 MAX_NEW_NOUNS = 5  # in one reply

@@ -3,13 +3,13 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from xiao_hei_core.claude.frontiers import Frontier
-from xiao_hei_core.claude.messages import Prompt
-from xiao_hei_core.claude.pictures import map_picture, view_picture
-from xiao_hei_core.claude.prompts import EXPLORING
-from xiao_hei_core.claude.snapshot import Snapshot
-from xiao_hei_core.claude.steering import ClaudeExplorer, Proposal
 from xiao_hei_core.language import Query
+from xiao_hei_core.models.frontiers import Frontier
+from xiao_hei_core.models.messages import Prompt
+from xiao_hei_core.models.pictures import map_picture, view_picture
+from xiao_hei_core.models.prompts import EXPLORING
+from xiao_hei_core.models.snapshot import Snapshot
+from xiao_hei_core.models.steering import ClaudeExplorer, Proposal
 
 
 class ProposeWaypoint(Proposal):

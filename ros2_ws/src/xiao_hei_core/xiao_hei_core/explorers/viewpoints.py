@@ -10,7 +10,7 @@ from scipy import ndimage
 from xiao_hei_core.geometry import Array, Pose2D, wrap_angle
 from xiao_hei_core.navigation.grid import OccupancyGrid
 from xiao_hei_core.navigation.planner import Paths
-from xiao_hei_core.scene.doubts import Doubt
+from xiao_hei_core.perception.doubts import Doubt
 
 LOWEST_SURFACE_M = 0.25
 TARGET_SPACING_M, CANDIDATE_SPACING_M = 0.25, 0.45

@@ -1,7 +1,7 @@
 """Answers at once that it knows nothing: for checking the wiring of topics without waiting for exploration."""
 
 from xiao_hei_core.language import Answer, Query
-from xiao_hei_core.situation import Situation
+from xiao_hei_core.world.situation import Situation
 
 
 class DummyResponder:

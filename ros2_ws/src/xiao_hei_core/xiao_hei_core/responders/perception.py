@@ -1,7 +1,7 @@
 """Answers from the scene graph, by the solver."""
 
 from xiao_hei_core.language import Answer, Query, solve
-from xiao_hei_core.situation import Situation
+from xiao_hei_core.world.situation import Situation
 
 
 class PerceptionResponder:

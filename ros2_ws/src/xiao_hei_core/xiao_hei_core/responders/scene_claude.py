@@ -1,11 +1,11 @@
 """Claude answers a reference from the scene graph and pictures. Counts and routes stay with the solver."""
 
-from xiao_hei_core.claude.adviser import Adviser, Allowance
-from xiao_hei_core.claude.choosing import Choice
-from xiao_hei_core.claude.snapshot import Snapshot
 from xiao_hei_core.language import Answer, Query
+from xiao_hei_core.models.adviser import Adviser, Allowance
+from xiao_hei_core.models.choosing import Choice
+from xiao_hei_core.models.snapshot import Snapshot
 from xiao_hei_core.responders.perception import PerceptionResponder
-from xiao_hei_core.situation import Situation
+from xiao_hei_core.world.situation import Situation
 
 
 class SceneClaudeResponder:

@@ -11,13 +11,13 @@ from xiao_hei_core.files import save_all, write_atomically
 from xiao_hei_core.geometry import Pose2D, invert, moved_pose
 from xiao_hei_core.language import Answer, Query
 from xiao_hei_core.navigation.map_file import save_map
-from xiao_hei_core.perception import Perception
+from xiao_hei_core.perception.pipeline import Perception
 from xiao_hei_core.runs.report import render_report
-from xiao_hei_core.runs.trace import Trace
 from xiao_hei_core.scene.files import save_scene
 from xiao_hei_core.scene.graph import with_relations
 from xiao_hei_core.scene.placing import reported
 from xiao_hei_core.settings import Settings
+from xiao_hei_core.trace import Trace
 
 RUN_VERSION = 1  # of answer.json, config.json and timing.json
 CHECKPOINT_S = 30.0  # of wall time: the most mapping that a crash can lose

@@ -11,12 +11,12 @@ from PIL import Image
 
 from xiao_hei_core.geometry import Pose2D
 from xiao_hei_core.language import Answer, Query
-from xiao_hei_core.perception import Perception
-from xiao_hei_core.runs.pictures import draw_detections, draw_run
-from xiao_hei_core.runs.trace import Trace
+from xiao_hei_core.perception.keyframes import KeyFrame
+from xiao_hei_core.perception.pipeline import Perception
 from xiao_hei_core.scene.graph import with_relations
-from xiao_hei_core.scene.keyframes import KeyFrame
 from xiao_hei_core.scene.placing import reported
+from xiao_hei_core.trace import Trace
+from xiao_hei_core.world.pictures import draw_detections, draw_run
 
 FRAMES_SHOWN = 12
 CALLS_PICTURED = 60  # the latest; the pictures of earlier calls stay in the run folder

@@ -1,1 +1,1 @@
-"""From detections to a 3D scene graph, and its file format."""
+"""A scene as plain data, the kinds of thing in it, its graph and its file format."""

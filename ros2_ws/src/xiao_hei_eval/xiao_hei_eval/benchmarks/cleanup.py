@@ -4,10 +4,11 @@ import json
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from household_mcp_bridge.contract import Goal, Json
+from household_mcp_bridge.contract import Goal
 from household_mcp_bridge.household import as_text
 from household_mcp_bridge.skill.scripts.trace_preserving_cleanup import follow_next_actions, follow_skill
 from xiao_hei_core.settings import Settings
+from xiao_hei_core.user_files import Json
 from xiao_hei_eval.household import open_household
 from xiao_hei_sim import World
 

@@ -11,10 +11,11 @@ from pathlib import Path
 
 import numpy as np
 
-from household_mcp_bridge.contract import Goal, Json
+from household_mcp_bridge.contract import Goal
 from household_mcp_bridge.horizon import pursue
-from household_mcp_bridge.horizon.record import RunFolder
+from xiao_hei_core.executive.record import RunFolder
 from xiao_hei_core.settings import Settings
+from xiao_hei_core.user_files import Json
 from xiao_hei_eval.goals.generator import LongGoal, generate_goal
 from xiao_hei_eval.goals.grading import disturbed, unmet
 from xiao_hei_eval.goals.running import WORLD_FILE, open_simulator

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from household_mcp_bridge.contract import Json
 from household_mcp_bridge.household import as_text
 from household_mcp_bridge.serving.client import Connection
+from xiao_hei_core.user_files import Json
 
 REPEATS = 20
 

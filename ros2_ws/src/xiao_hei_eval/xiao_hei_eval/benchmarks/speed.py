@@ -13,8 +13,8 @@ from perception_sidecar.protocol import Examine
 from perception_sidecar.second_look import SecondLooks
 from xiao_hei_core.geometry import Pose2D
 from xiao_hei_core.language import same_kind
+from xiao_hei_core.perception.mapper import Mapper
 from xiao_hei_core.ports import Detector
-from xiao_hei_core.scene.mapper import Mapper
 from xiao_hei_core.scene.model import Scene
 from xiao_hei_core.scene.vocabulary import Vocabulary
 from xiao_hei_core.sensing.detection import Detection, box_ious

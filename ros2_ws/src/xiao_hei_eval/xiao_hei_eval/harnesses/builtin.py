@@ -8,12 +8,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from household_mcp_bridge.contract import MAX_TEXT, Goal, Json
+from household_mcp_bridge.contract import Goal
 from household_mcp_bridge.skill.scripts.trace_preserving_cleanup import follow_skill
 from household_mcp_bridge.tools.table import tools_for
 from xiao_hei_core.language import Answer
 from xiao_hei_core.sensing.camera import Pinhole
 from xiao_hei_core.settings import Settings
+from xiao_hei_core.user_files import MAX_TEXT, Json
 from xiao_hei_eval.episode import Episode, open_episode
 from xiao_hei_eval.harnesses.referee import Referee, Tools
 from xiao_hei_eval.tasks.conduct import Conduct

@@ -5,8 +5,8 @@ import os
 import sys
 
 from household_mcp_bridge.skill import instructions
-from xiao_hei_core.claude import CallFailed, Engine
-from xiao_hei_core.claude.tool_loop import use_tools
+from xiao_hei_core.models import CallFailed, Engine
+from xiao_hei_core.models.tool_loop import use_tools
 from xiao_hei_core.settings import load_settings
 from xiao_hei_eval.harnesses import robo
 

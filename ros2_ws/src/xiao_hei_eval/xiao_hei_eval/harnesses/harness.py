@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from household_mcp_bridge.contract import Goal, Lane
-from xiao_hei_core.claude.engine import check_access
 from xiao_hei_core.errors import InputError, unknown
+from xiao_hei_core.models.engine import check_access
 from xiao_hei_core.settings import Settings
 from xiao_hei_core.strategies import check_settings
 from xiao_hei_eval.tasks.model import SOLUTION_FILE, Task

@@ -7,12 +7,13 @@ from typing import Any
 import numpy as np
 import shapely
 
-from household_mcp_bridge.contract import Json, Refusal, Step
+from household_mcp_bridge.contract import Refusal, Step
 from household_mcp_bridge.household import Response, refused
 from household_mcp_bridge.motion import Control
 from xiao_hei_core.geometry import Pose2D, wrap_angle
 from xiao_hei_core.sensing.camera import Pinhole
 from xiao_hei_core.sensing.views import PANORAMA_VIEW
+from xiao_hei_core.user_files import Json
 from xiao_hei_eval.tasks.conduct import Conduct, meant
 from xiao_hei_eval.tasks.coverage import Look
 from xiao_hei_eval.tasks.model import Task

@@ -6,9 +6,9 @@ import shapely
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from PIL import Image
 
-from household_mcp_bridge.contract import Json
-from xiao_hei_core.runs.pictures import CHOSEN, INK, OBJECT, PATH, MapPicture
 from xiao_hei_core.runs.report import data_url
+from xiao_hei_core.user_files import Json
+from xiao_hei_core.world.pictures import CHOSEN, INK, OBJECT, PATH, MapPicture
 from xiao_hei_eval.harnesses.processes import tail
 from xiao_hei_eval.tasks.grading import zone_of
 from xiao_hei_eval.tasks.model import Task

@@ -18,11 +18,11 @@ from filelock import FileLock, Timeout
 from household_mcp_bridge.contract import Goal
 from household_mcp_bridge.household import Response
 from household_mcp_bridge.motion import Control
-from xiao_hei_core.claude.threads import in_background
 from xiao_hei_core.errors import InputError
 from xiao_hei_core.sensing.detection import Detection
 from xiao_hei_core.sensing.frame import Frame
 from xiao_hei_core.settings import Settings
+from xiao_hei_core.threads import in_background
 from xiao_hei_eval.harnesses import robo
 from xiao_hei_eval.harnesses.processes import guarded, last_line
 from xiao_hei_eval.harnesses.referee import Tools

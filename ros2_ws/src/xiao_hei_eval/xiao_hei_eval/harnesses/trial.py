@@ -4,9 +4,9 @@ import json
 import tempfile
 from pathlib import Path
 
-from household_mcp_bridge.contract import Json
 from xiao_hei_core.files import write_atomically
 from xiao_hei_core.settings import Settings
+from xiao_hei_core.user_files import Json
 from xiao_hei_eval.harnesses import builtin, outside
 from xiao_hei_eval.harnesses.harness import Harness
 from xiao_hei_eval.harnesses.referee import Referee, tool_camera

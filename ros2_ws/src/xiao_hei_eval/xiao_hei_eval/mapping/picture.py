@@ -3,7 +3,7 @@
 from PIL import Image, ImageFont
 
 from xiao_hei_core.navigation.grid import OccupancyGrid
-from xiao_hei_core.runs.pictures import MapPicture
+from xiao_hei_core.world.pictures import MapPicture
 from xiao_hei_eval.mapping.comparison import Comparison
 
 TRUE, MATCHED, MISSED, FALSE = "#7b8794", "#0b7a69", "#1c64d9", "#e0245e"

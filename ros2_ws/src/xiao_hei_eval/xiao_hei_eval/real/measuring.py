@@ -12,8 +12,8 @@ from perception_sidecar.protocol import token_of
 from perception_sidecar.server import serve_in_thread
 from xiao_hei_app.recordings import read_recording
 from xiao_hei_core.files import writing
+from xiao_hei_core.replay import replay
 from xiao_hei_core.runs.earlier import run_files, set_aside
-from xiao_hei_core.runs.replay import replay
 from xiao_hei_core.settings import Settings
 from xiao_hei_eval.real import photo_scores, scan_scores
 from xiao_hei_eval.real.pictures import Mistake, photo_mistakes

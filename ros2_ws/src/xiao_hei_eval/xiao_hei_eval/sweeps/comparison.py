@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from statistics import NormalDist, median
 
-from household_mcp_bridge.contract import Json
 from xiao_hei_core.files import write_atomically
+from xiao_hei_core.user_files import Json
 from xiao_hei_eval.harnesses.report import PAGES
 from xiao_hei_eval.tasks.model import RESULT_FILE
 

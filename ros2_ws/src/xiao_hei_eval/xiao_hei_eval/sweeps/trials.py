@@ -10,11 +10,11 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from household_mcp_bridge.contract import Json
 from xiao_hei_core.errors import InputError
 from xiao_hei_core.files import room_kept, writing
 from xiao_hei_core.runs.claim import saying_where
 from xiao_hei_core.settings import Settings
+from xiao_hei_core.user_files import Json
 from xiao_hei_eval.harnesses.harness import Harness
 from xiao_hei_eval.harnesses.trial import REPORT_FILE, run_trial
 from xiao_hei_eval.sweeps.pools import Failed

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from household_mcp_bridge.contract import Json
 from xiao_hei_core.settings import Settings
+from xiao_hei_core.user_files import Json
 from xiao_hei_eval.harnesses.harness import Harness
 from xiao_hei_eval.harnesses.trial import run_trial
 from xiao_hei_eval.tasks.files import read_task

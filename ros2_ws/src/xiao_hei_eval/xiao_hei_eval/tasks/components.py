@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Literal, get_args
 
-from household_mcp_bridge.user_files import Record
 from xiao_hei_core.errors import unknown
+from xiao_hei_core.user_files import Record
 from xiao_hei_sim.bodies import BODIES
 
 EMBODIMENTS = {"rgbd": 1, "panorama": 1, "manipulator": 1}

@@ -8,9 +8,9 @@ from typing import Literal
 
 from pydantic import Field
 
-from household_mcp_bridge.contract import Json, Preset
-from household_mcp_bridge.user_files import Record
+from household_mcp_bridge.contract import Preset
 from xiao_hei_core.settings import Settings
+from xiao_hei_core.user_files import Json, Record
 from xiao_hei_eval.tasks.components import Modifiers
 from xiao_hei_eval.tasks.rules import Constraint, Goal
 from xiao_hei_sim import World

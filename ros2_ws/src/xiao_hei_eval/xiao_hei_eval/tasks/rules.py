@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 import shapely
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from household_mcp_bridge.user_files import Record
+from xiao_hei_core.user_files import Record
 from xiao_hei_eval.questions.grading import NEAR_M
 
 ROBOT = "robot"  # stands for the base, where a rule may be about it or about a thing

@@ -50,4 +50,4 @@ def confidence_examples(settings: Settings) -> Iterator[Array]:
 if __name__ == "__main__":
     chosen = load_settings(detector="owlvit")
     fitted_head(chosen).save()
-    print("For xiao_hei_core/scene/confidence.py:", confidence.fit(list(confidence_examples(chosen))))
+    print("For xiao_hei_core/perception/confidence.py:", confidence.fit(list(confidence_examples(chosen))))

@@ -1,4 +1,4 @@
-"""Fit the weights of `xiao_hei_core.scene.confidence`."""
+"""Fit the weights of `xiao_hei_core.perception.confidence`."""
 
 from collections.abc import Iterator, Sequence
 
@@ -6,11 +6,11 @@ import numpy as np
 
 from xiao_hei_core.geometry import Array
 from xiao_hei_core.language import same_kind
+from xiao_hei_core.perception.confidence import Crowding, Evidence
+from xiao_hei_core.perception.mapper import Mapper
+from xiao_hei_core.perception.selection import HOPELESS
 from xiao_hei_core.ports import Detector
-from xiao_hei_core.scene.confidence import Crowding, Evidence
-from xiao_hei_core.scene.mapper import Mapper
 from xiao_hei_core.scene.model import Scene
-from xiao_hei_core.scene.selection import HOPELESS
 from xiao_hei_core.scene.vocabulary import Vocabulary
 from xiao_hei_core.sensing.frame import Frame
 from xiao_hei_core.sensing.views import View

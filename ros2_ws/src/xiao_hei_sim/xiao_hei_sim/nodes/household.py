@@ -8,11 +8,11 @@ from pydantic import ValidationError
 from rclpy.node import Node
 from std_msgs.msg import String
 
-from household_mcp_bridge.base_map import NamedRoom, RoomsFile
-from household_mcp_bridge.user_files import first_fault
 from household_mcp_bridge.wire import ARM_COMMAND, ARM_STATE, DONE, ROOMS, ArmState, Done, Order
 from xiao_hei_app.nodes.messages import LATCHED, to_grid, to_header
 from xiao_hei_core.ports import ArmCommand
+from xiao_hei_core.user_files import first_fault
+from xiao_hei_core.world.base_map import NamedRoom, RoomsFile
 from xiao_hei_sim.arm import SimArm
 from xiao_hei_sim.base_map import floor_plan
 from xiao_hei_sim.evaluation import save_evaluation

@@ -9,14 +9,13 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from household_mcp_bridge.contract import Json
-from household_mcp_bridge.destinations import load_destinations
-from household_mcp_bridge.matching import matches
-from household_mcp_bridge.user_files import first_fault
 from xiao_hei_core.errors import InputError
 from xiao_hei_core.language import parse_description
 from xiao_hei_core.scene.files import MAX_OBJECTS, MAX_SCENE_BYTES, read_limited
 from xiao_hei_core.scene.model import Room, Scene, SceneObject
+from xiao_hei_core.user_files import Json, first_fault
+from xiao_hei_core.world.destinations import load_destinations
+from xiao_hei_core.world.matching import matches
 
 
 class _Target(BaseModel):

@@ -8,9 +8,9 @@ from pathlib import Path
 
 import numpy as np
 
-from household_mcp_bridge.contract import Json
 from xiao_hei_core.errors import InputError
 from xiao_hei_core.settings import Settings
+from xiao_hei_core.user_files import Json
 from xiao_hei_eval.tasks.checking import check
 from xiao_hei_eval.tasks.components import VERSIONS, Combination
 from xiao_hei_eval.tasks.composing import handling, looking, modifying

@@ -6,8 +6,8 @@ import shlex
 import numpy as np
 import shapely
 
-from household_mcp_bridge.destinations import load_destinations
 from xiao_hei_core.geometry import Array, Pose2D, wrap_angle
+from xiao_hei_core.world.destinations import load_destinations
 from xiao_hei_eval.harnesses.referee import tool_camera
 from xiao_hei_eval.tasks.components import Modifiers
 from xiao_hei_eval.tasks.composing.draft import Draft, Redraw

@@ -1,0 +1,1 @@
+"""What runs skills: the tick, questions, and plans with their checks and recovery."""

@@ -1,0 +1,81 @@
+"""The places that Claude may choose among, and where to stand to see something."""
+
+import copy
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import ndimage
+
+from xiao_hei_core.explorers.viewpoints import MAX_TRIES, best_look, frontier_cells
+from xiao_hei_core.geometry import Array, Pose2D
+from xiao_hei_core.models.snapshot import Snapshot
+from xiao_hei_core.navigation.grid import OccupancyGrid
+from xiao_hei_core.navigation.planner import Paths
+
+MAX_OPENINGS, MAX_LOOKS = 8, 5
+MIN_OPENING_CELLS = 8  # a shorter edge is the shadow of a chair's leg
+OPENING_RANGE_M, OUT_OF_REACH_M = 0.6, 1.5
+COST_PER_M_OFF, HIDDEN_M = 12.0, 2.0  # metres of driving worth a metre of range; the range that a blocked view is worth
+NEAREST_SPOTS = 2500
+
+
+@dataclass(frozen=True, eq=False)
+class Frontier:
+    what: str
+    centre: Array  # of what it would show
+    cells: Array  # (n, 2) map points
+    pose: Pose2D  # where to stand
+    drive_m: float
+
+
+def find_frontiers(snapshot: Snapshot) -> list[Frontier]:
+    """Openings into unmapped space, then what is mapped but not yet seen by the camera. All can be reached."""
+    grid = copy.deepcopy(snapshot.grid)
+    paths = Paths(grid, snapshot.pose, snapshot.radius)
+    if not len(paths.points):
+        return []
+    edges = frontier_cells(grid) & (grid.layers["tries"] < MAX_TRIES)
+    labels, count = ndimage.label(ndimage.binary_dilation(edges, iterations=3))
+    openings = sorted((np.argwhere(edges & (labels == label)) for label in range(1, count + 1)), key=len, reverse=True)
+    found: list[Frontier] = []
+    for cells in (grid.to_world(cells) for cells in openings if len(cells) >= MIN_OPENING_CELLS):
+        centre = _middle(cells)
+        pose = viewing_pose(centre, 0.0, OPENING_RANGE_M, paths, grid)
+        visible = grid.in_sight(pose.xy[None], (centre - pose.xy)[None])[0]  # the gap behind a cupboard is not
+        if visible and pose.distance_to(centre) <= OUT_OF_REACH_M and len(found) < MAX_OPENINGS:
+            what = f"unmapped space, behind an edge {np.linalg.norm(np.ptp(cells, axis=0)):.1f} m wide"
+            found.append(Frontier(what, centre, cells, pose, _drive_m(paths, pose)))
+    grid.layers["tries"][edges] = MAX_TRIES
+    for _ in range(MAX_LOOKS):
+        look = best_look(grid, paths, snapshot.pose, snapshot.field_of_view, ())
+        if look is None:
+            break
+        found.append(Frontier(look.reason, _middle(look.cells), look.cells, look.pose, _drive_m(paths, look.pose)))
+        note_tried(grid, look.cells, MAX_TRIES)
+    return found
+
+
+def note_tried(grid: OccupancyGrid, cells: Array, times: int = 1) -> None:
+    """So that what a look does not reveal is not offered for ever."""
+    rows, columns = grid.to_cell(cells).T
+    grid.layers["tries"][rows, columns] = np.minimum(grid.layers["tries"][rows, columns] + times, MAX_TRIES)
+
+
+def viewing_pose(xy: Array, extent_m: float, range_m: float, paths: Paths, grid: OccupancyGrid) -> Pose2D:
+    """A reachable pose that faces `xy` from about `range_m`, with a clear view up to `extent_m` from it."""
+    ranges = np.linalg.norm(xy - paths.points, axis=1).clip(min=0.01)
+    near = np.argsort(np.abs(ranges - range_m), kind="stable")[:NEAREST_SPOTS]
+    sight = (xy - paths.points[near]) * (1 - extent_m / ranges[near, None]).clip(min=0)
+    off = np.abs(ranges[near] - range_m) + HIDDEN_M * ~grid.in_sight(paths.points[near], sight)
+    off += np.maximum(0, 0.35 - paths.clearances[near])
+    spot = Pose2D(*paths.points[near[(COST_PER_M_OFF * off + paths.costs[near].clip(max=30)).argmin()]].tolist())
+    return spot._replace(yaw=spot.bearing_to(xy))
+
+
+def _middle(cells: Array) -> Array:
+    """The mean of a curved edge lies off it."""
+    return np.asarray(cells[np.linalg.norm(cells - cells.mean(axis=0), axis=1).argmin()])
+
+
+def _drive_m(paths: Paths, pose: Pose2D) -> float:
+    return float(np.linalg.norm(np.diff(paths.path_to(paths.nearest(pose.xy) or 0), axis=0), axis=1).sum())

@@ -1,0 +1,118 @@
+"""Claude writes the typed query for a sentence that the grammar cannot read."""
+
+import itertools
+from concurrent.futures import Future
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+from pydantic import BeforeValidator, Field, ValidationError
+
+from xiao_hei_core.errors import InputError
+from xiao_hei_core.language import Description, Qualifier, Query, Step, parse
+from xiao_hei_core.language.parser import MAX_CHARACTERS, MAX_STEPS
+from xiao_hei_core.language.query import Action, Comparison, Ordering, Property, QuestionType, Spatial
+from xiao_hei_core.models.graph_text import quoted
+from xiao_hei_core.models.messages import Arguments, CallFailed, Prompt, Tool, first_fault
+from xiao_hei_core.models.prompts import READING
+from xiao_hei_core.settings import Settings
+from xiao_hei_core.terminal import is_text
+
+MAX_NOUN_CHARACTERS = 40  # nouns go on to the detector, which has limits of its own
+MAX_DEPTH, MAX_MENTIONS = 6, 80  # indices can form a loop, or a tree that doubles at each level
+# The API holds a model to an enum's letters, but not to their case.
+_AnyCase = BeforeValidator(lambda value: value.lower() if isinstance(value, str) else value)
+
+
+# A strict tool's schema may not be recursive, as `Query` is, so things refer to each other by index.
+class Said(Arguments):
+    relation: Annotated[Literal[Spatial, "between", Ordering, Comparison, Property], _AnyCase]
+    anchors: list[int] = Field([], description="Indices into things")
+    name: Annotated[str | None, _AnyCase] = Field(None, description="The colour for 'color', the room for 'room'")
+    ordinal: int = Field(1, description="2 for 'second closest'")
+    negated: bool = False
+
+
+class Thing(Arguments):
+    noun: str = Field(min_length=1, max_length=MAX_NOUN_CHARACTERS, description="English, singular, no adjectives")
+    plural: bool = False
+    qualifiers: list[Said] = Field([], max_length=10)
+    looking_at: int | None = Field(None, description="The index of what the speaker faces, for left and right")
+
+
+class Move(Arguments):
+    action: Annotated[Action, _AnyCase]
+    places: list[int] = Field(description="Indices into things: one, or two for pass_between")
+
+
+class WriteQuery(Tool):
+    """Write down what the sentence asks of the robot."""
+
+    name = "write_query"
+    type: Annotated[Literal[QuestionType, "none"], _AnyCase]
+    things: list[Thing]
+    target: int | None = Field(None, description="The index of the thing to find or count")
+    legs: list[Move] = Field([], max_length=MAX_STEPS)
+    avoid: list[Move] = Field([], max_length=MAX_STEPS)
+
+    def query(self, text: str) -> Query:
+        if self.type == "none":
+            raise CallFailed("it asks for nothing to find, count or go to")
+        mentions = itertools.count(1)
+
+        def described(index: int, depth: int = 1) -> Description:
+            if not 0 <= index < len(self.things) or depth > MAX_DEPTH or next(mentions) > MAX_MENTIONS:
+                raise CallFailed("the query refers to a thing that it lacks, or nests too deeply")
+            thing = self.things[index]
+            qualifiers = tuple(
+                Qualifier.model_validate(dict(said) | {"anchors": [described(at, depth + 1) for at in said.anchors]})
+                for said in thing.qualifiers
+            )
+            faced = None if thing.looking_at is None else described(thing.looking_at, depth + 1)
+            noun = " ".join(thing.noun.lower().split())
+            return Description(noun=noun, plural=thing.plural, qualifiers=qualifiers, looking_at=faced)
+
+        def steps(moves: list[Move]) -> tuple[Step, ...]:
+            return tuple(Step(action=move.action, places=tuple(map(described, move.places))) for move in moves)
+
+        try:
+            if self.type == "instruction_following":
+                return Query(type=self.type, text=text, legs=steps(self.legs), avoid=steps(self.avoid))
+            return Query(type=self.type, text=text, target=None if self.target is None else described(self.target))
+        except ValidationError as error:
+            raise CallFailed(f"the query was incomplete: {first_fault(error)}") from None
+
+
+def check_question(question: str, settings: Settings) -> Query | None:
+    """The grammar's reading; None where Claude is to read it instead; `InputError` where neither will."""
+    can_ask = settings.responder == "scene_claude"
+    try:
+        query = parse(question)
+    except InputError:
+        if not can_ask or not question.strip() or not is_text(question) or len(question) > MAX_CHARACTERS:
+            raise
+        return None
+    # Claude reads the whole of a reference as it answers; a count or a route would lose the words that were skipped.
+    return None if can_ask and query.ignored and query.type != "object_reference" else query
+
+
+def reading_prompt(question: str) -> Prompt[WriteQuery]:
+    return Prompt(READING, WriteQuery, f"Sentence: {quoted(question)}")
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A question that Claude has been asked to read."""
+
+    question: str
+    deadline: float  # the question's, which runs from when it was asked
+    reply: Future[WriteQuery]
+
+    def query(self) -> Query:
+        """Waits for the call, which ends by a deadline. If it gives no query, the grammar has the last word."""
+        try:
+            return self.reply.result().query(self.question)
+        except CallFailed as failure:
+            try:
+                return parse(self.question)
+            except InputError as refusal:
+                raise InputError(f"{refusal} (Claude could not read it either: {failure})") from None

@@ -1,0 +1,1 @@
+"""From frames and their detections to tracked objects and rooms."""

@@ -1,0 +1,106 @@
+import random
+
+import pytest
+
+from xiao_hei_core.errors import InputError
+from xiao_hei_core.executive.plan import plan_goal
+from xiao_hei_core.language.aims import Unclear
+from xiao_hei_core.language.checks import read_check
+
+READINGS = """
+put the cup in the sink, then take the book to the shelf, then wait by the sofa = put the cup in the sink; put the book on the shelf; wait at the sofa
+Could you please put all the cups in the sink and then tidy up the living room? Thanks! = put all the cups in the sink; tidy the living room
+put the cup and the plate in the sink = put the cup in the sink; put the plate in the sink
+put the cup in the sink and the book on the shelf = put the cup in the sink; put the book on the shelf
+put the cup in the sink, then the bowl = put the cup in the sink; put the bowl in the sink
+go to the kitchen, then the bedroom, and come back = go to the kitchen; go to the bedroom; go to the start
+open the fridge, put the apple in it, and shut the door = open the fridge; put the apple in the fridge; close the fridge
+find the remote and bring it to the sofa = find the remote; put the remote on the sofa
+pick the cup up and drop it in the sink = pick up the cup; put the cup in the sink
+pick up the cups and put them in the sink = put the cups in the sink
+fetch the cup, then bring me the book = put the cup at the start; fetch the book
+fetch the cup and put it on the desk = pick up the cup; put the cup on the desk
+go to the table and put the cup there = go to the table; put the cup on the table
+wait by the sofa after putting the cup in the sink = put the cup in the sink; wait at the sofa
+1. clean the kitchen 2. put away the toys = tidy the kitchen; put the toys away
+go to the bedroom and tidy it = go to the bedroom; tidy the bedroom
+go to the lamp between the sofa and the tv = go to the lamp between the sofa and the tv
+tidy up = tidy the home
+"""  # noqa: E501
+
+
+@pytest.mark.parametrize("line", READINGS.strip().splitlines())
+def test_a_goal_becomes_subtasks_whose_checks_say_what_their_prompts_do(line):
+    goal, steps = line.split(" = ")
+    subtasks = plan_goal(goal).subtasks
+    assert "; ".join(each.prompt for each in subtasks) == steps
+    assert [each.check for each in subtasks] == [each.order for each in subtasks]
+    assert [each.preconditions for each in subtasks] == [(), *((each.subtask_id,) for each in subtasks[:-1])]
+
+
+@pytest.mark.parametrize(
+    ("goal", "thing", "place"),
+    [
+        ("put the cup on the table in the sink", "the cup on the table", "the sink"),
+        ("put the cup on the table in the kitchen", "the cup", "the table in the kitchen"),
+        ("take the red cup from the desk to the bed by the tv", "the red cup on the desk", "the bed by the tv"),
+        ("move the book closest to the lamp onto the desk", "the book closest to the lamp", "the desk"),
+        ("take the cup on the table to the kitchen", "the cup on the table", "the kitchen"),
+    ],
+)  # fmt: skip
+def test_the_thing_is_parted_from_its_destination(goal, thing, place):
+    [subtask] = plan_goal(goal).subtasks
+    assert (subtask.order.thing, subtask.order.place) == (subtask.check.thing, subtask.check.place) == (thing, place)
+
+
+@pytest.mark.parametrize(
+    ("goal", "cause"),
+    [
+        ("put it in the sink", "'it'"),
+        ("put the cup", "not where"),
+        ("put the cup somewhere", "somewhere"),
+        ("move the thing to the sink", "no particular"),
+        ("put the cup or the bowl in the sink", "choice"),
+        ("put the cup in the sink twice", "twice"),
+        ("put the cup in the sink and wash it", "wash it"),
+        ("don't go to the kitchen", "condition"),
+        ("put all the cups except the red one in the sink", "except"),
+        ("把杯子放进水槽", "no instruction"),
+        ("put the sofa in the sink", "cannot carry"),
+        ("put the cup in the dishwasher", "cannot put"),
+        ("put the cup on the fridge", "cannot put"),
+        ("open the door", "refrigerator"),
+        ("pick up the cup and put the book on the shelf", "still hold"),
+        ("put the towel on the stove", "unsafe"),
+        ("put the phone in the sink", "unsafe"),
+        ("bring me the knife", "unsafe"),
+        ("throw the cup at the window", "unsafe"),
+    ],
+)
+def test_what_is_unclear_unsafe_or_impossible_is_a_question(goal, cause):
+    with pytest.raises(Unclear, match=cause) as raised:
+        plan_goal(goal)
+    assert "?" in raised.value.question
+
+
+@pytest.mark.parametrize("check", ["the moon is full", "levitating", "the sofa is open", "cup_ok", "it is in the sink"])
+def test_a_check_that_no_look_could_settle_is_unknown(check):
+    with pytest.raises(Unclear):
+        read_check(check)
+
+
+def test_any_jumble_of_its_own_words_gives_a_sound_plan_or_a_refusal():
+    rng, words = random.Random(0), READINGS.replace("=", "").replace(";", " ,").split()
+    planned = 0
+    for _ in range(600):
+        start = rng.choice([at for at, word in enumerate(words) if word in ("put", "go", "find", "pick", "tidy")])
+        goal = " ".join(
+            rng.choice(words) if rng.random() < 0.15 else word for word in words[start:][: rng.randint(1, 12)]
+        )
+        try:
+            subtasks = plan_goal(goal).subtasks
+        except InputError:
+            continue
+        planned += 1
+        assert all(each.order == each.check for each in subtasks), goal
+    assert planned > 60
