@@ -56,7 +56,7 @@ def test_runs_in_its_home_start_from_its_scene_with_every_room_and_object(stored
     assert len(earlier["rooms"]) == 4 and holds(world.truth().model_dump(mode="json"), read(stored / "run/truth.json"))
     with open_episode(world, settings, tmp_path / "agent") as episode:
         assert holds(episode.agent.scene().model_dump(mode="json"), earlier)
-        assert episode.ask("Find the sofa.").label == "sofa" and episode.agent.perception.timing.frames_fused
+        assert episode.ask("Find the sofa.").label == "sofa" and episode.agent.world.perception.timing.frames_fused
     with open_household(world, Goal.of(), settings, tmp_path / "tools") as household:
         assert household.call("observe", {}).reply["ok"]
     for later in (load_scene(tmp_path / name / "scene.json") for name in ("agent", "tools")):

@@ -114,7 +114,7 @@ def test_arrival_is_claudes_decision_and_it_may_add_words(api, start):
     api.script(call(rationale="Look.", done=False, x=2.3, y=1.5, look_for=["Theremin ", "x" * 99]), STAY, STAY, ARRIVED)
     episode = start()
     episode.ask(CHAIR, drive=False)  # which is in plain view all along
-    assert len(api.requests) == 4 and episode.agent.perception.vocabulary.added == ("theremin",)
+    assert len(api.requests) == 4 and episode.agent.world.perception.vocabulary.added == ("theremin",)
 
 
 @pytest.mark.parametrize(
@@ -169,7 +169,7 @@ def test_frames_are_fused_during_a_call_and_a_reply_to_an_older_question_is_drop
     old, new = Held(ARRIVED), Held(STAY)
     api.script(old, new, Held())
     episode = start(lockstep=False)
-    timing = episode.agent.perception.timing
+    timing = episode.agent.world.perception.timing
     episode.agent.ask(SOFA)
     tick_until(episode, old.heard.is_set)
     fused = timing.frames_fused

@@ -1,105 +1,115 @@
-"""The completion snapshot: what stands between the run and `done`, and the call that comes next."""
+"""The completion snapshot: what stands between the run and `done`, and the one call that comes next."""
 
+from household_mcp_bridge import worklist
 from household_mcp_bridge.contract import Step
-from household_mcp_bridge.state import State
-from xiao_hei_core.scene.model import SceneObject
+from household_mcp_bridge.session import Session
 from xiao_hei_core.user_files import Json
 from xiao_hei_core.world.waypoints import Stop
 
 SCHEMA = "household_completion_snapshot_v1"
-MAX_LISTED = 6
+MAX_LISTED = 2
+DONE = Step("done", {"reason": "The completion snapshot is ready."})
+OBSERVE = Step("observe", {})
 _HEADING_BLOCKERS = {
     "camera-grounded-labels": "insufficient_camera_grounded_heading_coverage",
     "camera-raw-fpv": "insufficient_raw_fpv_heading_coverage",
 }
+
 Blocker = tuple[Json, Step]
 
 
-def readiness(state: State) -> Json:
+def readiness(session: Session) -> Json:
     """The part of a snapshot that does not depend on the reply that carries it."""
-    looking = [] if state.goal.intent == "open-ended" else [*_sweep(state), *_headings(state)]
-    blockers = [*_handling(state, looking[0][1] if looking else None), *looking]
-    step = blockers[0][1] if blockers else Step("done", {"reason": "The completion snapshot is ready."})
+    looking = [] if session.goal.intent == "open-ended" else _sweep(session) or _headings(session)
+    blockers = [*_handling(session, looking[0][1] if looking else Step("put_down", {})), *looking]
+    steps = [blockers[0][1]] if blockers else _towards_the_goal(session)
+    if session.follow_up is not None:
+        steps = [session.follow_up, *(each for each in steps if each == DONE != session.follow_up)]
+        blockers = [(blocker, steps[0]) for blocker, _ in blockers[:1]] + blockers[1:]
     return {
-        "task_intent": state.goal.intent,
+        "task_intent": session.goal.intent,
         "status": "blocked" if blockers else "ready",
         "blockers": [blocker | {"required_tool": step.tool} for blocker, step in blockers],
-        "next_actions": [step.to_json()],
+        "next_actions": [step.to_json() for step in steps],
     }
 
 
-def candidate(state: State, thing: SceneObject) -> Json:
-    chores = state.chores
-    entry: Json = {"object_id": f"object_{thing.object_id}", "category": thing.label}
-    held = thing is chores.held
-    options = chores.options(thing) if held else chores.fitting(thing) if chores.ready(thing) else []
-    entry |= {"source_waypoint_id": state.waypoint_for(thing), "state": "held" if held else "pending"}
-    return entry | chores.option(options[0]) if options else entry
+def caveats(session: Session) -> list[str]:
+    """What could not be done or seen, in words."""
+    outcomes = [*session.outcomes.values(), *worklist.left(session) * session.cleaning]
+    undone = [each for each in outcomes if each["state"] not in ("placed", "not_there", "in_place")]
+    unreachable = session.world.waypoints.budget()["unreachable_waypoint_ids"]
+    return [
+        *(f"the {o['category']} ({o['object_id']}): {o.get('cause', o['state'].replace('_', ' '))}" for o in undone),
+        *(f"the {door.label} is open" for door in session.world.open_doors.values()),
+        *[f"nothing was seen from {', '.join(unreachable)}, which could not be reached"] * bool(unreachable),
+    ]
 
 
-def worklist(state: State) -> list[Json]:
-    """Everything that a cleanup has met: to do first, then what was dealt with."""
-    chores = state.chores
-    pending = [*filter(None, [chores.held]), *chores.pending()]
-    left = "no_destination" if state.motion.can("pick") else "blocked_capability"
-    stuck = [candidate(state, thing) | {"state": left} for thing in chores.mess() if thing not in pending]
-    return [*(candidate(state, thing) for thing in pending), *stuck, *reversed(chores.settled.values())]
+def _towards_the_goal(session: Session) -> list[Step]:
+    """Nothing blocks an open-ended run, but until something has come of it `done` is not what comes next."""
+    goal = session.goal
+    if goal.intent != "open-ended" or session.answered:
+        return [DONE]
+    if goal.delegates and goal.request:
+        return [Step(goal.request, {"question" if goal.request == "ask" else "goal": goal.text}), DONE]
+    return [*(step for _, step in _sweep(session)), DONE]
 
 
-def _handling(state: State, look_further: Step | None) -> list[Blocker]:
-    chores = state.chores
-    cleanup = state.goal.intent == "cleanup"
-    things = [*filter(None, [chores.held]), *sorted(chores.pending(), key=lambda thing: not chores.ready(thing))]
-    if not things and not (cleanup and chores.opened):
-        return []
-    step = chores.next_step()
-    hint = "Finish this chain of calls first." if step else "No destination is known yet: go on with the sweep."
-    step = step or look_further
-    assert step is not None, "once nothing is left to look at, every held or pending thing has somewhere to go"
-    if not cleanup:
-        held = candidate(state, things[0])
-        return [({"type": "held_object", "recovery_hint": "Put down what the hand holds.", "held_object": held}, step)]
-    listed = [candidate(state, thing) for thing in things[:MAX_LISTED]]
-    blocker = {"type": "pending_cleanup_candidates", "recovery_hint": hint, "pending_cleanup_candidates": listed}
-    return [(blocker | {"count": len(things)}, step)]
+def _handling(session: Session, look_further: Step) -> list[Blocker]:
+    held, things = session.world.held, worklist.pending(session)
+    listed = [worklist.candidate(session, *each) for each in things[: MAX_LISTED * (held is None)]]
+    if held is not None:
+        place = next(iter(worklist.options(session, held)), None)
+        if not session.cleaning and session.at is not None and session.at.label != held.label:
+            place = session.at if (held.object_id, session.at.object_id) not in session.refused_by else place
+        step, listed = (
+            worklist.step_at(session, place) if place else look_further,
+            [worklist.candidate(session, held, place, "held")],
+        )
+        if not session.cleaning:
+            return [({"type": "held_object", "recovery_hint": "Put it down.", "held_object": listed[0]}, step)]
+    elif session.cleaning and (doors := worklist.doors_to_shut(session)):
+        step = worklist.step_at(session, doors[0])
+    elif things and things[0][1] is not None:
+        thing = things[0][0]
+        step = Step(
+            "pick" if session.is_at(thing) else "navigate_to_object", {"object_id": f"object_{thing.object_id}"}
+        )
+    else:
+        return []  # what has no destination yet is on the worklist, and waits for the sweep
+    blocker = {"type": "pending_cleanup_candidates", "recovery_hint": "Finish this first."}
+    return [(blocker | {"pending_cleanup_candidates": listed, "count": len(things) + bool(held)}, step)]
 
 
-def _sweep(state: State) -> list[Blocker]:
-    blocker: Json = {"type": "insufficient_sweep_coverage"}
-    if not state.sweep.stops:
+def _sweep(session: Session) -> list[Blocker]:
+    blocker, waypoints = {"type": "insufficient_sweep_coverage"}, session.world.waypoints
+    if not waypoints.stops:
         return [(blocker | {"recovery_hint": "Read the map.", "next_waypoint_id": None}, Step("metric_map", {}))]
-    if not (unvisited := state.sweep.unvisited()):
+    if not (unvisited := waypoints.unvisited()):
         return []
-    stop, there = _next(state, unvisited)
-    blocker |= {"recovery_hint": "Go to the waypoint and observe.", "next_waypoint_id": stop.waypoint_id}
-    return [(blocker | {"count": len(unvisited)}, _look(state) if there else _go(stop))]
+    stop, step = _next(session, unvisited)
+    return [
+        (
+            blocker
+            | {"recovery_hint": "Observe there.", "next_waypoint_id": stop.waypoint_id, "count": len(unvisited)},
+            step,
+        )
+    ]
 
 
-def _headings(state: State) -> list[Blocker]:
-    lacking = state.sweep.lacking_headings()
-    if state.goal.lane not in _HEADING_BLOCKERS or not lacking or state.sweep.unvisited():
+def _headings(session: Session) -> list[Blocker]:
+    if session.goal.lane not in _HEADING_BLOCKERS or not (lacking := session.world.waypoints.lacking_headings()):
         return []
-    stop, there = _next(state, lacking)
-    seen = stop.quarter(state.motion.pose().yaw + state.motion.aimed[0]) in stop.headings
-    step = Step("navigate_to_relative_pose", {"yaw_delta_deg": 90}) if seen else _look(state)
-    blocker = {
-        "type": _HEADING_BLOCKERS[state.goal.lane],
-        "recovery_hint": "At the waypoint, observe; then three times turn 90 degrees and observe.",
-        "next_waypoint_id": stop.waypoint_id,
-        "count": len(lacking),
-    }
-    return [(blocker, step if there else _go(stop))]
+    stop, step = _next(session, lacking)
+    if step == OBSERVE and stop.quarter(session.world.pose.yaw + session.control.aimed[0]) in stop.headings:
+        step = Step("navigate_to_relative_pose", {"yaw_delta_deg": 90})
+    blocker = {"type": _HEADING_BLOCKERS[session.goal.lane], "recovery_hint": "Observe there at four headings."}
+    return [(blocker | {"next_waypoint_id": stop.waypoint_id, "count": len(lacking)}, step)]
 
 
-def _next(state: State, stops: list[Stop]) -> tuple[Stop, bool]:
-    pose = state.motion.pose()
-    stop = state.sweep.nearest(stops, pose, state.inventory.room_at(pose.xy.tolist()))
-    return stop, stop is state.here()
-
-
-def _go(stop: Stop) -> Step:
-    return Step("navigate_to_waypoint", {"waypoint_id": stop.waypoint_id})
-
-
-def _look(state: State) -> Step:
-    return Step("observe_camera_grounded_candidates" if state.goal.lane == "camera-grounded-labels" else "observe", {})
+def _next(session: Session, stops: list[Stop]) -> tuple[Stop, Step]:
+    world = session.world
+    stop = world.waypoints.nearest(stops, world.pose, world.room_at(world.pose))
+    there = stop is world.waypoints.here(world.pose)
+    return stop, OBSERVE if there else Step("navigate_to_waypoint", {"waypoint_id": stop.waypoint_id})

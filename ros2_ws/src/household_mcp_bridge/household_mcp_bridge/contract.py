@@ -1,11 +1,15 @@
 """The words that a run and its replies are made of."""
 
 from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple, cast, get_args
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, cast, get_args
 
 from xiao_hei_core.errors import InputError, unknown
 from xiao_hei_core.terminal import is_text
 from xiao_hei_core.user_files import MAX_TEXT, Json
+
+if TYPE_CHECKING:
+    from xiao_hei_core.skills.control import Failure
 
 Lane = Literal["world-public-labels", "camera-grounded-labels", "camera-raw-fpv"]
 Preset = Literal["cleanup", "map-build"]
@@ -32,6 +36,7 @@ class Goal:
     intent: Intent
     lane: Lane
     profile: Profile | None = None  # tools that are served besides the household's
+    delegates: bool = True  # whether a whole question or chore may be handed to the robot's own agent
 
     @classmethod
     def of(
@@ -53,6 +58,21 @@ class Goal:
         intent = cast(Intent, preset or "open-ended")
         return cls(text or _GOALS[intent], intent, cast(Lane, lane), cast(Profile | None, profile))
 
+    @property
+    def said(self) -> bool:
+        """Whether the text is an operator's own."""
+        return self.text != _GOALS[self.intent]
+
+    @cached_property
+    def request(self) -> "Literal['ask', 'do'] | None":
+        """The tool that would take the operator's words, if they can be read."""
+        from xiao_hei_core.language import Query, parse_request
+
+        try:
+            return None if not self.said else "ask" if isinstance(parse_request(self.text), Query) else "do"
+        except InputError:
+            return None
+
     def to_json(self) -> Json:
         return {"goal": self.text, "task_intent": self.intent, "evidence_lane": self.lane}
 
@@ -67,12 +87,34 @@ class Step(NamedTuple):
         return {"required_tool": self.tool, "arguments": self.arguments}
 
 
+WAIT = Step("wait", {})
+_REASONS: dict[str, Reason] = {
+    "unreachable": "navigation_failed",
+    "not_there": "stale_reference",
+    "hand_empty": "not_holding",
+}
+
+
 class Refusal(Exception):
     """Becomes an ordinary reply with `ok: false`."""
 
     def __init__(self, reason: Reason, hint: str, step: Step | None = None, **details: Any) -> None:
         super().__init__(hint)
-        self.reason = reason
+        self.reason, self.step = reason, step
         self.payload: Json = {"error_reason": reason, "recovery_hint": hint} | details
         if step is not None:
             self.payload |= {"required_tool": step.tool, "required_arguments": step.arguments}
+
+    @classmethod
+    def of(
+        cls,
+        failure: "Failure",
+        advice: str = "",
+        step: Step | None = None,
+        reason: Reason | None = None,
+        **details: Any,
+    ) -> "Refusal":
+        hint = f"{str(failure)[:1].upper()}{str(failure)[1:]}. {advice}".strip()
+        return cls(
+            reason or _REASONS.get(failure.code, "manipulation_failed"), hint, step, stage=failure.code, **details
+        )

@@ -1,6 +1,6 @@
 """What the bridge says to an arm, and to a simulator, over ROS: JSON in std_msgs/String. See docs/mcp.md."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -38,3 +38,5 @@ class ArmState(_Message):
 class Done(_Message):
     task_intent: str
     waypoints: list[tuple[float, float, bool]]  # x, y, and whether it was observed at
+    goal: str | None = None  # the operator's words
+    answer: dict[str, Any] = {}

@@ -40,6 +40,7 @@ class SidecarClient:
     def __init__(self, url: str, token: str | None = None) -> None:
         self.url = url
         self.name = "unknown"  # until the sidecar has spoken
+        self.examines = False  # whether it gives second opinions
         self._second_looks = SecondLooks(self.examine)
         headers = {"content-type": "application/json"} | ({"authorization": f"Bearer {token}"} if token else {})
         try:
@@ -53,7 +54,7 @@ class SidecarClient:
         """Raises `InputError` for an image or a vocabulary past the sidecar's limits."""
         body = DetectRequest.of(frame, _askable(tuple(classes))).model_dump_json()
         reply = self._call("POST", "/detect", DetectReply, DETECT_S, body)
-        self.name = reply.detector
+        self.name, self.examines = reply.detector, reply.examines
         return self._second_looks.add_to(frame, reply.detections, classes) if reply.examines else reply.detections
 
     def forget_looks(self) -> None:

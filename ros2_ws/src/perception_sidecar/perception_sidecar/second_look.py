@@ -9,7 +9,7 @@ from perception_sidecar.protocol import Examine
 from xiao_hei_core.geometry import Array
 from xiao_hei_core.perception.lift import EDGE
 from xiao_hei_core.scene.vocabulary import Vocabulary
-from xiao_hei_core.sensing.detection import Detection, box_overlaps
+from xiao_hei_core.sensing.detection import Detection, box_overlaps, crop
 from xiao_hei_core.sensing.frame import Frame
 from xiao_hei_core.sensing.views import View
 
@@ -20,7 +20,6 @@ NEARER_M = 0.25  # what is this much nearer hides what its box covers
 SAME_PLACE, SAME_SIZE = 0.5, 0.6  # as a share of the thing's size; and as the logarithm of a ratio of sizes
 REPEAT = 4.0  # how fast further looks at one thing lose their worth
 REMEMBERED = 2000
-MARGIN, SQUARENESS = 0.03, 0.2  # more around it, and the model names the neighbours
 
 
 class SecondLooks:
@@ -52,13 +51,6 @@ class SecondLooks:
         same = np.linalg.norm(self._taken[:, :3] - look[:3], axis=1) < SAME_PLACE * size
         same &= np.abs(np.log(self._taken[:, 3] / size)) < SAME_SIZE
         return float(clarity**2 / (clarity + REPEAT * self._taken[same, 4].sum() + 1e-9))
-
-
-def crop(image: Array, box: Sequence[float]) -> Array:
-    middle, sides = np.add(box[2:], box[:2]) / 2, np.subtract(box[2:], box[:2])
-    halves = (sides + SQUARENESS * (sides.max() - sides)) * (0.5 + MARGIN)
-    (left, top), (right, bottom) = np.floor(middle - halves).clip(0).astype(int), np.ceil(middle + halves).astype(int)
-    return image[top:bottom, left:right]
 
 
 def _looks(view: View, detections: Sequence[Detection]) -> Array:

@@ -1,6 +1,7 @@
 """Writing files so that an interruption or a full disk leaves the old content or the new, never half."""
 
 import errno
+import json
 import os
 import shutil
 import tempfile
@@ -61,6 +62,10 @@ def write_atomically(path: Path, content: str | bytes) -> None:
             partial.replace(path)
         finally:
             partial.unlink(missing_ok=True)
+
+
+def write_json(path: Path, content: object) -> None:
+    write_atomically(path, json.dumps(content, indent=1) + "\n")
 
 
 def append_whole(path: Path, content: bytes) -> None:

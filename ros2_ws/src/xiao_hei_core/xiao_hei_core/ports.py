@@ -3,19 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import Enum
-from typing import TYPE_CHECKING, Literal, Protocol
+from typing import Literal, Protocol
 
 from xiao_hei_core.geometry import Pose2D
 from xiao_hei_core.scene.box import Box, Vector
 from xiao_hei_core.sensing.detection import Detection
 from xiao_hei_core.sensing.frame import Frame, Scan, Terrain
-
-if TYPE_CHECKING:
-    from xiao_hei_core.language import Answer, Query
-    from xiao_hei_core.navigation.grid import OccupancyGrid
-    from xiao_hei_core.navigation.supervisor import Outcome, Waypoint
-    from xiao_hei_core.scene.model import Room
-    from xiao_hei_core.world.situation import Finished, Situation
 
 
 class NavState(str, Enum):
@@ -106,41 +99,12 @@ class Arm(Protocol):
         """Abandon the command. The hand keeps what it holds."""
 
 
-class BaseMap(Protocol):
-    """What SLAM and an owner would supply: where the floor is free, and the rooms' names. It holds no objects."""
-
-    @property
-    def grid(self) -> "OccupancyGrid": ...
-
-    @property
-    def rooms(self) -> Sequence["Room"]: ...
-
-
 class Detector(Protocol):
+    """One that has a second model sets `examines`, and `examine(image, classes)` gives their shares of a crop."""
+
     @property
     def name(self) -> str:
         """Which detector this is, for every output that rests on it."""
 
     def detect(self, frame: Frame, classes: Sequence[str]) -> list[Detection]:
         """Regions of a pinhole frame's image that show one of `classes`. May raise `DetectorUnavailable`."""
-
-
-class Explorer(Protocol):
-    """Chooses where to look. No method blocks."""
-
-    def restart(self) -> None:
-        """A new question has come, and any waypoint has been dropped."""
-
-    def satisfied(self, situation: "Situation") -> "Finished | None":
-        """Asked at every tick, also in mid-drive: whether exploring can end now."""
-
-    def propose(self, situation: "Situation") -> "Waypoint | Finished | None":
-        """Asked while the base has no waypoint. None means not yet."""
-
-    def report(self, outcome: "Outcome", situation: "Situation") -> None:
-        """The last waypoint was reached or skipped."""
-
-
-class Responder(Protocol):
-    def answer(self, query: "Query", situation: "Situation", explored: bool) -> "Answer | None":
-        """Asked at every tick until it answers. It does not block; None means not yet."""

@@ -6,16 +6,15 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from xiao_hei_core.geometry import Pose2D
-from xiao_hei_core.perception.pipeline import VIEWS_PER_PANORAMA, Perception
+from xiao_hei_core.perception.pipeline import VIEWS_PER_PANORAMA
 from xiao_hei_core.ports import Detector
 from xiao_hei_core.runs.folder import Run
-from xiao_hei_core.scene.graph import with_relations
 from xiao_hei_core.scene.model import Scene
-from xiao_hei_core.scene.placing import reported
 from xiao_hei_core.sensing.camera import Panorama
 from xiao_hei_core.sensing.frame import Frame, Scan, Terrain
 from xiao_hei_core.sensing.settling import settled
 from xiao_hei_core.settings import Settings
+from xiao_hei_core.world.world import World
 
 
 def replay(
@@ -26,10 +25,11 @@ def replay(
     nouns: Iterable[str] = (),
 ) -> Scene:
     """Fuse every frame, looking also for `nouns`. The run folder is written however the replay ends."""
-    perception, now = Perception(detector, lockstep=True, start_from=settings.start_from), 0.0
-    perception.look_for(nouns)
+    world, now = World(detector, settings, lockstep=True), 0.0
+    perception = world.perception
+    world.look_for(nouns)
     perception.atlas.watched = False
-    run = Run(out, settings, perception, lambda: now)
+    run = Run(out, settings, world, lambda: now)
     frame_stamp = -math.inf
     with ExitStack() as ending:
         ending.callback(run.close)
@@ -42,8 +42,8 @@ def replay(
             # A panorama gives a view for each tick that has passed, as it does live.
             ticks = round(min(abs(now - frame_stamp) * settings.vlm_tick_hz, VIEWS_PER_PANORAMA))
             for _ in range(max(1, ticks) if isinstance(reading.camera, Panorama) else 1):
-                perception.step(reading)
+                world.take_in(Pose2D(*reading.pose[:2, 3].tolist()), reading)
             frame_stamp = now
-            run.update(Pose2D(*reading.pose[:2, 3].tolist()), None, finished=False)
+            run.update(None, finished=False)
         run.trace.add("exploration_ended", reason="the recording ended")
-    return reported(with_relations(perception.scene()), perception.placement)
+    return world.reported()

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from pathlib import Path
 
 from household_mcp_bridge.contract import Goal
-from household_mcp_bridge.household import Household, Visits
-from household_mcp_bridge.motion import MAP_EVERY_S, Rig
+from household_mcp_bridge.household import Household
+from household_mcp_bridge.session import Rig
+from household_mcp_bridge.wire import Done
 from perception_sidecar.client import open_detector
 from xiao_hei_core.files import save_all
 from xiao_hei_core.ports import Detector
@@ -20,6 +22,8 @@ from xiao_hei_sim.evaluation import save_evaluation
 from xiao_hei_sim.labels import SimLabels
 from xiao_hei_sim.record import save_record
 from xiao_hei_sim.robot import SimRobot
+
+MAP_EVERY_S = 1.0  # where the base has the floor plan, the robot's own grid only helps to choose goals
 
 
 @contextmanager
@@ -35,8 +39,12 @@ def open_household(
 ) -> Iterator[Household]:
     """However the block ends, the robot is stopped and the run folder is written. The truth is added only then."""
 
-    def grade(intent: str, visits: Visits) -> Json | None:
-        return None if out is None else save_evaluation(world, intent, visits, out)
+    def grade(done: Done) -> Json | None:
+        return (
+            None
+            if out is None
+            else save_evaluation(world, done.task_intent, done.waypoints, out, goal=done.goal, answer=done.answer)
+        )
 
     with ExitStack() as stack:
         if goal.lane == "world-public-labels" or settings.detector == "sim-labels":
@@ -46,10 +54,16 @@ def open_household(
         mapped = base_map or world.body.name != "rgbd"
         robot = SimRobot(world, range_s=MAP_EVERY_S, mapped=True) if mapped else SimRobot(world)
         arm = SimArm(world) if world.body.has_arm else None
-        rig = Rig(robot, detector, robot.advance, arm, lambda: floor_plan(world.home) if base_map else None, True)
+        rig = Rig(
+            robot,
+            detector,
+            partial(robot.advance, 1 / settings.vlm_tick_hz),
+            arm,
+            lambda: floor_plan(world.home) if base_map else None,
+            True,
+        )
         household = Household(rig, goal, settings, destinations or load_destinations(), out, grade)
         if out is not None:
             stack.callback(save_all, lambda: save_record(world, out))
         stack.callback(household.close)
-        household.state.prepare()
         yield household

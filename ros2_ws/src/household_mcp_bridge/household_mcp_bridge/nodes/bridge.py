@@ -7,13 +7,13 @@ from contextlib import closing
 from rclpy.duration import Duration
 from std_msgs.msg import String
 
-from household_mcp_bridge.household import Household, Visits
-from household_mcp_bridge.motion import Rig
+from household_mcp_bridge.household import Household
 from household_mcp_bridge.nodes.arm import RosArm
 from household_mcp_bridge.nodes.maps import DELIVERY_S, Maps
 from household_mcp_bridge.options import BridgeOptions
 from household_mcp_bridge.serving.dispatcher import Dispatcher
 from household_mcp_bridge.serving.transports import over_http
+from household_mcp_bridge.session import Rig
 from household_mcp_bridge.wire import DONE, Done
 from xiao_hei_app.nodes.host import Host, open_host
 from xiao_hei_app.nodes.messages import LATCHED
@@ -21,10 +21,11 @@ from xiao_hei_app.nodes.outputs import Outputs
 from xiao_hei_app.nodes.process import Process, run_node
 from xiao_hei_app.nodes.watch import Status
 from xiao_hei_app.options import AppOptions
-from xiao_hei_core.scene.model import Scene
-from xiao_hei_core.world.base_map import SlamMap
+from xiao_hei_core.world.base_map import BaseMap
 from xiao_hei_core.world.destinations import load_destinations
+from xiao_hei_core.world.world import World
 
+TICK_S = 0.1
 HANDOVER_S = 1.0  # with once:=true, for the last reply to leave and the simulator to grade the run
 
 
@@ -37,7 +38,7 @@ class Bridge:
             Maps(process, options),
         )
         self._done = node.create_publisher(String, DONE, LATCHED)
-        self._published: Scene | None = None
+        self._world: World | None = None
         host.watch.status, host.watch.on_stop = self._status, self._on_stop
 
     def rig(self) -> Rig:
@@ -47,32 +48,32 @@ class Bridge:
             self._wait,
             self._arm,
             self._base_map,
-            frame_id=lambda: self._robot.senses.placement.reported_frame,
             held=lambda: self._host.watch.held,
         )
 
     def run(self, household: Household, once: bool) -> None:
+        self._world = household.agent.world
         while self._process.running() and not self._dispatcher.closed.is_set():
-            self._dispatcher.serve_next(household)
-            household.artifacts.save_if_idle()
+            self._dispatcher.serve_next(household, TICK_S)
+            household.idle()
             if once and household.result is not None:
                 self._done.wait_for_all_acked(Duration(seconds=HANDOVER_S))
                 self._process.spin(time.monotonic() + HANDOVER_S)
                 return
-            if (scene := household.state.inventory.scene) is not self._published:
-                self._published = scene
-                self._robot.note_objects(scene.objects)
-                self._host.share(scene, household.state.perception.grid, household.state.perception.placement)
+            self._host.share(self._world)
 
-    def announce_done(self, intent: str, visits: Visits) -> None:
-        self._done.publish(String(data=Done(task_intent=intent, waypoints=visits).model_dump_json()))
+    def announce_done(self, done: Done) -> None:
+        self._done.publish(String(data=done.model_dump_json()))
 
-    def _wait(self, seconds: float) -> None:
-        self._process.spin(time.monotonic() + seconds)
+    def _wait(self) -> None:
+        until = time.monotonic() + TICK_S
+        if self._world is not None:
+            self._host.share(self._world)
+        self._process.spin(until)
         if not self._process.running():
             self._dispatcher.close()
 
-    def _base_map(self) -> SlamMap | None:
+    def _base_map(self) -> BaseMap | None:
         """Asked once the camera is up, by when an arm that exists has been discovered too."""
         arm = self._arm
         self._process.spin(

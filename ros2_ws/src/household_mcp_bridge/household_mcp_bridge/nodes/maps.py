@@ -17,7 +17,7 @@ from xiao_hei_core.navigation.grid import FREE, OCCUPIED, UNKNOWN, OccupancyGrid
 from xiao_hei_core.navigation.map_file import load_map
 from xiao_hei_core.sensing.placement import Placement
 from xiao_hei_core.user_files import first_fault
-from xiao_hei_core.world.base_map import RoomsFile, SlamMap, load_rooms, with_rooms
+from xiao_hei_core.world.base_map import BaseMap, RoomsFile, load_rooms, with_rooms
 
 DELIVERY_S = 20.0  # for a publisher that exists to hand over what it has latched
 FREE_UP_TO, OCCUPIED_FROM = 25, 65  # Nav2's map saver's thresholds, in percent
@@ -34,7 +34,7 @@ class Maps:
             for kind, topic in ((GridMessage, options.map_topic), (String, ROOMS))
         }
 
-    def base_map(self, placement: Placement) -> SlamMap | None:
+    def base_map(self, placement: Placement) -> BaseMap | None:
         if placement.levelled or any(placement.offset[:2]):
             logger.warning(
                 "no base map is used, since %s is tilted or far away; waypoints will come from exploring",

@@ -13,7 +13,7 @@ from mcp.client.streamable_http import streamable_http_client
 
 from xiao_hei_core.user_files import Json
 
-CALL_S = 1200.0  # `ask` may explore for ten minutes, and then drive
+CALL_S = 120.0  # a bridge hands a long call back as running, and is then asked again
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,12 @@ def connect(server: str | Sequence[str], token: str | None = None, deadline_s: f
 
         def call(name: str, arguments: Json, within_s: float = deadline_s) -> Json:
             try:
-                return _reply(portal.call(client.call_tool, name, arguments, within_s))
+                reply = _reply(portal.call(client.call_tool, name, arguments, within_s))
+                while (
+                    reply.get("required_next_tool") == "wait" and reply["status"] == "running" and "memory" not in reply
+                ):
+                    reply = _reply(portal.call(client.call_tool, "wait", {}, within_s))
+                return reply
             except Exception as error:
                 raise ConnectionError(f"the server gave no reply ({_cause(error)})") from None
 

@@ -2,27 +2,26 @@
 
 import queue
 import threading
+import time
 from collections.abc import Callable, Mapping
 from concurrent.futures import Future
 from dataclasses import dataclass, field
-from functools import partial
 from typing import Any
 
 from household_mcp_bridge.contract import Goal, Refusal, Step
-from household_mcp_bridge.horizon.profile import PROFILE_TOOLS, Profile
-from household_mcp_bridge.household import Household, Response
-from household_mcp_bridge.motion import Control
+from household_mcp_bridge.household import Caller, Household
 from household_mcp_bridge.tools.table import tools_for
 from xiao_hei_core.terminal import printable
 
+HAND_BACK_S = 40.0  # many clients give up on a call after 60 s
 IDLE_S = 0.2  # how soon an idle host notices that it should end
 
 
 @dataclass(eq=False)
 class Job:
-    work: Callable[[Household, Control], Any]
+    work: Callable[[Household, Caller], Any]
     occupies: str | None = None  # the tool's name, if other calls are refused while it runs
-    control: Control = field(default_factory=Control)
+    caller: Caller = field(default_factory=Caller)
     outcome: Future[Any] = field(default_factory=Future)  # None if the host ended first
 
 
@@ -31,8 +30,6 @@ class Dispatcher:
 
     def __init__(self, goal: Goal, resources: bool = True) -> None:
         self.goal, self.tools = goal, tools_for(goal)
-        self.profile = Profile() if goal.profile else None
-        self.tools |= PROFILE_TOOLS if goal.profile else {}
         self.resources = resources  # whether the map and the scene graph are offered beside the tools
         self.closed = threading.Event()
         self._household: Household | None = None
@@ -45,18 +42,23 @@ class Dispatcher:
         name = printable(name)  # it is sent back, and half a character cannot be
         if name == "stop":
             self.cancel()
-        occupies = name in self.tools and self.tools[name].effect in ("looks", "moves", "handles") and name != "stop"
-        job = Job(partial(self._call, name, arguments), name if occupies else None)
+        occupies = name in self.tools and self.tools[name].effect not in ("reads", "writes", "ends") and name != "stop"
+        job = Job(lambda household, caller: household.call(name, arguments, caller), name if occupies else None)
+        job.caller.deadline = time.monotonic() + HAND_BACK_S
         with self._lock:
-            running = next((each for each in self._open if each.occupies and not each.control.cancelled.is_set()), None)
+            running = next((each for each in self._open if each.occupies and not each.caller.cancelled.is_set()), None)
             if running is not None:
                 hint = f"{running.occupies} is still running. Wait for its reply, or stop it."
                 refusal = Refusal("busy", hint, Step("stop", {}))
                 job = Job(lambda household, _: household.refuse(name, refusal))
                 if self._household is not None:
-                    job.outcome.set_result(job.work(self._household, job.control))
+                    job.outcome.set_result(job.work(self._household, job.caller))
                     return job
             return self._enqueue(job)
+
+    @property
+    def starting(self) -> bool:
+        return self._household is None
 
     def read(self, reader: Callable[[Household], Any]) -> Job:
         with self._lock:
@@ -65,7 +67,7 @@ class Dispatcher:
     def cancel(self) -> None:
         with self._lock:
             for job in self._open:
-                job.control.cancelled.set()
+                job.caller.cancelled.set()
 
     def close(self) -> None:
         """The client is gone, or the host is ending."""
@@ -80,7 +82,7 @@ class Dispatcher:
         except queue.Empty:
             return
         try:
-            result = job.work(household, job.control)
+            result = job.work(household, job.caller)
         except BaseException:  # the host's way out stops the base and writes the run folder
             job.outcome.set_result(None)
             raise
@@ -89,12 +91,8 @@ class Dispatcher:
                 self._open.remove(job)
         job.outcome.set_result(result)
 
-    def _call(self, name: str, arguments: Mapping[str, Any], household: Household, control: Control) -> Response:
-        tool = self.profile.bound(name, household, control) if self.profile and name in PROFILE_TOOLS else None
-        return household.call(name, arguments, control, tool)
-
     def _enqueue(self, job: Job) -> Job:
-        job.control.progress = "starting" if self._household is None else "working"
+        job.caller.progress = "starting" if self._household is None else "working"
         self._open.append(job)
         self._queue.put(job)
         return job

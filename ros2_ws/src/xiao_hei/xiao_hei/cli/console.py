@@ -82,5 +82,5 @@ def _plain(text: str) -> Text:
 
 def episode_status(episode: "Episode") -> str:
     agent, world = episode.agent, episode.world
-    objects = len(agent.perception.scene().objects)
+    objects = len(agent.world.scene().objects)
     return f"{world.home.name} {world.seed}: {agent.problem or agent.phase}, {world.time:.0f} s, {objects} objects"

@@ -1,8 +1,10 @@
 """`xiao-hei do` and `xiao-hei bench goals`. See docs/long-goals.md."""
 
-from contextlib import AbstractContextManager, ExitStack
+import sys
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -23,12 +25,13 @@ from xiao_hei.cli.options import (
 )
 from xiao_hei_core.errors import InputError, unknown
 from xiao_hei_core.settings import Settings, load_settings
+from xiao_hei_core.terminal import one_line
 from xiao_hei_core.zones import log_zones
 
 if TYPE_CHECKING:
-    from household_mcp_bridge.horizon.robot import Link
+    from household_mcp_bridge.horizon.remote import Call
     from xiao_hei_core.executive.plan import Plan
-    from xiao_hei_core.executive.record import RunFolder
+    from xiao_hei_core.executive.record import Record
     from xiao_hei_sim import World
 
 PLANNERS = ("grammar", "claude")
@@ -58,13 +61,23 @@ def do(
     disturb: Disturb = False,
     as_json: Json = False,
 ) -> None:
-    """Carry out a goal of many steps: plan, act, check the world and recover. It always prints one JSON object."""
-    from household_mcp_bridge.horizon import replies
-    from household_mcp_bridge.horizon.executor import Executor
-    from xiao_hei_core.executive.record import RunFolder, default_folder, open_folder
+    """Carry out a goal of many steps: plan, act, check the world and recover. Piped, it prints one JSON object."""
+    from household_mcp_bridge.horizon.remote import run_goal
+    from xiao_hei_core.executive import results
+    from xiao_hei_core.executive.record import Record, default_folder
     from xiao_hei_core.language.aims import Unclear
-    from xiao_hei_core.runs.claim import saying_where
+    from xiao_hei_core.runs.claim import locked, saying_where
     from xiao_hei_core.runs.earlier import GOAL, SIMULATED, set_aside
+
+    def tell(reply: dict[str, Any]) -> None:
+        if as_json or not sys.stdout.isatty():
+            print_json(reply | {"say": results.in_words(reply)})
+        else:
+            print(*map(one_line, results.in_words(reply).splitlines()), sep="\n")
+            print(
+                *[f"The report is {Path(folder, 'report.html')}\n" for folder in filter(None, [reply.get("run_dir")])],
+                end="",
+            )
 
     settings = load_settings()
     if resume and run_dir is None:
@@ -78,38 +91,41 @@ def do(
     try:
         wanted = _plan(goal, plan, planner, settings, earlier := _earlier(run_dir, resume or step or dry_run))
     except Unclear as unclear:
-        print_json(replies.ask_human(unclear.question, str(unclear)))
+        tell(results.ask_human(unclear.question, str(unclear)))
         raise typer.Exit(1) from None
     if dry_run:
-        return print_json(replies.planned(wanted))
+        return tell(results.planned(wanted))
     run_dir = run_dir or default_folder(wanted.global_goal)
-    connection = _connection(RunFolder(run_dir) if earlier else None, server, lane)
+    connection = _connection(Record(run_dir) if earlier else None, server, lane)
     with ExitStack() as stack:
         # What may be refused comes before the folder, so that bad input leaves none behind.
-        link = stack.enter_context(_bridge(url, settings)) if (url := connection["server"]) else None
+        call = stack.enter_context(_bridge(url, settings)) if (url := connection["server"]) else None
         world = None if url or earlier else _world(home, seed, robot, disturb, settings)
         stack.enter_context(saying_where(run_dir))
-        folder = stack.enter_context(open_folder(run_dir))
-        if folder.plan != earlier:
+        stack.enter_context(locked(run_dir))
+        if (folder := Record(run_dir)).plan != earlier:
             raise InputError(f"another run has just used {run_dir}; choose another --run-dir")
         if earlier is None:  # it may hold a run of another kind
             set_aside(run_dir, GOAL if url else (*GOAL, *SIMULATED), [settings.start_from])
         folder.progress.connection = connection
-        link = link or stack.enter_context(_simulator(folder, wanted, world, settings))
+        call, sections = (
+            (call, dict) if call else stack.enter_context(_simulator(folder, run_dir, wanted, world, settings))
+        )
         if earlier is None:
             folder.begin(wanted)
         if url is None:
             log_zones(settings.keep_out_zones)
         remark(f"The run folder is {run_dir}")
-        reply = Executor(wanted, link, folder).run(step, stand_in=url is None)
-    print_json(reply)
+        show = stack.enter_context(progress("Starting"))
+        reply = run_goal(wanted, call, folder, step=step, stand_in=url is None, show=show, sections=sections)
+    tell(reply)
     raise typer.Exit(int(reply["status"] == "ask_human"))
 
 
 def _earlier(run_dir: Path | None, may_go_on: bool) -> "Plan | None":
-    from xiao_hei_core.executive.record import RunFolder
+    from xiao_hei_core.executive.record import Record
 
-    earlier = None if run_dir is None else RunFolder(run_dir).plan
+    earlier = None if run_dir is None else Record(run_dir).plan
     if earlier is not None and not may_go_on:
         raise InputError(f"another run is using {run_dir}, or has used it; add --resume, or choose another --run-dir")
     return earlier
@@ -143,7 +159,7 @@ def _plan(
     return plan_goal(goal)
 
 
-def _connection(earlier: "RunFolder | None", server: str | None, lane: str | None) -> dict[str, str | None]:
+def _connection(earlier: "Record | None", server: str | None, lane: str | None) -> dict[str, str | None]:
     """A run that goes on keeps its robot and its lane, though a bridge may have a new address."""
     saved = earlier.progress.connection if earlier else {}
     if server is not None and earlier and saved.get("server") is None:
@@ -168,22 +184,35 @@ def _world(home: str, seed: int, robot: str, disturb: bool, settings: Settings) 
 
 
 def _simulator(
-    folder: "RunFolder", plan: "Plan", new_world: "World | None", settings: Settings
-) -> AbstractContextManager["Link"]:
+    record: "Record", folder: Path, plan: "Plan", new_world: "World | None", settings: Settings
+) -> AbstractContextManager[tuple["Call", Any]]:
     from xiao_hei_eval.goals.running import WORLD_FILE, open_simulator
     from xiao_hei_sim.state import load_world, save_world
 
-    world = new_world or load_world(folder.path / WORLD_FILE, settings)
-    save_world(world, folder.path / WORLD_FILE)
-    goal = Goal.of(plan.global_goal, None, folder.progress.connection["lane"] or DEFAULT_LANE)
-    return open_simulator(world, goal, settings, folder.path)
+    world = new_world or load_world(folder / WORLD_FILE, settings)
+    save_world(world, folder / WORLD_FILE)
+    goal = Goal.of(plan.global_goal, None, record.progress.connection["lane"] or DEFAULT_LANE)
+    return open_simulator(world, goal, settings, folder)
 
 
-def _bridge(url: str, settings: Settings) -> AbstractContextManager["Link"]:
-    from household_mcp_bridge.horizon.links import over_mcp
+@contextmanager
+def _bridge(url: str, settings: Settings) -> Iterator["Call"]:
+    from household_mcp_bridge.serving.transports import check_serving
 
-    token = settings.mcp_token.get_secret_value().strip() if settings.mcp_token else None
-    return over_mcp(url, token, settings.keep_out_zones)
+    check_serving()
+    from household_mcp_bridge.serving.client import connect
+    from household_mcp_bridge.serving.remote_zones import check_zones
+
+    if not url.startswith(("http://", "https://")):
+        raise InputError(f"--server {url!r} is no address; give one such as http://127.0.0.1:8765/mcp")
+    try:
+        with connect(url, settings.mcp_token.get_secret_value().strip() if settings.mcp_token else None) as bridge:
+            if not {"verify_object", "wait"} <= {*bridge.tools}:
+                raise InputError(f"{url} cannot run a plan; use a bridge of this release, in a lane with labels")
+            check_zones(bridge, settings.keep_out_zones)
+            yield bridge.call
+    except ConnectionError as error:
+        raise InputError(f"--server {url}: {error}") from None
 
 
 def goals(

@@ -65,10 +65,10 @@ def mcp(
             open_household(world, dispatcher.goal, settings, folder, policy, base_map=base_map) as household,
         ):
             log_zones(settings.keep_out_zones)
-            remark(f"Ready, with the detector {household.state.rig.detector.name}; the run folder is {folder}")
+            remark(f"Ready, with the detector {household.session.rig.detector.name}; the run folder is {folder}")
             while not dispatcher.closed.is_set():
                 dispatcher.serve_next(household)
-                household.artifacts.save_if_idle()
+                household.idle()
 
 
 def cleanup(

@@ -15,7 +15,6 @@ from xiao_hei_core.files import write_atomically
 from xiao_hei_core.language import Answer
 from xiao_hei_core.sensing.frame import Frame
 
-WORLD_S = 3.0  # between scene graphs and maps, which take tens of milliseconds to make
 FRAME_GRACE = 1.4  # periods that a tick waits for a frame before it runs without one
 PROGRESS_S = 15.0  # between lines in the log while there is work under way
 
@@ -26,7 +25,6 @@ class App:
     def __init__(self, process: Process, host: Host, agent: Agent, questions: Questions) -> None:
         self._process, self._host, self._agent, self._questions = process, host, agent, questions
         self._published: Answer | None = None
-        self._world_due = 0.0
         self._progress_due = time.monotonic() + PROGRESS_S
         host.watch.status = self._status
 
@@ -48,18 +46,15 @@ class App:
         question = self._questions.present or None
         idle = agent.finished if question else agent.phase == "idle"
         host.checkpoint.note(question=question, deadline=self._questions.deadline, idle=idle)
-        host.robot.note_objects(agent.perception.scene().objects)
         answer, now = agent.answer, time.monotonic()
         answered = answer is not None and answer is not self._published
-        if (answered or now >= self._world_due) and not agent.perception.atlas.moving:
-            self._world_due = now + WORLD_S
-            host.share(agent.perception.scene(), agent.grid, agent.perception.placement)
+        host.share(agent.world, at_once=answered)
         if answer is not None and answered:
             self._published = answer
             host.outputs.answer(answer, host.watch.header())
             logger.info("answer: %s", answer.rationale)
         if now >= self._progress_due and agent.problem is None and agent.phase != "idle":
-            self._progress_due, seen = now + PROGRESS_S, agent.perception
+            self._progress_due, seen = now + PROGRESS_S, agent.world.perception
             logger.info(
                 "%s: %d objects from %d frames", agent.phase, len(seen.scene().objects), seen.timing.frames_fused
             )
@@ -73,7 +68,7 @@ class App:
             "question": self._questions.present,
             "frames": str(self._host.robot.senses.frames),
             "frames_skipped": str(self._host.robot.senses.skipped),
-            "frames_fused": str(self._agent.perception.timing.frames_fused),
+            "frames_fused": str(self._agent.world.perception.timing.frames_fused),
         }
 
 

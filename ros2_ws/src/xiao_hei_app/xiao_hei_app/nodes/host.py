@@ -1,6 +1,7 @@
 """What the two nodes that command a base share: the robot, the detector, the fail-safe and the checkpoint."""
 
 import logging
+import time
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
@@ -15,19 +16,17 @@ from xiao_hei_app.nodes.process import Process
 from xiao_hei_app.nodes.robot import RosRobot
 from xiao_hei_app.nodes.watch import Watch
 from xiao_hei_app.options import AppOptions, new_run_folder
-from xiao_hei_core.navigation.grid import OccupancyGrid
 from xiao_hei_core.ports import Detector
-from xiao_hei_core.scene.graph import with_relations
-from xiao_hei_core.scene.model import Scene
-from xiao_hei_core.scene.placing import reported
-from xiao_hei_core.sensing.placement import Placement
 from xiao_hei_core.settings import Settings
+from xiao_hei_core.world.world import World
 from xiao_hei_core.zones import log_zones
+
+WORLD_S = 3.0  # between scene graphs and maps, which take tens of milliseconds to make
 
 logger = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True)
+@dataclass
 class Host:
     robot: RosRobot
     detector: Detector
@@ -36,11 +35,15 @@ class Host:
     checkpoint: Checkpoint
     settings: Settings  # after a crash, they start from the run folder
 
-    def share(self, scene: Scene, grid: OccupancyGrid, placement: Placement) -> None:
-        """Both are in the working frame. Saved first, so that a crash loses nothing that a listener has been told."""
-        scene = reported(with_relations(scene), placement)
-        self.checkpoint.save(scene, grid, placement.offset)
-        self.outputs.world(scene, grid, placement, self.watch.header())
+    _world_due: float = 0.0
+
+    def share(self, world: World, at_once: bool = False) -> None:
+        """Call it at each tick. The map is saved first, so that a crash loses nothing that a listener has been told."""
+        self.robot.note_objects(world.scene().objects)
+        if (at_once or time.monotonic() >= self._world_due) and not world.perception.atlas.moving:
+            self._world_due, scene, placement = time.monotonic() + WORLD_S, world.reported(), world.perception.placement
+            self.checkpoint.save(scene, world.grid, placement.offset)
+            self.outputs.world(scene, world.grid, placement, self.watch.header())
 
     def halt(self) -> None:
         self.watch.check(report=True)

@@ -52,7 +52,7 @@ class Questions:
                 raise refusal
             self._refuse(refusal)
         if self._nouns:
-            agent.perception.look_for(self._nouns)
+            agent.world.look_for(self._nouns)
             self._nouns = ()
         if self._waiting is not None and self._process.now():  # a deadline means nothing until the clock has been heard
             with self._process.lock:

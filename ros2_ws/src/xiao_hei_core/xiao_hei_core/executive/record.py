@@ -1,21 +1,18 @@
-"""The run folder: the plan, how far it has got, and the logs."""
+"""A goal's record: the plan, how far it has got, and the logs."""
 
 import json
 import os
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 from datetime import datetime, timezone
 from pathlib import Path
-from typing import Literal, TypeVar
+from typing import Any, Literal, TypeVar
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, ValidationError, model_validator
 
-from household_mcp_bridge.horizon.memory import Memory
 from xiao_hei_core.errors import InputError
+from xiao_hei_core.executive.bindings import Bindings, from_version_1
 from xiao_hei_core.executive.plan import Plan, slug
-from xiao_hei_core.files import append_whole, write_atomically, writing
-from xiao_hei_core.runs.claim import locked
+from xiao_hei_core.files import append_whole, write_atomically, write_json, writing
 from xiao_hei_core.scene.files import read_limited
 from xiao_hei_core.user_files import Json, first_fault
 
@@ -37,7 +34,7 @@ class Begun(BaseModel):
 
 class Progress(BaseModel):
     format: Literal["xiao_hei.progress"] = "xiao_hei.progress"
-    version: Literal[1] = 1
+    version: Literal[2] = 2
     connection: dict[str, str | None] = {}  # how the command line reached the robot, so that a resume need not say
     detector: str | None = None
     done: list[str] = []
@@ -47,7 +44,14 @@ class Progress(BaseModel):
     drifts: dict[str, int] = {}
     begun: Begun | None = None
     asked: bool = False  # the run ended with a question, so taking it up again is a person's doing
-    memory: Memory = Memory()
+    memory: Bindings = Bindings()
+
+    @model_validator(mode="before")
+    @classmethod
+    def _migrated(cls, given: Any) -> Any:
+        if isinstance(given, dict) and given.get("version") == 1:
+            return given | {"version": 2, "memory": from_version_1(given.get("memory", {}))}
+        return given
 
 
 def now() -> str:
@@ -89,10 +93,14 @@ def _parsed(line: bytes) -> Json | None:
     return record if isinstance(record, dict) else None
 
 
-class RunFolder:
-    def __init__(self, path: Path) -> None:
+class Record:
+    """With no folder it is kept in memory only."""
+
+    def __init__(self, path: Path | None) -> None:
         self.path = path
         self.progress = self._read("progress.json", Progress) or Progress()
+        lines, self.events = ([], []) if path is None else (read_lines(path / ATTEMPTS), read_lines(path / EVENTS))
+        self.attempts = [each for each in lines if {"version", "attempt_index"} <= each.keys()]  # agents add their own
 
     @property
     def plan(self) -> Plan | None:
@@ -100,43 +108,32 @@ class RunFolder:
         return self._read("plan.json", Plan)
 
     def begin(self, plan: Plan) -> None:
+        assert self.path is not None
         self.save()
         with writing(self.path / ATTEMPTS):
             (self.path / ATTEMPTS).parent.mkdir(exist_ok=True)
             (self.path / ATTEMPTS).touch()
-        self.write("plan.json", plan.to_json())
+        write_json(self.path / "plan.json", plan.to_json())
 
     def save(self) -> None:
-        write_atomically(self.path / "progress.json", self.progress.model_dump_json(indent=1))
+        if self.path is not None:
+            write_atomically(self.path / "progress.json", self.progress.model_dump_json(indent=1))
 
-    def write(self, name: str, content: Json) -> None:
-        write_atomically(self.path / name, json.dumps(content, indent=1) + "\n")
-
-    def log_attempt(self, record: Json) -> None:
-        append_line(self.path / ATTEMPTS, record | {"version": RECORD_VERSION})
+    def log_attempt(self, line: Json) -> None:
+        self._log(ATTEMPTS, self.attempts, line)
 
     def log_event(self, event: str, subtask_id: str | None, detail: str) -> None:
-        record = {"at": now(), "event": event, "subtask_id": subtask_id, "detail": detail, "version": RECORD_VERSION}
-        append_line(self.path / EVENTS, record)
+        self._log(EVENTS, self.events, {"at": now(), "event": event, "subtask_id": subtask_id, "detail": detail})
 
-    def attempts(self) -> list[Json]:
-        """An outside agent may have added lines of its own."""
-        return [each for each in read_lines(self.path / ATTEMPTS) if {"version", "attempt_index"} <= each.keys()]
-
-    def events(self) -> list[Json]:
-        return read_lines(self.path / EVENTS)
+    def _log(self, name: str, lines: list[Json], line: Json) -> None:
+        if self.path is not None:
+            append_line(self.path / name, line | {"version": RECORD_VERSION})
+        lines.append(line)
 
     def _read(self, name: str, model: type[_Saved]) -> _Saved | None:
-        if not (self.path / name).exists():
+        if self.path is None or not (self.path / name).exists():
             return None
         try:
             return model.model_validate_json(read_limited(self.path / name, MAX_BYTES))
         except ValidationError as error:
             raise InputError(f"{self.path / name} is damaged ({first_fault(error)}); start a new run") from None
-
-
-@contextmanager
-def open_folder(path: Path) -> Iterator[RunFolder]:
-    """For one run at a time."""
-    with locked(path):
-        yield RunFolder(path)

@@ -67,7 +67,7 @@ class NavTask1Explorer(ClaudeExplorer[ProposeOrArrive]):
     def _follow(self, proposal: ProposeOrArrive, situation: Situation) -> Waypoint | Finished:
         nouns = [" ".join(noun.lower().split()) for noun in proposal.look_for[:MAX_NEW_NOUNS]]
         nouns = [noun for noun in nouns if 0 < len(noun) <= MAX_NOUN_CHARACTERS and noun.isprintable()]
-        situation.perception.look_for(nouns)
+        situation.world.look_for(nouns)
         step = super()._follow(proposal, situation)
         if nouns:
             self._move += f", looking also for {quoted(nouns)}"

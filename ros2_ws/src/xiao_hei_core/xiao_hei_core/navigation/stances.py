@@ -7,7 +7,7 @@ import numpy as np
 import shapely
 
 from xiao_hei_core.geometry import Pose2D, rotation_2d, wrap_angle
-from xiao_hei_core.navigation.grid import OCCUPIED, OccupancyGrid
+from xiao_hei_core.navigation.grid import OccupancyGrid
 from xiao_hei_core.navigation.planner import Paths
 from xiao_hei_core.scene.box import Box
 from xiao_hei_core.scene.model import Room
@@ -20,7 +20,7 @@ MAX_MISS_M = 0.9  # further off than this, there is no place to stand
 
 
 @dataclass(frozen=True)
-class Aim:
+class Stance:
     """What to stand by, and how."""
 
     box: Box
@@ -30,38 +30,26 @@ class Aim:
     square: bool = False  # before the middle of a side: from a corner, a shelf's own wall hides its boards
 
 
-def planning_grid(seen: OccupancyGrid, base: OccupancyGrid | None) -> OccupancyGrid:
-    """The base map with all that the robot has found standing on its free floor."""
-    if base is None:
-        return seen
-    cells = base.cells()
-    rows, columns = base.to_cell(seen.to_world(np.argwhere(seen.occupied()))).clip(0, np.subtract(cells.shape, 1)).T
-    cells[rows, columns] = OCCUPIED
-    grid = OccupancyGrid.from_cells(cells, base.origin, base.resolution)
-    grid.keep_out = base.keep_out
-    return grid
-
-
 def choose_stance(
-    grid: OccupancyGrid, start: Pose2D, radius: float, aim: Aim, tried: Sequence[Pose2D]
+    grid: OccupancyGrid, start: Pose2D, radius: float, stance: Stance, tried: Sequence[Pose2D]
 ) -> Pose2D | None:
     if not grid.layers.size:
         return None
-    paths, middle = Paths(grid, start, radius), np.array(aim.box.position[:2])
-    near = np.linalg.norm(paths.points - middle, axis=1) < max(aim.box.size[:2]) + aim.gap_m + MAX_MISS_M
+    paths, middle = Paths(grid, start, radius), np.array(stance.box.position[:2])
+    near = np.linalg.norm(paths.points - middle, axis=1) < max(stance.box.size[:2]) + stance.gap_m + MAX_MISS_M
     points = paths.points[near]
-    miss = np.abs(shapely.distance(aim.box.footprint, shapely.points(points)) - aim.gap_m)
+    miss = np.abs(shapely.distance(stance.box.footprint, shapely.points(points)) - stance.gap_m)
     offsets = points - middle
     # Nearness to the centre puts the base at the middle of a long side.
     cost = miss + 0.3 * np.linalg.norm(offsets, axis=1) + DRIVE_COST * paths.costs[near]
     cost += CRAMPED_COST * np.maximum(0, radius + COMFORT_M - paths.clearances[near])
-    if aim.room is not None:
-        cost += WALL_COST * ~shapely.contains_xy(shapely.Polygon(aim.room.outline).buffer(0.1), *points.T)
-    if aim.seen_from is not None:
-        open_side = aim.seen_from.bearing_to(middle) + np.pi
+    if stance.room is not None:
+        cost += WALL_COST * ~shapely.contains_xy(shapely.Polygon(stance.room.outline).buffer(0.1), *points.T)
+    if stance.seen_from is not None:
+        open_side = stance.seen_from.bearing_to(middle) + np.pi
         cost += SIDE_COST * np.abs(wrap_angle(np.arctan2(offsets[:, 1], offsets[:, 0]) - open_side))
-    if aim.square:
-        cost += ASKEW_COST * (miss + np.abs(offsets @ rotation_2d(aim.box.yaw)).min(axis=1))
+    if stance.square:
+        cost += ASKEW_COST * (miss + np.abs(offsets @ rotation_2d(stance.box.yaw)).min(axis=1))
     for pose in tried:
         cost += TRIED_COST * np.maximum(0, 1 - np.linalg.norm(points - pose.xy, axis=1) / TRIED_M)
     if not (miss <= MAX_MISS_M).any():

@@ -48,8 +48,8 @@ def read_earlier(folder: Path | None) -> tuple[Scene, OccupancyGrid]:
 
 
 class Atlas:
-    def __init__(self, start_from: Path | None = None, journalled: bool = True) -> None:
-        """`start_from` is an earlier run's folder. A caller that changes `mapper` itself can have no journal."""
+    def __init__(self, start_from: Path | None = None) -> None:
+        """`start_from` is an earlier run's folder."""
         scene, grid = read_earlier(start_from)
         self.placement = placement_of(scene)  # of the map, which lags that of the readings while it is moving
         self.settled = Settled(self.placement)
@@ -57,7 +57,7 @@ class Atlas:
         self.mapper, self.grid, self.key_frames = Mapper(scene, grid), copy.deepcopy(grid), KeyFrames()
         self._base = self._start = _Base(scene, grid, self.settled, anchored=start_from is not None)
         self._base_fused_by = np.eye(4)
-        self._journal, self._journalled = Journal(), journalled
+        self._journal, self._journalled = Journal(), True
         self.watched = True  # False where only the last map counts, so that it is moved once, at the end
         self._work: Iterator[None] | None = None
 
@@ -66,17 +66,23 @@ class Atlas:
         """Whether the map is still in an earlier frame than the readings."""
         return self._work is not None
 
-    def add_view(self, view: View, detections: Sequence[Detection], recalled: bool = False) -> None:
+    def editable(self) -> Mapper:
+        """For changes that no reading holds, such as a thing picked up. Fusing the journal again would undo them."""
+        self._work_for(math.inf)
+        self._journal, self._journalled = Journal(), False
+        return self.mapper
+
+    def add_view(self, view: View, detections: Sequence[Detection], recalled: bool = False) -> set[int]:
+        """Gives the ids of what it showed."""
         frame = view.frame
         if frame.settled is not None:
             if not self.follow(frame.settled):
-                return
+                return set()
             if self._journalled and (recalled or self._journal.wants(frame)):
                 self._note(KeyFrame.of(view, detections), frame.settled, recalled)
             if frame.settled is not self.settled:
                 view = View.of(self.current(frame))
-        if not self.moving:
-            _fuse(self.mapper, self.grid, self.key_frames, view, detections, recalled)
+        return set() if self.moving else _fuse(self.mapper, self.grid, self.key_frames, view, detections, recalled)
 
     def add_ranges(self, reading: Scan | Terrain) -> None:
         if reading.settled is not None:
@@ -228,8 +234,9 @@ def _fuse(
     view: View,
     detections: Sequence[Detection],
     recalled: bool,
-) -> None:
-    mapper.add(view, detections, recalled=recalled)
+) -> set[int]:
+    shown = mapper.add(view, detections, recalled=recalled)
     if not recalled:
         grid.add_view(view)
         key_frames.consider(view, detections)
+    return shown

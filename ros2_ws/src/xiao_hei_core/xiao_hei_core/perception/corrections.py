@@ -26,15 +26,15 @@ def inherited_tracks(scene: Scene) -> list[Track]:
 
 
 def with_corrections(believed: list[Track], tracks: Iterable[Track], overruled: Sequence[SceneObject]) -> list[Track]:
-    """Corrected objects as they were written, and none that was found anew in their place or in an overruled one's."""
-    corrected = [(track, track.record) for track in tracks if track.record and track.corrected]
+    """Pinned objects as they were written, and none that was found anew in their place or in an overruled one's."""
+    corrected = [(track, track.record) for track in tracks if track.record and track.pinned]
     settled = [*overruled, *(record for _, record in corrected)]
     if not settled:
         return believed
     others = [
         track
         for track in believed
-        if not track.corrected and (track.record or not any(repeats(track.belief, thing) for thing in settled))
+        if not track.pinned and (track.record or not any(repeats(track.belief, thing) for thing in settled))
     ]
     return sorted([*others, *(_as_written(*each) for each in corrected)], key=lambda track: track.object_id)
 

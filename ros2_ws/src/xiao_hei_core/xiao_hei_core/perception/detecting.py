@@ -7,9 +7,10 @@ import time
 from dataclasses import dataclass
 
 from xiao_hei_core.errors import DetectorUnavailable, InputError
+from xiao_hei_core.perception.close_look import CloseLook, Findings
 from xiao_hei_core.ports import Detector
+from xiao_hei_core.scene.box import Box
 from xiao_hei_core.scene.vocabulary import Vocabulary
-from xiao_hei_core.sensing.detection import Detection
 from xiao_hei_core.sensing.frame import Frame
 
 log = logging.getLogger(__name__)
@@ -23,12 +24,14 @@ class Job:
     frame: Frame
     vocabulary: Vocabulary
     recalled: bool = False  # a kept frame, looked at again
+    closely: bool = False  # small things that the detector passes over are wanted too
+    subject: Box | None = None  # what the camera was aimed at
 
 
 @dataclass(frozen=True, eq=False)
 class Detected:
     job: Job
-    detections: list[Detection] | None  # None if the detector was away
+    findings: Findings | None  # None if the detector was away
     seconds: float
 
 
@@ -38,6 +41,7 @@ class DetectorWorker:
     def __init__(self, detector: Detector, lockstep: bool) -> None:
         self.problem: str | None = None
         self._detector, self._lockstep = detector, lockstep
+        self._close_look = CloseLook(detector)
         self._waiting: Job | None = None
         self._closed = False
         self._changed = threading.Condition()
@@ -78,7 +82,7 @@ class DetectorWorker:
 
     def _run_patiently(self, job: Job) -> Detected:
         deadline = time.monotonic() + LOCKSTEP_PATIENCE_S
-        while (result := self._run(job)).detections is None:
+        while (result := self._run(job)).findings is None:
             if time.monotonic() > deadline:
                 raise InputError(
                     f"{self.problem}; gave up after {LOCKSTEP_PATIENCE_S:.0f} s, so start it and run again"
@@ -89,7 +93,11 @@ class DetectorWorker:
     def _run(self, job: Job) -> Detected:
         started = time.perf_counter()
         try:
-            detections = self._detector.detect(job.frame, job.vocabulary.prompts)
+            found = self._detector.detect(job.frame, job.vocabulary.prompts)
+            if job.closely or job.subject is not None:
+                findings = self._close_look.of(job.frame, found, job.vocabulary, job.subject)
+            else:
+                findings = Findings(job.vocabulary.labelled(found))
         except DetectorUnavailable as error:
             if self.problem is None and not self._closed:
                 log.warning("Waiting for the detector: %s", error)
@@ -98,4 +106,4 @@ class DetectorWorker:
         if self.problem is not None:
             log.warning("The detector is back.")
         self.problem = None
-        return Detected(job, detections, time.perf_counter() - started)
+        return Detected(job, findings, time.perf_counter() - started)

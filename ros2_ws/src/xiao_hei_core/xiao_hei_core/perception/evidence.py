@@ -11,7 +11,7 @@ from xiao_hei_core.perception.mapper import Mapper
 from xiao_hei_core.perception.records import described
 from xiao_hei_core.scene.box import Box, Vector
 from xiao_hei_core.scene.model import SceneObject
-from xiao_hei_core.sensing.detection import Detection
+from xiao_hei_core.sensing.detection import Detection, box_overlaps
 from xiao_hei_core.sensing.views import View
 
 SLACK_M = 0.025  # localisation, and a box that the mapper drew a little small
@@ -23,18 +23,24 @@ DOOR_BAND_M = (0.5, 1.3)  # the heights at which a door is judged
 ABOVE_COUNTERS_M = 1.05
 RECESS_M = 0.2  # further than this behind the front, a surface is no door
 FRONT_GAP_M = 0.6
+PROUD_M = 0.15  # a shut door may stand this far out of the mapped box, and then hides all of it
 
 
-def shows(view: View, detections: Sequence[Detection], box: Box) -> bool:
-    """Whether some detection, by whatever name, is of a thing in a box. It may have been turned: the box is a cylinder."""
-    return any(_outlines(view, each, box) for each in detections) or any(
-        _fills(each.points, box) for each in lift(view, detections)
-    )
+def showing(view: View, regions: Sequence[Detection], box: Box) -> list[Detection]:
+    """The regions, by whatever name, that are of a thing in a box. It may have been turned: the box is a cylinder."""
+    outline, found = view.frame.outline_of(box.corners())[None], []
+    for region in (each for each in regions if box_overlaps(outline, np.array([each.box])).any()):
+        if _outlines(view, region, box) or any(_fills(each.points, box) for each in lift(view, [region])):
+            found.append(region)
+    return found
 
 
 def fallen_to(view: View, detection: Detection, size: Vector) -> Vector | None:
     """Where a thing of this size is, if the detection is of one on the floor. The mapper overlooks flat ones."""
-    middle, whole = _points_in(view, detection, 0.3), _points_in(view, detection, 1.0)
+    camera, (left, top, right, bottom) = view.frame.camera, detection.box
+    if min(left, top, camera.width - right, camera.height - bottom) < 1:  # cut off
+        return None
+    middle, whole = view.points_in(detection.box, 0.3), view.points_in(detection.box)
     if len(middle) < LEAST_POINTS or (centre := np.median(middle, axis=0))[2] > size[2] + SLACK_M:
         return None
     near = np.linalg.norm(whole[:, :2] - centre[:2], axis=1) <= max(size[:2])
@@ -83,13 +89,15 @@ def shows_inside(view: View, box: Box) -> bool:
     points = _measured(view)
     out, across = ((points[:, :2] - box.position[:2]) @ rotation_2d(box.yaw + side * math.pi / 2)).T
     depth, width = box.size[side % 2], box.size[1 - side % 2]
-    # The box may be off to one side. Above the counters, whatever is as far out as its front belongs to it.
-    front = (np.abs(out - depth / 2) < RECESS_M) & (np.abs(across) < width)
-    front &= (points[:, 2] > ABOVE_COUNTERS_M) & (points[:, 2] < DOOR_BAND_M[1])
+    # The box may be off to one side, or take in a counter that stands before it. Above the counters it stands alone.
+    high = (points[:, 2] > ABOVE_COUNTERS_M) & (points[:, 2] < DOOR_BAND_M[1]) & (np.abs(out) < depth / 2 + RECESS_M)
+    own = high & (np.abs(across) < width / 2)
+    face = min(depth / 2, np.percentile(out[own], 97) + RECESS_M / 2) if own.sum() >= FILLED_POINTS else depth / 2
+    front = high & (np.abs(out - face) < RECESS_M) & (np.abs(across) < width)
     middle = np.percentile(across[front], (3, 97)).mean() if front.sum() >= FILLED_POINTS else 0.0
     band = (np.abs(across - middle) < width / 4) & (np.abs(out) < depth / 2 + RECESS_M)
     band &= (points[:, 2] > DOOR_BAND_M[0]) & (points[:, 2] < min(DOOR_BAND_M[1], box.top - RECESS_M))
-    return bool(band.sum() >= FILLED_POINTS and np.percentile(depth / 2 - out[band], 70) > RECESS_M)
+    return bool(band.sum() >= FILLED_POINTS and np.percentile(face - out[band], 70) > RECESS_M)
 
 
 def _measured(view: View) -> Array:
@@ -111,24 +119,11 @@ def _fills(points: Array, box: Box) -> bool:
 
 def _outlines(view: View, detection: Detection, box: Box) -> bool:
     """For a thing that is flat on the floor, or mostly behind a rim, of which the mapper makes nothing."""
-    within, aside, up = _cylinder(_points_in(view, detection, 1.0), box)
+    within, aside, up = _cylinder(view.points_in(detection.box), box)
     core = min(box.size[:2]) / 2 + SLACK_M / 2 * (box.size[2] < FLAT_M)
     if (within & (aside <= core) & (up >= 0)).sum() < LEAST_POINTS:
         return False
     pixels = np.argwhere(_cylinder(view.points, box)[0])[:, ::-1]
-    drawn = np.reshape(_in_view(view, detection), (2, 2))
+    drawn = np.reshape(detection.box, (2, 2)) * view.camera.width / view.frame.camera.width
     shared = np.minimum(drawn[1], pixels.max(axis=0) + 2) - np.maximum(drawn[0], pixels.min(axis=0) - 1)
     return bool(shared.clip(0).prod() >= OUTLINED_SHARE * (drawn[1] - drawn[0]).prod())
-
-
-def _in_view(view: View, detection: Detection) -> Array:
-    return np.asarray(detection.box) * view.camera.width / view.frame.camera.width
-
-
-def _points_in(view: View, detection: Detection, share: float) -> Array:
-    """Those in the middle `share` of a detection's box, across and down."""
-    low, high = np.reshape(_in_view(view, detection), (2, 2))
-    inset = (high - low) * (1 - share) / 2
-    (left, top), (right, bottom) = np.floor(low + inset).clip(0).astype(int), np.ceil(high - inset).astype(int)
-    points = view.points[top:bottom, left:right].reshape(-1, 3)
-    return np.asarray(points[np.isfinite(points[:, 2])])

@@ -110,7 +110,7 @@ class Tracks:
         if track.belief.form.glass == "clear":
             visible, through = visible + through, 0
         apparent = math.sqrt(track.belief.box.size[0] * max(track.belief.box.size[1:])) / expected.range_m
-        if apparent < SMALLEST_DETECTABLE_RAD or visible + through < 0.45:
+        if apparent < SMALLEST_DETECTABLE_RAD or visible + through < 0.45 or (track.confirmed and through < 0.5):
             return
         miss = novelty * min(1.0, (1.2 * track.nearest_m / expected.range_m) ** 2)
         track.misses += miss
@@ -122,7 +122,7 @@ class Tracks:
             track.absences = 0
         if track.absences >= ABSENCES or track.misses > 4 + 6 * track.hits:
             self._remove(track)
-            if track.record:
+            if track.record and not track.confirmed:
                 self._lost[track.object_id] = track.record
 
     def _merge_fragments(self, track: Track) -> None:
@@ -158,13 +158,13 @@ def _note_distinct(detected: Sequence[tuple[Track, Sighting]]) -> None:
             detected[first][0].distinct_from.add(detected[second][0].object_id)
 
 
-def _keep_first(track: Track) -> tuple[bool, bool, int]:
+def _keep_first(track: Track) -> tuple[bool, bool, bool, int]:
     """An id that a saved scene has given out is kept before any other."""
-    return track.record is None, track.confidence < 0.5, track.object_id
+    return not track.pinned, track.record is None, track.confidence < 0.5, track.object_id
 
 
 def _same_object(one: Track, other: Track) -> bool:
-    if one.record and other.record and (one.corrected or other.corrected):  # a person has listed them as two
+    if one.record and other.record and (one.pinned or other.pinned):  # they are known to be two
         return False
     if one_set_in_other(one.belief.label, other.belief.label):
         return False

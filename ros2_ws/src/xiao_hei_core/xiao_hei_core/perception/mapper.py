@@ -34,7 +34,7 @@ class Mapper:
     def __init__(self, earlier: Scene | None = None, earlier_grid: OccupancyGrid | None = None) -> None:
         earlier = earlier or Scene()
         self.tracks, self.kept_rooms = Tracks(), KeptRooms(earlier.rooms, earlier_grid or OccupancyGrid())
-        self._overruled = earlier.overruled
+        self.overruled = earlier.overruled
         self._viewpoints = {_place_key(each.position, each.yaw): each for each in earlier.viewpoints}
         self._selector = Selector()
         self._records: dict[Track, SceneObject] = {}
@@ -46,25 +46,32 @@ class Mapper:
         for track in inherited_tracks(earlier):
             self.tracks.file(track)
 
-    def add(self, view: View, detections: Sequence[Detection], recalled: bool = False) -> None:
-        """Fuse a view. A `recalled` one has been fused before, and brings only detections of new words."""
-        novelty = 1.0
+    @property
+    def viewpoints(self) -> list[Viewpoint]:
+        return list(self._viewpoints.values())
+
+    def add(self, view: View, detections: Sequence[Detection], recalled: bool = False) -> set[int]:
+        """Fuse a view, and give the ids of what it showed. A `recalled` one has been fused before with other words."""
+        novelty, before = 1.0, {track.object_id: track.sightings for track in self.tracks}
         if self._previous is not None and not recalled:
             moved, turned = math.dist(view.eye, self._previous.eye), abs(wrap_angle(view.yaw - self._previous.yaw))
             novelty = float(np.clip(moved / NEW_POSE_M + turned / NEW_POSE_RAD, STILL_NOVELTY, 1))
         self._previous, self._scene = view, None
         self.tracks.fuse(view, lift(view, detections), self._viewpoint(view), novelty, recalled)
+        return {track.object_id for track in self.tracks if track.sightings > before.get(track.object_id, 0)}
 
     def forget(self, object_id: int) -> None:
         """The robot has taken an object away, or reached for it and found nothing."""
         self.tracks.forget(object_id)
-        self._overruled = tuple(thing for thing in self._overruled if thing.object_id != object_id)
+        self.overruled = tuple(thing for thing in self.overruled if thing.object_id != object_id)
         self._scene = None
 
-    def remember(self, thing: SceneObject) -> None:
-        """The robot has put an object here."""
+    def confirm(self, thing: SceneObject) -> None:
+        """The robot has measured an object from near, or has put it here."""
         self.forget(thing.object_id)
-        self.tracks.file(remembered(thing))
+        track = remembered(thing)
+        track.confirmed = True
+        self.tracks.file(track)
 
     def renumber(self, ids: Mapping[int, int]) -> None:
         """Give objects the ids that they had in another mapper, which none has here."""
@@ -75,23 +82,23 @@ class Mapper:
         self._selector, self._records, self._scene = Selector(), {}, None
 
     def believed(self, least: float = MIN_CONFIDENCE) -> list[Track]:
-        return with_corrections(self._selector.select(self.tracks, least), self.tracks, self._overruled)
+        return with_corrections(self._selector.select(self.tracks, least), self.tracks, self.overruled)
 
     def scene(self, grid: OccupancyGrid, detector: str) -> Scene:
         """Objects, rooms and viewpoints; `graph.with_relations` adds the rest."""
         if self._scene is None or self._scene.detector != detector:
             self._records = {track: self._records.get(track) or described(track) for track in self.believed()}
-            objects, viewpoints = list(self._records.values()), list(self._viewpoints.values())
+            objects, viewpoints = list(self._records.values()), self.viewpoints
             fronts = [track.in_front(FRONT_M) for track in self._records]
             labels = [thing.label for thing in objects]
             rooms = self.kept_rooms.joined(furnish(self._spaces_of(grid), labels, fronts))
             rooms = [with_name(room, labels, fronts) for room in rooms]
             self._scene = Scene(
                 detector=detector,
-                objects=_in_rooms(objects, room_ids(rooms, fronts)),
+                objects=in_rooms(objects, room_ids(rooms, fronts)),
                 rooms=tuple(rooms),
-                viewpoints=_in_rooms(viewpoints, room_ids(rooms, [each.position for each in viewpoints])),
-                overruled=self._overruled,
+                viewpoints=in_rooms(viewpoints, room_ids(rooms, [each.position for each in viewpoints])),
+                overruled=self.overruled,
             )
         return self._scene
 
@@ -116,7 +123,7 @@ class Mapper:
         return self._viewpoints[key].viewpoint_id
 
 
-def _in_rooms(records: Sequence[_Placed], rooms: Sequence[str | None]) -> tuple[_Placed, ...]:
+def in_rooms(records: Sequence[_Placed], rooms: Sequence[str | None]) -> tuple[_Placed, ...]:
     return tuple(each.model_copy(update={"room": room or each.room}) for each, room in zip(records, rooms, strict=True))
 
 

@@ -4,6 +4,8 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from xiao_hei_core.scene.box import Box
 from xiao_hei_core.scene.vocabulary import NO_OBJECT, Kind, Range, family_share, household, kind_of
 
@@ -14,6 +16,7 @@ KEPT_SHARE, KEPT_LABELS = 0.002, 6  # a faint second name still points to the li
 LONG_SPREAD, SHORT_SPREAD, TOP_SPREAD, TALL_SPREAD = (0.28, 0.14), (3.5, 0.25), (0.11, 0.13), (0.25, 0.16)
 HUNG_FROM_M, TABLE_M = 2.0, 0.7
 RARE_ODDS = -1.0
+SIZE_NOISE = 0.4  # added to the logarithm of a kind's range of sizes
 OPINION_DOUBT, CUT_OFF_LOOK = 0.8, 0.2  # in looks at a whole thing
 UNSCORED, UNMENTIONED = 0.005, 0.002  # what a label has that the detector or an opinion left out
 
@@ -83,6 +86,25 @@ def label_odds(scores: Mapping[str, float], seen: Box) -> dict[str, float]:
         for label, score in scores.items()
         if score > floor
     }
+
+
+def loose_shares(scores: Mapping[str, float], seen: Box) -> dict[str, float]:
+    """The likely labels of a small thing that may lie anywhere, as a towel does on the floor."""
+    raised = Box((*seen.position[:2], seen.position[2] + TABLE_M * (seen.bottom < TABLE_M)), seen.size, seen.yaw)
+    on_floor, on_table = label_odds(scores, seen), label_odds(scores, raised)
+    odds = {label: (on_floor if kind_of(label).place == "floor" else on_table)[label] for label in on_floor}
+    return shares({label: value + _size_odds(raised, label) for label, value in odds.items()})
+
+
+def _size_odds(seen: Box, label: str) -> float:
+    """To be of an apple's usual size says more than to be of a toy's, or to be a very large book."""
+    if label not in household():
+        return -3 * math.log(SIZE_NOISE)
+    form = best_form(seen, kind_of(label))
+    low, high = np.log([form.long, form.short, form.tall]).T
+    spread = (high - low + SIZE_NOISE) / 4
+    off = (np.log(np.maximum(seen.size, 1e-3)).clip(low, high) - (low + high) / 2) / spread
+    return -float(np.sum(np.log(spread) + off**2 / 2))
 
 
 def shares(odds: Mapping[str, float]) -> dict[str, float]:

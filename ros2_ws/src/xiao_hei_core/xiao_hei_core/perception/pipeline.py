@@ -3,20 +3,21 @@
 import math
 import time
 from collections import deque
-from collections.abc import Iterable
-from functools import lru_cache
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from xiao_hei_core.language import Description, rank
 from xiao_hei_core.navigation.grid import OccupancyGrid
 from xiao_hei_core.perception.atlas import Atlas
+from xiao_hei_core.perception.close_look import Findings
 from xiao_hei_core.perception.detecting import Detected, DetectorWorker, Job
 from xiao_hei_core.perception.keyframes import KeyFrame, KeyFrames
 from xiao_hei_core.perception.mapper import Mapper
 from xiao_hei_core.perception.timing import Timing
 from xiao_hei_core.ports import Detector
-from xiao_hei_core.scene.model import Scene, SceneObject
-from xiao_hei_core.scene.vocabulary import Vocabulary, household
+from xiao_hei_core.scene.box import Box
+from xiao_hei_core.scene.model import Scene
+from xiao_hei_core.scene.vocabulary import Vocabulary
 from xiao_hei_core.sensing.camera import Panorama
 from xiao_hei_core.sensing.detection import Detection
 from xiao_hei_core.sensing.frame import Frame
@@ -29,22 +30,33 @@ SAME_NOUN = 0.8
 RECALL_SHARE = 0.5  # in a frame looked at again, a new noun must score this share of the best label to count
 
 
+@dataclass(eq=False)
+class Picture:
+    """A frame that has been fused."""
+
+    view: View
+    findings: Findings
+    shown: set[int] = field(default_factory=set)  # the ids of what was found in it
+
+
 class Perception:
-    def __init__(
-        self, detector: Detector, lockstep: bool, start_from: Path | None = None, journalled: bool = True
-    ) -> None:
-        """`start_from` and `journalled` are the atlas's."""
-        self.atlas, self._moving_s = Atlas(start_from, journalled), math.inf if lockstep else MOVING_S
+    def __init__(self, detector: Detector, lockstep: bool, start_from: Path | None = None) -> None:
+        self.atlas, self._moving_s = Atlas(start_from), math.inf if lockstep else MOVING_S
         self.vocabulary = Vocabulary(track.belief.label for track in self.mapper.believed())
         self.timing = Timing()
         self.detecting = True  # while False, new frames are passed over and the scene stays as it is
+        self.closely = False  # whether small things that the detector passes over are sought too
+        self.keeps: Callable[[str], bool] = lambda _: True  # the labels that are fused
+        self.outdated_before = -math.inf  # an earlier frame shows things where they no longer are
+        self.picture: Picture | None = None  # the one that `request` asked for, once it has come
+        self._requested: Job | None = None
         self._detector = detector
         self._worker = DetectorWorker(detector, lockstep)
         self._offered: tuple[float, int] = (math.nan, 0)  # the newest frame's stamp, and how many views it has given
         self._view_yaw = 0.0
         self._to_recall: deque[KeyFrame] = deque()
         self._new_nouns: set[str] = set()
-        self._recalling = False
+        self._awaited: Job | None = None  # with the worker, and not to be displaced by a newer frame
 
     @property
     def mapper(self) -> Mapper:
@@ -76,27 +88,30 @@ class Perception:
     def look_for(self, nouns: Iterable[str]) -> None:
         """Add nouns to the vocabulary, and look for them in what has been seen already."""
         known = self.vocabulary
-        self.vocabulary = known.with_nouns(filter(_is_new, nouns))
+        self.vocabulary = known.with_nouns(nouns)
         if added := set(self.vocabulary.added) - set(known.added):
             self._new_nouns = added | (self._new_nouns if self._to_recall else set())
-            self._to_recall, self._recalling = deque(self.key_frames), False
+            self._to_recall = deque(self.key_frames)
 
-    def step(self, frame: Frame | None) -> None:
+    def request(self, frame: Frame, subject: Box | None) -> None:
+        """Have a frame read before any other."""
+        self.picture, self._requested = None, Job(frame, self.vocabulary, closely=self.closely, subject=subject)
+
+    def step(self, frame: Frame | None) -> list[Picture]:
         """Offer the detector something to look at, and fuse what it has finished."""
         if frame is not None and frame.settled is not None:
             self.atlas.follow(frame.settled)
-        if self._to_recall:
-            if not self._recalling:
-                self._recalling = True
-                self._worker.offer(Job(self._to_recall[0].frame(), self.vocabulary, recalled=True))
-        elif self.detecting and frame is not None and (view := self._next_view(frame)) is not None:
-            self._worker.offer(Job(view, self.vocabulary))
-        for result in self._worker.results():
-            if result.job.recalled:
-                self._fuse_recalled(result)
-            elif result.detections is not None:
-                self._fuse(result.job, result.detections, result.seconds)
+        if self._awaited is None:
+            self._offer(frame)
+        pictures = [picture for result in self._worker.results() if (picture := self._take(result))]
         self.atlas.work(self._moving_s)
+        return pictures
+
+    def add(self, picture: Picture, detections: Sequence[Detection]) -> set[int]:
+        """Fuse more boxes of an earlier picture. Gives the ids of what they turned out to be."""
+        shown = self.atlas.add_view(picture.view, detections, recalled=True)
+        picture.shown |= shown
+        return shown
 
     def scene(self) -> Scene:
         return self.mapper.scene(self.grid, self._detector.name)
@@ -114,30 +129,38 @@ class Perception:
         self._view_yaw = (self._view_yaw + PANORAMA_STEP) % math.tau
         return cut_view(frame, self._view_yaw)
 
-    def _fuse(self, job: Job, found: list[Detection], detect_s: float) -> None:
-        detections = job.vocabulary.labelled(found)
-        started = time.perf_counter()
-        self.atlas.add_view(View.of(job.frame), detections)
-        self.timing.add(detect_s, time.perf_counter() - started, job.frame.stamp)
+    def _offer(self, frame: Frame | None) -> None:
+        if self._requested or self._to_recall:
+            self._awaited = self._requested or Job(self._to_recall[0].frame(), self.vocabulary, recalled=True)
+            self._worker.offer(self._awaited)
+        elif self.detecting and frame is not None and (view := self._next_view(frame)) is not None:
+            self._worker.offer(Job(view, self.vocabulary, closely=self.closely))
 
-    def _fuse_recalled(self, result: Detected) -> None:
-        self._recalling = False
-        if result.detections is None or result.job.vocabulary.added != self.vocabulary.added or not self._to_recall:
-            return
-        self._to_recall.popleft()
-        news = showing(self._new_nouns, self.vocabulary.labelled(result.detections))
-        self.atlas.add_view(View.of(result.job.frame), news, recalled=True)
+    def _take(self, result: Detected) -> Picture | None:
+        job, findings, started = result.job, result.findings, time.perf_counter()
+        if job is self._awaited:
+            self._awaited = None
+        if findings is None:
+            return None
+        detections = [each for each in findings.detections if self.keeps(each.label)]
+        if job.recalled:
+            if job.vocabulary.added != self.vocabulary.added or not self._to_recall:
+                return None
+            self._to_recall.popleft()
+            detections = _showing(self._new_nouns, detections)
+        elif job.frame.stamp < self.outdated_before and job is not self._requested:
+            return None
+        picture = Picture(View.of(job.frame), findings)
+        picture.shown = self.atlas.add_view(picture.view, detections, job.recalled)
+        if job.frame.settled is not None and job.frame.settled is not self.atlas.settled:
+            picture = replace(picture, view=View.of(self.atlas.current(job.frame)))
+        if job is self._requested:
+            self.picture, self._requested = picture, None
+        if not job.recalled:
+            self.timing.add(result.seconds, time.perf_counter() - started, job.frame.stamp)
+        return picture
 
 
-def showing(nouns: set[str], detections: Iterable[Detection]) -> list[Detection]:
+def _showing(nouns: set[str], detections: Iterable[Detection]) -> list[Detection]:
     """Those detections of a frame looked at again that may be one of the new nouns."""
     return [each for each in detections if any(each.scores.get(noun, 0) >= RECALL_SHARE * each.score for noun in nouns)]
-
-
-@lru_cache
-def _is_new(noun: str) -> bool:
-    """Whether no household label answers to a noun, as "sofa" does to "couch" and "desk" to "table"."""
-    labels = enumerate(household())
-    one_of_each = [SceneObject(object_id=n, label=label, position=(n, 0, 1), size=(1, 1, 1)) for n, label in labels]
-    ranking = rank(Description(noun=noun), Scene(objects=tuple(one_of_each)))
-    return not ranking or ranking[0].score < SAME_NOUN

@@ -20,13 +20,14 @@ _LATTICE = np.stack(np.meshgrid(*[np.linspace(-0.5, 0.5, 5)] * 3), axis=-1).resh
 
 
 def described(track: Track) -> SceneObject:
-    if track.record and track.corrected:
+    if track.record and track.pinned:
         seen = {
             "sightings": track.sightings,
             "last_seen": round(track.last_seen, 2),
             "viewpoints": (*track.viewpoints,),
         }
-        return track.record.model_copy(update=seen | {"label_scores": {track.record.label: 1.0}})
+        labels = {} if track.corrected else track.record.label_scores
+        return track.record.model_copy(update=seen | {"label_scores": labels or {track.record.label: 1.0}})
     belief = track.belief
     red, green, blue = (round(channel / track.weight) for channel in track.color.tolist())
     x, y, z, length, width, height = (round(value, 3) for value in (*belief.box.position, *belief.box.size))

@@ -75,6 +75,7 @@ class Track:
     distinct_from: set[int] = field(default_factory=set)  # detected beside it in one image, so other objects
     crowding: Crowding = field(default_factory=Crowding)
     record: SceneObject | None = None  # what it started from, if that was no sighting
+    confirmed: bool = False  # `record` was measured from near, or is where the hand put it
     _belief: Belief | None = None
     _fitted_weight: float = 0.0
     _held_confidence: float | None = None
@@ -87,6 +88,11 @@ class Track:
     @property
     def corrected(self) -> bool:
         return bool(self.record and self.record.corrected)
+
+    @property
+    def pinned(self) -> bool:
+        """Whether `record` stands, whatever rougher views go on to make of it."""
+        return self.confirmed or self.corrected
 
     @property
     def mean_scores(self) -> dict[str, float]:

@@ -20,7 +20,7 @@ _MAPPED = ("scene.json", "map.yaml", "trace.jsonl", "report.html")
 SIMULATED = ("truth.json", "simulation.json", "world.json")
 AGENT = (*_MAPPED, "answer.json", "config.json", "timing.json")
 BRIDGE = (
-    *_MAPPED, "goal_contract.json", "agent_view.json", "runtime_metric_map.json", "run_result.json",
+    *AGENT, "goal_contract.json", "agent_view.json", "runtime_metric_map.json", "run_result.json",
     "private_evaluation.json",
 )  # fmt: skip
 SCORED = ("mapping.json", "mapping.png")

@@ -3,47 +3,74 @@
 import base64
 import io
 from collections.abc import Sequence
+from datetime import datetime
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from PIL import Image
 
-from xiao_hei_core.geometry import Pose2D
+from xiao_hei_core.executive.record import Record
+from xiao_hei_core.files import write_atomically
 from xiao_hei_core.language import Answer, Query
 from xiao_hei_core.perception.keyframes import KeyFrame
-from xiao_hei_core.perception.pipeline import Perception
-from xiao_hei_core.scene.graph import with_relations
-from xiao_hei_core.scene.placing import reported
 from xiao_hei_core.trace import Trace
-from xiao_hei_core.world.pictures import draw_detections, draw_run
+from xiao_hei_core.user_files import Json
+from xiao_hei_core.world.pictures import draw_detections, draw_world
+from xiao_hei_core.world.world import World
 
 FRAMES_SHOWN = 12
 CALLS_PICTURED = 60  # the latest; the pictures of earlier calls stay in the run folder
+LONGEST_PAUSE_S = 20.0  # before a resume; a longer one is drawn this long, or a night would squeeze the rest out
+_NO_SECTIONS = dict.fromkeys(("scene", "goal", "tools"))
 _PAGES = Environment(loader=PackageLoader(__package__), autoescape=True, undefined=StrictUndefined)
 
 
-def render_report(
-    perception: Perception, query: Query | None, answer: Answer | None, trail: Sequence[Pose2D], trace: Trace
-) -> str:
-    scene, frames = with_relations(perception.scene()), list(perception.key_frames)
-    box = answer and answer.box
-    best = sorted(frames, key=lambda frame: -frame.richness)[:FRAMES_SHOWN]
+def write_report(folder: Path, sections: dict[str, Any]) -> None:
+    write_atomically(folder / "report.html", _PAGES.get_template("report.html").render(_NO_SECTIONS | sections))
+
+
+def world_sections(world: World, query: Query | None, answer: Answer | None, trace: Trace) -> dict[str, Any]:
+    perception, events, box = world.perception, trace.recent(), answer and answer.box
+    best = sorted(perception.key_frames, key=lambda frame: -frame.richness)[:FRAMES_SHOWN]
     showing = perception.key_frames.best_of(box) if box else None
-    events = trace.recent()
-    return _PAGES.get_template("report.html").render(
-        query=query,
-        answer=answer and answer.shifted(perception.placement.offset),
-        scene=reported(scene, perception.placement),
-        placed=perception.placement.notice(),
-        map=data_url(draw_run(perception.grid, scene, trail, _chosen_ids(answer)), "PNG"),
-        answer_view=showing and _shown(showing),
-        frames=[(frame.stamp, _shown(frame)) for frame in sorted(best, key=lambda frame: frame.stamp)],
-        timing=perception.timing.to_json(),
-        ended=next((event["reason"] for event in reversed(events) if event["event"] == "exploration_ended"), None),
-        events=events,
-        calls=_calls(events, trace.folder),
-    )
+    return {
+        "title": query.text if query else "The map",
+        "query": query,
+        "answer": answer and answer.shifted(perception.placement.offset),
+        "scene": (scene := world.reported()),
+        "detector": scene.detector,
+        "placed": perception.placement.notice(),
+        "map": data_url(draw_world(world, _chosen_ids(answer) or world.objects.moved), "PNG"),
+        "answer_view": showing and _shown(showing),
+        "frames": [(frame.stamp, _shown(frame)) for frame in sorted(best, key=lambda frame: frame.stamp)],
+        "timing": perception.timing.to_json(),
+        "ended": next((event["reason"] for event in reversed(events) if event["event"] == "exploration_ended"), None),
+        "events": events,
+        "calls": _calls(events, trace.folder),
+    }
+
+
+def goal_sections(reply: Json, record: Record) -> dict[str, Any]:
+    """Its attempts, failures and interventions on a timeline."""
+    attempts, events = record.attempts, record.events
+    story = [(each["finished_at"], each) for each in attempts] + [(each["at"], each) for each in events]
+    stamps = sorted({*(each["started_at"] for each in attempts), *(stamp for stamp, _ in story)})
+    resumes = {each["at"] for each in events if each["event"] == "resume"}
+    seconds, total = dict.fromkeys(stamps[:1], 0.0), 0.0
+    for before, stamp in pairwise(stamps):
+        pause = (datetime.fromisoformat(stamp) - datetime.fromisoformat(before)).total_seconds()
+        seconds[stamp] = total = total + (min(pause, LONGEST_PAUSE_S) if stamp in resumes else pause)
+    goal = {
+        "reply": reply,
+        "attempts": attempts,
+        "events": [each for each in events if each["event"] != "reset"],
+        "story": [(seconds[stamp], entry) for stamp, entry in sorted(story, key=lambda each: each[0])],
+        "share": {stamp: round(100 * value / (total or 1), 2) for stamp, value in seconds.items()},
+        "total": total,
+    }
+    return {"title": reply["summary"]["global_goal"], "detector": reply["detector"], "goal": goal}
 
 
 def data_url(image: Image.Image, form: str = "JPEG") -> str:

@@ -1,11 +1,12 @@
 """Upright boxes, turned about z."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from shapely import Polygon
+from shapely import Point, Polygon
 
 from xiao_hei_core.geometry import Array, rotation_2d
 
@@ -39,6 +40,10 @@ class Box:
     @cached_property
     def footprint(self) -> Polygon:
         return Polygon(self.outline)
+
+    def gap_to(self, place: Sequence[float]) -> float:
+        """From its footprint, seen from above."""
+        return float(self.footprint.distance(Point(place[0], place[1])))
 
     def corners(self) -> Array:
         """(8, 3): the bottom four, then the top four."""

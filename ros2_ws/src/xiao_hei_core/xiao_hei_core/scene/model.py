@@ -48,6 +48,13 @@ class SceneObject(_Record):
     def box(self) -> Box:
         return Box(self.position, self.size, self.yaw)
 
+    def changed(self, box: Box | None = None, **fields: object) -> "SceneObject":
+        """A copy with another box, or other fields. `model_copy` would keep the box that this one has cached."""
+        if box is not None:
+            position, size = ([round(float(value), 3) for value in values] for values in (box.position, box.size))
+            fields |= {"position": position, "size": size, "yaw": round(box.yaw, 3)}
+        return SceneObject.model_validate(dict(self) | fields)
+
     @computed_field  # type: ignore[prop-decorator]
     @property
     def rival_labels(self) -> list[str]:

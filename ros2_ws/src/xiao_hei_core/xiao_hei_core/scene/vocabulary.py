@@ -19,6 +19,7 @@ BACKGROUND = (
 )  # fmt: skip
 LEAST_STRENGTH = 0.07  # faint sightings still add up across views, but fainter ones only blur the boxes
 KIN = 0.7
+SMALL_M = 0.65  # the longest side of what a hand might take
 NO_OBJECT = "background"  # the label of them all, in a second opinion
 
 
@@ -50,6 +51,14 @@ class Kind:
     @property
     def forms(self) -> tuple["Kind", ...]:
         return self, *self.also
+
+    @property
+    def is_furniture(self) -> bool:
+        return self.place == "floor" and self.long[1] > 0.45
+
+    @property
+    def may_be_small(self) -> bool:
+        return not self.is_furniture and any(max(form.long[0], form.tall[0]) < SMALL_M for form in self.forms)
 
 
 @cache
@@ -97,13 +106,13 @@ class Vocabulary:
     def with_nouns(self, nouns: Iterable[str]) -> "Vocabulary":
         return Vocabulary((*self.added, *nouns))
 
-    def labelled(self, detections: Iterable[Detection]) -> list[Detection]:
+    def labelled(self, detections: Iterable[Detection], least: float = LEAST_STRENGTH) -> list[Detection]:
         """A detector's boxes, scored by label instead of by prompt, without the faintest and those of background."""
         scored = (
-            Detection(each.box, self.label_scores(each.scores), self._label_shares(each.second_opinion))
+            Detection(each.box, self.label_scores(each.scores), self.label_shares(each.second_opinion))
             for each in detections
         )
-        return [detection for detection in scored if detection.strength >= LEAST_STRENGTH]
+        return [detection for detection in scored if detection.strength >= least]
 
     def label_scores(self, prompt_scores: Mapping[str, float]) -> dict[str, float]:
         """Each label's best score among its prompts."""
@@ -113,7 +122,7 @@ class Vocabulary:
                 scores[label] = max(score, scores.get(label, 0.0))
         return scores
 
-    def _label_shares(self, prompt_shares: Mapping[str, float]) -> dict[str, float]:
+    def label_shares(self, prompt_shares: Mapping[str, float]) -> dict[str, float]:
         shares = Counter[str]()
         for prompt, share in prompt_shares.items():
             shares.update(dict.fromkeys(self._labels_of.get(prompt, (prompt,)) or (NO_OBJECT,), share))

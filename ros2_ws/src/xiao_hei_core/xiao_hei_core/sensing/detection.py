@@ -1,11 +1,13 @@
 """What a detector says about one image region."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from xiao_hei_core.geometry import Array
+
+MARGIN, SQUARENESS = 0.03, 0.2  # with more around a crop, a model names the neighbours
 
 
 @dataclass(frozen=True)
@@ -38,3 +40,11 @@ def box_ious(first: Array, second: Array) -> Array:
     shared = box_overlaps(first, second)
     areas = [(boxes[:, 2:] - boxes[:, :2]).prod(axis=-1) for boxes in (first, second)]
     return np.asarray(shared / np.maximum(areas[0][:, None] + areas[1][None] - shared, 1e-9))
+
+
+def crop(image: Array, box: Sequence[float]) -> Array:
+    """The picture of one thing, for a second opinion."""
+    middle, sides = np.add(box[2:], box[:2]) / 2, np.subtract(box[2:], box[:2])
+    halves = (sides + SQUARENESS * (sides.max() - sides)) * (0.5 + MARGIN)
+    (left, top), (right, bottom) = np.floor(middle - halves).clip(0).astype(int), np.ceil(middle + halves).astype(int)
+    return image[top:bottom, left:right]

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from xiao_hei_core.geometry import Array, transform_points
+from xiao_hei_core.geometry import Array, invert, transform_points
 from xiao_hei_core.sensing.camera import Panorama, Pinhole
 from xiao_hei_core.sensing.placement import Settled
 from xiao_hei_core.sensing.trajectory import Trajectory
@@ -44,6 +44,13 @@ class Frame:
     points: Array | None = None  # (n, 3) float32 in the map frame, gathered over recent sweeps
     source: PoseSource | None = None
     settled: Settled | None = None
+
+    def outline_of(self, corners: Array) -> Array:
+        """Left, top, right and bottom of map points (n, 3) in the image, cut to its borders."""
+        corners = transform_points(invert(self.pose), corners)
+        corners[:, 2] = corners[:, 2].clip(min=0.05)
+        pixels = self.camera.project(corners).clip(0, (self.camera.width, self.camera.height))
+        return np.asarray(np.r_[pixels.min(axis=0), pixels.max(axis=0)])
 
     def moved(self, transform: Array) -> "Frame":
         """The same frame in another map frame."""

@@ -1,6 +1,7 @@
 """A frame as the mapper wants it: a pinhole image, and a depth image that lines up with it."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -63,6 +64,14 @@ class View:
         planes *= self.depth.ravel()
         planes += pose[:3, 3:]
         return np.moveaxis(planes.reshape(3, *self.depth.shape), 0, -1)
+
+    def points_in(self, box: Sequence[float], share: float = 1.0) -> Array:
+        """The measured points in the middle `share`, across and down, of a box in the frame's image."""
+        low, high = np.reshape(box, (2, 2)) * self.camera.width / self.frame.camera.width
+        inset = (high - low) * (1 - share) / 2
+        (left, top), (right, bottom) = np.floor(low + inset).clip(0).astype(int), np.ceil(high - inset).astype(int)
+        points = self.points[top:bottom, left:right].reshape(-1, 3)
+        return np.asarray(points[np.isfinite(points[:, 2])])
 
     def look_up(self, points: Array) -> tuple[Array, Array]:
         """Pixels of map points (n, 3), and how far beyond each point the surface seen there lies (NaN: no telling)."""

@@ -11,20 +11,14 @@ import numpy as np
 import shapely
 from pydantic import Field, model_validator
 
-from xiao_hei_core.explorers.viewpoints import frontier_cells
-from xiao_hei_core.geometry import Pose2D
-from xiao_hei_core.navigation.grid import UNKNOWN, OccupancyGrid
+from xiao_hei_core.navigation.grid import OCCUPIED, OccupancyGrid
 from xiao_hei_core.navigation.map_file import load_map
-from xiao_hei_core.navigation.planner import Paths
-from xiao_hei_core.perception.rooms import nearest_outlines, room_outlines
+from xiao_hei_core.perception.rooms import UNNAMED, nearest_outlines, room_outlines
 from xiao_hei_core.scene.files import load_scene
 from xiao_hei_core.scene.model import Room
 from xiao_hei_core.user_files import Record, read_record
 
-UNNAMED = "room"
 NEAR_M, SPOT_M = 1.0, 0.1  # a room whose point is further from the map stays a spot, until the robot has found it
-BORDER_CELLS = 4  # SLAM crops its map to what it knows
-OPEN_EDGE_M = 0.2  # what is left of a narrow doorway, when the base keeps clear of its sides
 
 
 class NamedRoom(Record):
@@ -48,35 +42,33 @@ class RoomsFile(Record):
 
 
 @dataclass(frozen=True, eq=False)
-class SlamMap:
-    """A `BaseMap`."""
+class BaseMap:
+    """What SLAM and an owner would supply: where the floor is free, and the rooms' names. It holds no objects."""
 
     grid: OccupancyGrid
     rooms: tuple[Room, ...]
 
 
-def has_open_edge(grid: OccupancyGrid, start: Pose2D, radius: float) -> bool:
-    """Whether the base could drive off the map's known floor, as off the first few square metres that SLAM draws."""
-    wider = OccupancyGrid.from_cells(
-        np.pad(grid.cells(), BORDER_CELLS, constant_values=UNKNOWN),
-        grid.origin - BORDER_CELLS * grid.resolution,
-        grid.resolution,
-    )
-    wider.keep_out = grid.keep_out
-    edge = wider.sample(frontier_cells(wider), Paths(wider, start, radius).points)
-    return bool(edge.sum() * grid.resolution >= OPEN_EDGE_M)
+def planning_grid(seen: OccupancyGrid, base: OccupancyGrid) -> OccupancyGrid:
+    """The base map with all that the robot has found standing on its free floor."""
+    cells = base.cells()
+    rows, columns = base.to_cell(seen.to_world(np.argwhere(seen.occupied()))).clip(0, np.subtract(cells.shape, 1)).T
+    cells[rows, columns] = OCCUPIED
+    grid = OccupancyGrid.from_cells(cells, base.origin, base.resolution)
+    grid.keep_out = base.keep_out
+    return grid
 
 
 def load_rooms(path: Path | None) -> list[NamedRoom]:
     return [] if path is None else read_record(path.expanduser(), RoomsFile).rooms
 
 
-def earlier_map(folder: Path | None) -> SlamMap | None:
+def earlier_map(folder: Path | None) -> BaseMap | None:
     """What an earlier run mapped, for a robot that has no other base map."""
     if folder is None or not (folder / "map.yaml").exists():
         return None
     grid = load_map(folder / "map.yaml")
-    return SlamMap(grid, load_scene(folder / "scene.json").rooms or with_rooms(grid, []).rooms)
+    return BaseMap(grid, load_scene(folder / "scene.json").rooms or with_rooms(grid, []).rooms)
 
 
 def joined_rooms(named: Sequence[Room], found: Sequence[Room]) -> tuple[Room, ...]:
@@ -93,7 +85,7 @@ def joined_rooms(named: Sequence[Room], found: Sequence[Room]) -> tuple[Room, ..
     return tuple(rooms)
 
 
-def with_rooms(grid: OccupancyGrid, named: list[NamedRoom]) -> SlamMap:
+def with_rooms(grid: OccupancyGrid, named: list[NamedRoom]) -> BaseMap:
     """Rooms are cut at the map's doorways, except where the owner has drawn them."""
     shapes = [(room.name, shapely.Polygon(room.outline)) for room in named if room.outline is not None]
     drawn = shapely.union_all([shape for _, shape in shapes])
@@ -107,7 +99,7 @@ def with_rooms(grid: OccupancyGrid, named: list[NamedRoom]) -> SlamMap:
         used[name] += 1
         room_id = name if used[name] == 1 else f"{name} {used[name]}"
         rooms.append(Room(room_id=room_id, name=name, outline=tuple(shape.exterior.coords)[:-1]))
-    return SlamMap(grid, tuple(rooms))
+    return BaseMap(grid, tuple(rooms))
 
 
 def _outlines_at(outlines: Sequence[shapely.Polygon], places: Sequence[shapely.Polygon]) -> dict[int, int]:

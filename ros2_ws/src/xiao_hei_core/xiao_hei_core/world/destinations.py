@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 from pydantic import Field, StringConstraints
 
 from xiao_hei_core.language.nouns import canonical
+from xiao_hei_core.scene.vocabulary import kind_of
 from xiao_hei_core.user_files import Json, Record, read_record
 
 DEFAULT_FILE = Path(__file__).with_name("destinations.yaml")
@@ -39,7 +40,7 @@ class Destinations(Record):
     groups: dict[_Name, Group] = Field(min_length=1, max_length=30)
     place_inside: _Names = ()
     opens: _Names = ()
-    open_topped: _Names = ()
+    open_topped: _Names = ()  # in version 1 files; it has no effect
     aliases: dict[_Name, _Names] = Field({}, max_length=30)
 
     @cached_property
@@ -61,6 +62,13 @@ class Destinations(Record):
         """The labels that a word of the policy stands for: a group's things, or "kitchen cabinet" for "counter"."""
         meanings = {name: group.things for name, group in self.groups.items()} | self.aliases
         return next((labels for name, labels in meanings.items() if among(noun, (name,))), ())
+
+    def is_fixture(self, label: str) -> bool:
+        """Whether things are put at it, and it is never carried."""
+        return kind_of(label).is_furniture or among(label, self.fixtures)
+
+    def has_door(self, label: str) -> bool:
+        return among(label, self.opens)
 
     def placing_tool(self, fixture_label: str) -> Literal["place", "place_inside"]:
         return "place_inside" if among(fixture_label, self.place_inside + self.opens) else "place"

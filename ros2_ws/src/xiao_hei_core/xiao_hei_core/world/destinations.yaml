@@ -15,5 +15,4 @@ groups:
   toy: {things: [teddy bear, ball], preferred: [toy bin]}
 place_inside: [bookshelf, shelf, refrigerator]
 opens: [refrigerator]
-open_topped: [laundry basket, toy bin]  # known by their hollow shape too
 aliases: {counter: [kitchen cabinet]}  # other words for the detector's labels, in target queries

@@ -1,7 +1,7 @@
 """Pictures of the map and of what the detector saw."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
@@ -9,8 +9,8 @@ from PIL import Image, ImageDraw, ImageFont
 from xiao_hei_core.geometry import Array, Pose2D
 from xiao_hei_core.navigation.grid import FREE, OCCUPIED, OccupancyGrid
 from xiao_hei_core.scene.box import Box
-from xiao_hei_core.scene.model import Scene
 from xiao_hei_core.sensing.detection import Detection
+from xiao_hei_core.world.world import World
 
 INK, PATH, CHOSEN, OBJECT = "#1f2933", "#2f7ed8", "#e0245e", "#0b7a69"
 KEEP_OUT = "#e8890c"
@@ -72,10 +72,13 @@ class MapPicture:
         self.draw.polygon(self.pixels(points), fill=color, outline="white")
 
 
-def draw_run(grid: OccupancyGrid, scene: Scene, trail: Sequence[Pose2D], chosen: Iterable[int] = ()) -> Image.Image:
-    picture = MapPicture(grid, also_showing=[thing.box for thing in scene.objects])
-    chosen = set(chosen)
+def draw_world(world: World, chosen: Collection[int] = ()) -> Image.Image:
+    """The floor, the way driven, the waypoints (darker once observed) and the objects, with the chosen in red."""
+    scene, trail = world.scene(), world.trail
+    picture = MapPicture(world.grids()[0], also_showing=[thing.box for thing in scene.objects])
     picture.line(list(trail), PATH + "a0")
+    for stop in world.waypoints.stops.values():
+        picture.robot(stop.pose, PATH + ("90" if stop.headings else "28"))
     for thing in sorted(scene.objects, key=lambda thing: thing.box.bottom):
         tint = "#{:02x}{:02x}{:02x}90".format(*(thing.color_rgb or _LOW_RGB))
         picture.box(thing.box, *((CHOSEN, 5) if thing.object_id in chosen else (OBJECT, 1)), fill=tint)
@@ -83,6 +86,8 @@ def draw_run(grid: OccupancyGrid, scene: Scene, trail: Sequence[Pose2D], chosen:
         picture.robot(trail[-1])
     for thing in sorted(scene.objects, key=lambda thing: (thing.object_id not in chosen, -thing.box.volume)):
         picture.label(thing.position, thing.label, *((CHOSEN, 17) if thing.object_id in chosen else (INK, 12)))
+    for stop in world.waypoints.stops.values():
+        picture.label(stop.pose[:2], stop.waypoint_id, PATH)
     return picture.image
 
 

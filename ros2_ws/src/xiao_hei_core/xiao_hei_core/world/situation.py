@@ -12,6 +12,7 @@ from xiao_hei_core.perception.pipeline import Perception
 from xiao_hei_core.scene.model import Scene
 from xiao_hei_core.sensing.frame import Frame
 from xiao_hei_core.world.routes import avoid_zones
+from xiao_hei_core.world.world import World
 
 
 @dataclass(frozen=True)
@@ -26,10 +27,20 @@ class Situation:
     now: float
     pose: Pose2D
     frame: Frame
-    perception: Perception
+    world: World
     query: Query | None
-    trail: Sequence[Pose2D]  # where the base has been
-    radius: float
+
+    @property
+    def perception(self) -> Perception:
+        return self.world.perception
+
+    @property
+    def trail(self) -> Sequence[Pose2D]:
+        return self.world.trail
+
+    @property
+    def radius(self) -> float:
+        return self.world.radius
 
     @property
     def grid(self) -> OccupancyGrid:
@@ -37,7 +48,7 @@ class Situation:
 
     @cached_property
     def scene(self) -> Scene:
-        return self.perception.scene()
+        return self.world.scene()
 
     @cached_property
     def paths(self) -> Paths:

@@ -13,7 +13,7 @@ import numpy as np
 
 from household_mcp_bridge.contract import Goal
 from household_mcp_bridge.horizon import pursue
-from xiao_hei_core.executive.record import RunFolder
+from xiao_hei_core.executive.record import Record
 from xiao_hei_core.settings import Settings
 from xiao_hei_core.user_files import Json
 from xiao_hei_eval.goals.generator import LongGoal, generate_goal
@@ -40,12 +40,12 @@ def try_goal(
     kills: int,
 ) -> Json:
     """With `kills` the goal is run twice, and the row is that of the run that was killed."""
-    if RunFolder(out).plan is not None:  # of a go whose worker was lost, which the executor would take up
+    if Record(out).plan is not None:  # of a go whose worker was lost, which the executor would take up
         shutil.rmtree(out)
     goal, world.faults = generate_goal(world.home, world.seed), DISTURBED if disturb else Faults()
     show(f"{world.seed}: {goal.text}")
-    with open_simulator(world, Goal.of(goal.text, None, lane), settings, out) as link:
-        reply = pursue(goal.text, link.call, out, verify=verify)
+    with open_simulator(world, Goal.of(goal.text, None, lane), settings, out) as (call, _):
+        reply = pursue(goal.text, call, out, verify=verify)
     row = _graded(goal, reply, WorldState.of(world))
     return _try_kills(world, home, lane, row, kills, out / "killed") if kills else row
 

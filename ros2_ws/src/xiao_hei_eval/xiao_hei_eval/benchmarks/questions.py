@@ -58,7 +58,7 @@ def _warm(world: World, settings: Settings, out: Path, questions: list[Question]
         episode.explore()
         assert episode.witness is not None
         save_comparison(episode.agent.scene(), episode.witness, out)
-        episode.agent.perception.detecting = False  # every question is put to the same scene
+        episode.agent.world.perception.detecting = False  # every question is put to the same scene
         for question in questions:
             yield _try(episode, question, explore=False)
 

@@ -2,7 +2,6 @@
 
 import logging
 import math
-import re
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -23,9 +22,6 @@ from xiao_hei_eval.tasks.model import Task
 from xiao_hei_sim import World
 
 FOUND = 0.3  # the solver always has a nearest miss; under this score it is not what was asked for
-_HANDLING = re.compile(
-    r"\b(put|place|bring|fetch|carry|deliver|pick|open|close|shut|tidy|take(?! the path))\b(?! to)", re.I
-)
 
 logger = logging.getLogger(__name__)
 
@@ -36,7 +32,7 @@ class _Over(BaseException):
 
 def is_question(task: Task) -> bool:
     """Whether it is for the agent that finds, counts and follows routes."""
-    return task.spec.preset is None and not _HANDLING.search(task.instruction)
+    return task.spec.preset is None and Goal(task.instruction, "open-ended", "world-public-labels").request != "do"
 
 
 def explore(task: Task, world: World, settings: Settings, conduct: Conduct, limit_s: float, out: Path | None) -> None:

@@ -58,4 +58,4 @@ class Harness:
             lane = "world-public-labels" if settings.detector == "sim-labels" else "camera-grounded-labels"
         elif task.spec.modifiers.obs == "vision":
             lane = "camera-raw-fpv"
-        return Goal(task.body, task.spec.preset or "open-ended", lane)
+        return Goal(task.body, task.spec.preset or "open-ended", lane, delegates=False)

@@ -39,7 +39,6 @@ def play(
 ) -> None:
     """Serve the tools to the program until the trial has an outcome. `own` is an empty folder that becomes its own."""
     dispatcher = Dispatcher(goal, resources=False)  # they would tell, for no step, what a modifier hides
-    del dispatcher.tools["ask"]
     program, folder = _program(harness, task, own)
     instruction, shim, limit = own / "instruction.md", own / "bin" / "robo", harness.timeout_s or task.spec.timeout_s
     instruction.write_text(task.body + "\n", encoding="utf-8")

@@ -8,8 +8,7 @@ import numpy as np
 import shapely
 
 from household_mcp_bridge.contract import Refusal, Step
-from household_mcp_bridge.household import Response, refused
-from household_mcp_bridge.motion import Control
+from household_mcp_bridge.household import Caller, Response, refused
 from xiao_hei_core.geometry import Pose2D, wrap_angle
 from xiao_hei_core.sensing.camera import Pinhole
 from xiao_hei_core.sensing.views import PANORAMA_VIEW
@@ -28,7 +27,7 @@ AIMED_AT_M = 0.3  # a drive to a point this near to an object is a drive at it
 _DRIVES_AT = ("navigate_to_object", "navigate_to_receptacle", "navigate_to_visual_candidate")
 _HANDLES = ("pick", "open_receptacle", "place", "place_inside")
 
-Tools = Callable[[str, Mapping[str, Any], Control | None], Response]
+Tools = Callable[[str, Mapping[str, Any], Caller | None], Response]
 
 
 class Referee:
@@ -41,24 +40,28 @@ class Referee:
         self._completion: Json = {}
         self._responses = 0
 
-    def call(self, name: str, arguments: Mapping[str, Any], control: Control | None = None, _: None = None) -> Response:
-        """Every call but `done` is a step, refused or not. A trial has no profile, whose tool would come last."""
-        conduct = self._conduct
-        if conduct.outcome is None and name != "done" and conduct.steps >= self._task.spec.max_steps:
-            conduct.end("out_of_steps", f"all {conduct.steps} steps were spent")
+    def call(self, name: str, arguments: Mapping[str, Any], caller: Caller | None = None) -> Response:
+        """Every call but `done` and `wait` is a step, refused or not. An order of a plan costs the actions that it took."""
+        conduct, is_step = self._conduct, name not in ("done", "wait", "perform_order")
+        spent = conduct.steps > self._task.spec.max_steps - is_step
+        if conduct.outcome is None and spent:
+            conduct.end("out_of_steps", f"all {self._task.spec.max_steps} steps were spent")
         if conduct.outcome is not None:
             return self.refuse(name, Refusal("run_done", f"The trial is over ({conduct.outcome})."))
-        conduct.steps += name != "done"
-        if name == "ask":
-            return self.refuse(name, Refusal("blocked_capability", "ask is off in trials.", Step("metric_map", {})))
+        conduct.steps += is_step
+        if name in ("ask", "do"):
+            return self.refuse(name, Refusal("blocked_capability", f"{name} is off in trials.", Step("metric_map", {})))
         self._note_aim(name, arguments)
-        reply, jpeg = self._tools(name, arguments, control)
+        reply, jpeg = self._tools(name, arguments, caller)
+        name, conduct.steps = reply["tool"], conduct.steps + reply.get("actions", 0)  # `wait` has another call's reply
+        handled = (meant(box, self._home.pieces) for box in reply.get("handled", ()))
+        conduct.attempts |= {each.object_id for each in handled if each is not None}
         if name == "navigate_to_visual_candidate":  # only the reply says what the box was
             self._note_aim(name, reply)
         if name == "done" and "reason" in reply:
             conduct.message, conduct.answer = reply["reason"], reply.get("answer", {})
             conduct.end("done")
-        elif name.startswith("observe") and reply["ok"]:
+        elif name.startswith("observe") and reply["status"] == "ok":
             reply = reply | self._note_look(reply)
         self._completion = reply.get("completion", self._completion)
         return Response(self._public(reply), jpeg)

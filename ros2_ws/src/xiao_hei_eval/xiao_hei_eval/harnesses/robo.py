@@ -62,8 +62,10 @@ def request(url: str, method: str, params: dict) -> dict:
 def call(url: str, tool: str, arguments: dict) -> tuple[dict, bytes | None]:
     """A tool's reply, and its JPEG picture if it has one."""
     result = request(url, "tools/call", {"name": tool, "arguments": arguments})
+    while (reply := json.loads(result["content"][0]["text"]))["status"] == "running" and "memory" not in reply:
+        result = request(url, "tools/call", {"name": "wait", "arguments": {}})
     pictures = (binascii.a2b_base64(block["data"]) for block in result["content"] if block["type"] == "image")
-    return result["structuredContent"], next(pictures, None)
+    return reply, next(pictures, None)
 
 
 def main(words: list[str]) -> int:

@@ -16,8 +16,7 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from household_mcp_bridge.contract import Goal
-from household_mcp_bridge.household import Response
-from household_mcp_bridge.motion import Control
+from household_mcp_bridge.household import Caller, Response
 from xiao_hei_core.errors import InputError
 from xiao_hei_core.sensing.detection import Detection
 from xiao_hei_core.sensing.frame import Frame
@@ -60,7 +59,7 @@ def embedded(world: World, goal: Goal, settings: Settings, out: Path | None) -> 
     blind = _Blind() if goal.lane == "camera-raw-fpv" else None
     settings = settings.model_copy(update={"detector": "owlvit"}) if blind else settings  # sim-labels would replace it
     with open_household(world, goal, settings, out, detector=blind) as household:
-        yield Simulation(household.call, household.state.rig.detector.name, lambda: WorldState.of(world))
+        yield Simulation(household.call, household.session.rig.detector.name, lambda: WorldState.of(world))
 
 
 @contextmanager
@@ -82,11 +81,11 @@ def launched(
             raise InputError(f"the simulator left no world to grade: {last_line(log)}")
         return read_state(out / "world.json")
 
-    def tools(name: str, given: Mapping[str, Any], control: Control | None) -> Response:
+    def tools(name: str, given: Mapping[str, Any], caller: Caller | None) -> Response:
         try:
             replying = in_background(lambda: robo.call(url, name, dict(given)))
             while not wait([replying], POLL_S).done:
-                if control is not None and control.cancelled.is_set():
+                if caller is not None and caller.cancelled.is_set():
                     robo.call(url, "stop", {})
             return Response(*replying.result())
         except robo.Unusable:

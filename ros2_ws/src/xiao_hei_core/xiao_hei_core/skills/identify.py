@@ -1,0 +1,119 @@
+"""Go up to something, and settle from new pictures what it is and where. The world then holds it so."""
+
+import math
+
+from xiao_hei_core.geometry import Pose2D
+from xiao_hei_core.perception import evidence
+from xiao_hei_core.perception.measuring import NearView, measured, near_view
+from xiao_hei_core.scene.box import Box
+from xiao_hei_core.scene.model import SceneObject
+from xiao_hei_core.scene.vocabulary import family_share, kind_of
+from xiao_hei_core.skills.approach import THING_GAP_M, approach
+from xiao_hei_core.skills.control import Control, Failure, Steps, attempted
+from xiao_hei_core.skills.look import look_at, viewing_gap
+from xiao_hei_core.world.objects import SURE
+from xiao_hei_core.world.tidiness import MAY_BE_IN_PLACE, has_a_place, homely_supports, on_the_floor, supports
+
+PICTURES = 3  # at most
+NAMED = 0.9  # the share of a label that needs no further picture
+FURNITURE_GAP_M, SUPPORT_GAP_M = 1.0, 1.4  # from where a unit shows whole, and what a thing lies on
+CENTRED_M = 0.25  # a box that moves less than this was seen from in front
+UNIT_M = 1.1  # what is longer is no unit of a row, and one picture shows only a part of it
+AGREEING_IOU = 0.7
+STILL_LIKELY, LIKELIEST = 0.1, 0.4  # shares of a label: in a new picture, and in that or in all so far
+
+
+def identify(control: Control, thing: SceneObject) -> Steps[SceneObject | None]:
+    """A small thing under its true name, which may be another; furniture only if it is what it was taken for."""
+    objects = control.world.objects
+    if thing.corrected:
+        return thing
+    found = yield from (_small(control, thing) if objects.is_portable(thing) else _furniture(control, thing))
+    if found is None:
+        objects.reject(thing)
+        return None
+    same = [*filter(None, [objects.all().get(thing.object_id)]), *objects.at(found)]
+    if earlier := [each for each in same[1:] if objects.is_confirmed(each)]:  # it was known already, by another id
+        same = [*earlier[:1], *same]
+    return objects.confirm(found, control.world.pose, same)
+
+
+def identify_support(control: Control, thing: SceneObject) -> Steps[None]:
+    """Where that decides whether a thing is in its place."""
+    world = control.world
+    if not has_a_place(world, thing.label) or on_the_floor(thing):
+        return
+    if not any(each.confidence >= SURE / 2 for each in supports(world, thing)) and not (
+        yield from attempted(approach(control, thing, SUPPORT_GAP_M))
+    ):
+        x, y, z = thing.position
+        yield from look_at(control, Box((x, y, z / 2), (0.8, 0.8, z)))
+    for share, support in homely_supports(world, thing)[:1]:
+        if MAY_BE_IN_PLACE <= share < NAMED:
+            yield from attempted(identify(control, support))
+
+
+def _small(control: Control, thing: SceneObject) -> Steps[SceneObject | None]:
+    views, tried, found, misses = list[NearView](), list[Pose2D](), None, 0
+    for number in range(PICTURES):
+        aimed_at = found or thing
+        failure = yield from attempted(approach(control, aimed_at, viewing_gap(control, thing.box, THING_GAP_M), tried))
+        if failure and number:
+            break
+        if failure:
+            raise failure
+        picture = yield from look_at(control, aimed_at.box)
+        view = near_view(picture, aimed_at)
+        if view and (better := measured(thing, [*views, view])):
+            views, found = [*views, view], better
+            if found.label_scores[found.label] >= NAMED:
+                break
+        elif found is None:
+            misses += 1 + (thing.confidence < SURE / 2 and evidence.in_plain_view(picture.view, thing.box))
+            if misses >= 2:
+                break
+    return found
+
+
+def _furniture(control: Control, thing: SceneObject) -> Steps[SceneObject | None]:
+    """It is measured anew from in front, since views from aside run a unit into its neighbours."""
+    objects, best, tried, shown = control.world.objects, None, list[Pose2D](), False
+    for _ in range(PICTURES):
+        gap_m = viewing_gap(control, thing.box, FURNITURE_GAP_M)
+        failure = yield from attempted(approach(control, best or thing, gap_m, [] if best else tried))
+        if failure and not (best or shown):
+            raise failure
+        picture = yield from look_at(control, (best or thing).box)
+        shown |= evidence.is_taken(picture.view, thing.box)
+        known = objects.all().get(thing.object_id) or next(iter(objects.at(thing)), None)
+        share = family_share(known.label_scores, thing.label) if known else 0.0
+        known = known and known.changed(label=thing.label)
+        if shown and known and _is_long(known) and min(known.confidence, share) >= SURE and known.box.iou(thing.box):
+            return known
+        alike = [
+            each for each in evidence.afresh(picture.view, picture.findings.detections) if _may_be(each, thing, share)
+        ]
+        if not alike:
+            continue
+        fresh = min(alike, key=lambda each: math.dist(each.position, thing.position))
+        if known is not None and (known.box.iou(fresh.box) >= AGREEING_IOU or _is_long(fresh)):
+            return known
+        shift, best = math.dist(fresh.position[:2], (best or thing).position[:2]), thing.changed(fresh.box)
+        if shift <= CENTRED_M:
+            break
+    if best is None and shown and known and min(known.confidence, share) >= SURE:  # many earlier views outweigh these
+        return known
+    if best is None and not shown and not evidence.in_plain_view(picture.view, thing.box):
+        raise Failure(f"the robot could get no view of the {thing.label}", "unreachable", thing=thing)
+    return best
+
+
+def _is_long(thing: SceneObject) -> bool:
+    """Or one picture may give the chair in front of it for the whole."""
+    return max(thing.size[:2]) > UNIT_M or thing.label in kind_of("chair").tucks_under
+
+
+def _may_be(found: SceneObject, thing: SceneObject, earlier_share: float) -> bool:
+    share = found.label_scores.get(thing.label, 0)
+    named = share >= STILL_LIKELY and max(share, earlier_share) >= LIKELIEST
+    return named and found.box.footprint.distance(thing.box.footprint) <= CENTRED_M

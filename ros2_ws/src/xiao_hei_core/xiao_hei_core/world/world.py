@@ -1,0 +1,131 @@
+"""The robot's one memory. Frames go in all the time, whoever commands the base."""
+
+import math
+from collections import deque
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+
+import shapely
+
+from xiao_hei_core.geometry import Pose2D, invert, moved_pose
+from xiao_hei_core.language import Description, rank
+from xiao_hei_core.navigation.grid import OccupancyGrid
+from xiao_hei_core.navigation.keep_out import keep_out_of
+from xiao_hei_core.perception.mapper import MIN_CONFIDENCE
+from xiao_hei_core.perception.pipeline import Perception, Picture
+from xiao_hei_core.ports import Detector
+from xiao_hei_core.scene.graph import with_relations
+from xiao_hei_core.scene.model import Room, Scene, SceneObject
+from xiao_hei_core.scene.placing import reported
+from xiao_hei_core.scene.vocabulary import household
+from xiao_hei_core.sensing.frame import Frame
+from xiao_hei_core.settings import Settings
+from xiao_hei_core.world.base_map import BaseMap, joined_rooms, planning_grid
+from xiao_hei_core.world.coverage import Coverage, Lens
+from xiao_hei_core.world.destinations import Destinations
+from xiao_hei_core.world.objects import Objects
+from xiao_hei_core.world.waypoints import Waypoints
+
+TRAIL_STEP_M, TRAIL_POINTS = 0.1, 20_000
+SAME_NOUN = 0.8
+
+
+class World:
+    """All is in the working frame, whose floor is at z = 0."""
+
+    def __init__(
+        self, detector: Detector, settings: Settings, lockstep: bool, destinations: Destinations | None = None
+    ) -> None:
+        self.perception, self.radius = Perception(detector, lockstep, settings.start_from), settings.robot_radius_m
+        self.perception.grid.keep_out = keep_out_of(settings.keep_out_zones)
+        self.objects = Objects(self.perception, destinations, self.rooms)
+        self.coverage, self.waypoints = Coverage(), Waypoints()
+        self.base_map: BaseMap | None = None  # until the robot has outgrown it
+        self.pose = Pose2D(0.0, 0.0)  # where the base is, or was last known to be
+        self.trail: deque[Pose2D] = deque(maxlen=TRAIL_POINTS)
+        self.frame: Frame | None = None  # the newest that was taken
+        self.lens: Lens | None = None  # of the camera at rest
+        self.held: SceneObject | None = None  # as it was before it was picked up
+        self.open_doors: dict[int, SceneObject] = {}
+        self.door_stances: dict[int, Pose2D] = {}  # from where each door was worked
+        self.unseen: list[str] = []  # what a search could not get to, in words, until a caller takes the list
+        self._detector, self._named_rooms = detector, tuple[Room, ...]()
+        self._trail_in = self.perception.atlas.settled
+
+    @property
+    def grid(self) -> OccupancyGrid:
+        return self.perception.grid
+
+    def take_in(self, pose: Pose2D | None, frame: Frame | None) -> list[Picture]:
+        """Offer a frame to the detector, and fuse what that has finished."""
+        self.frame, pictures = frame or self.frame, self.perception.step(frame)
+        for picture in pictures:
+            self.coverage.add(picture.view)
+            self.objects.note(picture)
+        self._move_trail()
+        if pose is not None:
+            self.pose = pose
+            if not self.trail or pose.distance_to(self.trail[-1]) >= TRAIL_STEP_M:
+                self.trail.append(pose)
+        return pictures
+
+    def look_for(self, nouns: Iterable[str]) -> None:
+        """Add those that no household label answers to, and look for them in what has been seen already."""
+        self.perception.look_for(filter(_is_new, nouns))
+
+    def note_unseen(self, what: str, room_id: str | None, cause: Exception) -> None:
+        where = f"the {room_id}".replace("_", " ") if room_id else "the home"
+        self.unseen.append(f"{what} in {where} could not be looked at ({cause})")
+
+    def use_base_map(self, base: BaseMap) -> None:
+        base.grid.keep_out, kept = self.grid.keep_out, self.perception.mapper.kept_rooms
+        self.base_map = BaseMap(base.grid, kept.on_plan(base.rooms)) if kept.rooms else base
+        self._named_rooms = self.base_map.rooms
+        self.objects.changed()
+
+    def grids(self) -> tuple[OccupancyGrid, ...]:
+        """To plan on, likeliest first: what was seen standing in a passage may since have been carried off."""
+        base = self.base_map
+        return (self.grid,) if base is None else (planning_grid(self.grid, base.grid), base.grid)
+
+    def rooms(self) -> Sequence[Room]:
+        if self.base_map is not None:
+            return self._named_rooms
+        return joined_rooms(self._named_rooms, self.perception.scene().rooms)
+
+    def room_at(self, xy: Sequence[float]) -> Room | None:
+        point = shapely.Point(xy[0], xy[1])
+        return min(self.rooms(), key=lambda room: shapely.Polygon(room.outline).distance(point), default=None)
+
+    def gap_to(self, thing: SceneObject) -> float:
+        """From the base's middle to its footprint; infinite through a wall."""
+        if self.base_map is not None and self.room_at(self.pose) != self.room_at(thing.position):
+            return math.inf
+        return thing.box.gap_to(self.pose)
+
+    def scene(self, least: float = MIN_CONFIDENCE) -> Scene:
+        """The frozen picture. Under the usual confidence it also has what the tools list from one glimpse."""
+        if least >= MIN_CONFIDENCE and not self._named_rooms:
+            return self.perception.scene()
+        return self.objects.scene(least, self._detector.name)
+
+    def reported(self) -> Scene:
+        """With its relations, in the robot's own frame or the levelled one that it names."""
+        return reported(with_relations(self.scene()), self.perception.placement)
+
+    def _move_trail(self) -> None:
+        was, now = self._trail_in, self.perception.atlas.settled
+        if now is not was:
+            motion = now.matrix @ invert(was.matrix)
+            moved = [moved_pose(motion, pose) for pose in self.trail] if now.epoch == was.epoch else []
+            self.trail, self._trail_in = deque(moved, TRAIL_POINTS), now
+            self.objects.changed()
+
+
+@lru_cache
+def _is_new(noun: str) -> bool:
+    """Whether no household label answers to a noun, as "sofa" does to "couch" and "desk" to "table"."""
+    labels = enumerate(household())
+    one_of_each = [SceneObject(object_id=n, label=label, position=(n, 0, 1), size=(1, 1, 1)) for n, label in labels]
+    ranking = rank(Description(noun=noun), Scene(objects=tuple(one_of_each)))
+    return not ranking or ranking[0].score < SAME_NOUN
