@@ -15,7 +15,7 @@ PATIENCE_S = 300
 CONTENT = b"weights " * 4096
 PREPARE = """
 import sys
-from perception_sidecar.assets import prepare
+from perception_sidecar.detectors import prepare
 from xiao_hei_core.errors import InputError
 from xiao_hei_core.settings import load_settings
 try:

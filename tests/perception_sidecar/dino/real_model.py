@@ -9,8 +9,9 @@ import pytest
 
 from perception_sidecar import client
 from perception_sidecar.client import open_detector
+from perception_sidecar.detectors import sidecar_python
 from perception_sidecar.dino.files import bert_folder
-from perception_sidecar.process import sidecar_environment, sidecar_python
+from perception_sidecar.process import sidecar_environment
 from xiao_hei_core.errors import InputError
 from xiao_hei_core.scene.vocabulary import Vocabulary
 

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 from scipy.special import logit
 
+from perception_sidecar.detectors.groundingdino import GroundingDino
 from perception_sidecar.dino.captions import MAX_TOKENS, write_captions
-from perception_sidecar.dino.detector import GroundingDino
 
 
 def tokenize(text):

@@ -8,7 +8,7 @@ import pytest
 import torch
 import transformers as tf
 
-from perception_sidecar.assets import load_detector, prepare
+from perception_sidecar.detectors import load_detector, prepare
 from perception_sidecar.hf.baseline import MODEL
 from perception_sidecar.hf.families import family_of
 from perception_sidecar.hf.files import model_folder

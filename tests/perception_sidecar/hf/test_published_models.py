@@ -3,8 +3,8 @@
 import pytest
 from transformers import OwlViTProcessor
 
-from perception_sidecar.assets import load_detector
 from perception_sidecar.client import open_detector
+from perception_sidecar.detectors import load_detector
 from perception_sidecar.hf.baseline import MODEL, PlainOwlVit
 from perception_sidecar.hf.files import model_folder
 from perception_sidecar.server import serve_in_thread

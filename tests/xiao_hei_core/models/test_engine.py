@@ -9,7 +9,7 @@ import time
 import pytest
 from PIL import Image
 
-from xiao_hei_core import models as claude
+from xiao_hei_core import models
 from xiao_hei_core.errors import InputError
 from xiao_hei_core.models import CallFailed, Engine, engine
 from xiao_hei_core.models.choosing import AnswerObjectReference
@@ -137,10 +137,10 @@ def test_images_of_any_size_arrive_as_the_api_takes_them_unscaled(api, ask):
 
 def test_the_warm_up_tries_an_image_and_a_tool(api, settings_for):
     api.script(call(color="blue"), prose("Blue."))
-    assert "claude-opus-5 read an image and called a tool" in claude.check(settings_for())
+    assert "claude-opus-5 read an image and called a tool" in models.check(settings_for())
     assert api.requests[0].images[0].size == (64, 64)
     with pytest.raises(InputError, match="warm-up call to claude-opus-5 failed"):
-        claude.check(settings_for())
+        models.check(settings_for())
 
 
 @pytest.mark.parametrize(

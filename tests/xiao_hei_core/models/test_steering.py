@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 from xiao_hei_core.agent import Agent
-from xiao_hei_core.models.steering import MAX_FAILURES
+from xiao_hei_core.explorers._steering import MAX_FAILURES
 from xiao_hei_core.ports import Navigation, NavState
 from xiao_hei_core.settings import load_settings
 from xiao_hei_eval.episode import Episode, open_episode

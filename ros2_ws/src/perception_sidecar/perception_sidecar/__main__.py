@@ -10,7 +10,7 @@ import threading
 
 from perception_sidecar import DEFAULT_PORT
 from perception_sidecar.access import LOOPBACK
-from perception_sidecar.assets import load_detector, load_examiner
+from perception_sidecar.detectors import load_detector, load_examiner
 from perception_sidecar.protocol import token_of
 from perception_sidecar.server import bind, create_server
 from xiao_hei_core.errors import InputError

@@ -4,15 +4,12 @@ import logging
 import os
 import socket
 import subprocess
-import sys
 import tempfile
 import threading
 import time
 from contextlib import suppress
-from importlib.util import find_spec
-from pathlib import Path
 
-from perception_sidecar.assets import NEEDS_SIMULATOR, prepare
+from perception_sidecar.detectors import prepare, sidecar_python
 from perception_sidecar.protocol import LOOPBACK, token_of
 from xiao_hei_core.errors import InputError
 from xiao_hei_core.settings import PREFIX, Settings
@@ -22,22 +19,6 @@ POLL_S = 0.1
 _PASSED_ON = ("detector", "detector_patches", "dino_weights", "cache_dir")
 
 log = logging.getLogger(__name__)
-
-
-def sidecar_python(settings: Settings) -> Path:
-    """The interpreter that can run the chosen detector."""
-    if settings.detector == "sim-labels":
-        raise InputError(NEEDS_SIMULATOR)
-    if settings.detector != "groundingdino":
-        return Path(sys.executable)
-    if settings.dino_python is None and find_spec("groundingdino"):
-        return Path(sys.executable)
-    python = (settings.dino_python or Path(sys.prefix).with_name(".venv-dino") / "bin" / "python").expanduser()
-    if not (python.is_file() and os.access(python, os.X_OK)):
-        raise InputError(
-            f"Grounding DINO needs the Python {python}; run `make setup-dino`, or set XIAO_HEI_DINO_PYTHON"
-        )
-    return python.absolute()
 
 
 def sidecar_environment(settings: Settings) -> dict[str, str]:

@@ -5,33 +5,26 @@ import sys
 import time
 from collections.abc import Callable, Iterator, Mapping
 from importlib.util import find_spec
-from typing import Literal, NamedTuple
 
 import numpy as np
 
-from perception_sidecar.assets import EXPORTED, export_folder
 from perception_sidecar.client import open_detector
-from perception_sidecar.hf.files import folder_at_hand
+from perception_sidecar.detectors import is_prepared
 from xiao_hei.launching.arguments import LaunchOptions
 from xiao_hei.launching.plans import given_settings, given_values
+from xiao_hei.wording import Finding
 from xiao_hei_app.options import AppOptions, read_options
-from xiao_hei_core import models as claude
+from xiao_hei_core import models
 from xiao_hei_core.errors import DetectorUnavailable, InputError
 from xiao_hei_core.scene.vocabulary import Vocabulary
 from xiao_hei_core.sensing.camera import Pinhole
 from xiao_hei_core.sensing.frame import Frame
-from xiao_hei_core.settings import HF_PREFIX, Settings
+from xiao_hei_core.settings import Settings
 from xiao_hei_core.strategies import check_settings
 from xiao_hei_sim.raycast import LIBRARIES, NO_OPEN3D, has_open3d
 
 IMPORT_S = 120.0
 FETCH = "a first run fetches it, as does `xiao-hei fetch-assets`"
-
-
-class Finding(NamedTuple):
-    check: str
-    state: Literal["ok", "absent", "failed"]  # what is absent is optional, or comes unasked
-    detail: str
 
 
 class _Absent(Exception):
@@ -105,9 +98,7 @@ def _detector(settings: Settings) -> str:
         raise _Absent("XIAO_HEI_DETECTOR=sim-labels reads the simulator's true labels")
     if settings.perception_base_url:
         return "the named sidecar's"
-    if settings.detector == "owlvit" and not all(export_folder(settings, model).exists() for model in EXPORTED):
-        raise _Absent(FETCH)
-    if settings.detector.startswith(HF_PREFIX) and not folder_at_hand(settings.detector.removeprefix(HF_PREFIX)):
+    if not is_prepared(settings):
         raise _Absent(FETCH)
     return f"{settings.detector}, on this machine"
 
@@ -134,4 +125,4 @@ def _claude(settings: Settings) -> str:
     check_settings(settings)
     if settings.anthropic_api_key is None:
         raise _Absent("no key is set; only nav_vlm, nav_task1 and scene_claude need one")
-    return claude.check(settings)
+    return models.check(settings)

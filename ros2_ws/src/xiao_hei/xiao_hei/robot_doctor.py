@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from itertools import pairwise
 from statistics import median
 
-from xiao_hei.doctor import Finding
 from xiao_hei.launching.arguments import LaunchOptions
 from xiao_hei.nodes.probe import Arrivals, Probe
+from xiao_hei.wording import Finding
 from xiao_hei_app.nodes.process import open_process
 from xiao_hei_app.options import AppOptions
 from xiao_hei_app.sensors.kinds import CAMERAS, INFO, SCAN, TF

@@ -1,9 +1,15 @@
-"""An answer as a person reads it."""
+"""What commands tell a person: an answer in words, and the doctor's findings."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, Literal, NamedTuple
 
 from xiao_hei_core.terminal import one_line
+
+
+class Finding(NamedTuple):
+    check: str
+    state: Literal["ok", "absent", "failed"]  # what is absent is optional, or comes unasked
+    detail: str
 
 
 def answer_in_words(answer: Mapping[str, Any]) -> str:

@@ -12,12 +12,13 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 from xiao_hei_core.errors import InputError
 from xiao_hei_core.keys import instead_of
 from xiao_hei_core.paths import UserPath
+from xiao_hei_core.plugins import DETECTORS, EXPLORERS, RESPONDERS, names_in
 from xiao_hei_core.variables import ENV_FILE, PREFIX, checked_zones, variable
 from xiao_hei_core.zones import ZONES, Outline, Zones, read_zones
 
-__all__ = ["DETECTORS", "HF_PREFIX", "PREFIX", "Settings", "load_settings", "zones_of"]
+__all__ = ["HF_PREFIX", "PREFIX", "Settings", "load_settings", "zones_of"]
 
-DETECTORS, HF_PREFIX = ("owlvit", "groundingdino", "sim-labels"), "hf:"
+HF_PREFIX = "hf:"
 _SHORT = reprlib.Repr()  # a value may be a long list, or one that YAML's aliases make huge
 _SHORT.maxstring, _SHORT.maxother, _SHORT.maxlevel, _SHORT.maxlist = 200, 200, 3, 4
 
@@ -30,9 +31,19 @@ def _prefixed_or_not(name: str) -> AliasChoices:
     return AliasChoices(PREFIX.lower() + name, name)
 
 
+def _module_of(package: str) -> AfterValidator:
+    def known(name: str) -> str:
+        if name not in (names := names_in(package)):
+            raise ValueError(f"use one of {', '.join(map(repr, names))}")
+        return name
+
+    return AfterValidator(known)
+
+
 def _known_detector(name: str) -> str:
-    if name not in DETECTORS and not (name.startswith(HF_PREFIX) and name.removeprefix(HF_PREFIX).strip()):
-        raise ValueError(f"use {', '.join(DETECTORS)}, or {HF_PREFIX}NAME for a transformers model or its folder")
+    names = [module.replace("_", "-") for module in names_in(DETECTORS) if f"{module}:" != HF_PREFIX]
+    if name not in names and not (name.startswith(HF_PREFIX) and name.removeprefix(HF_PREFIX).strip()):
+        raise ValueError(f"use {', '.join(names)}, or {HF_PREFIX}NAME for a transformers model or its folder")
     return name
 
 
@@ -49,10 +60,10 @@ class Settings(BaseSettings):
         allow_inf_nan=False,
     )
 
-    exploration_strategy: Literal["frontier", "nav_vlm", "nav_task1"] = Field(
+    exploration_strategy: Annotated[str, _module_of(EXPLORERS)] = Field(
         "frontier", description="Who chooses where to look next."
     )
-    responder: Literal["perception", "scene_claude", "dummy"] = Field("perception", description="Who answers.")
+    responder: Annotated[str, _module_of(RESPONDERS)] = Field("perception", description="Who answers.")
     detector: Annotated[str, AfterValidator(_known_detector)] = Field(
         "owlvit", description="What names objects: owlvit, groundingdino, sim-labels or hf:NAME."
     )

@@ -13,14 +13,14 @@ from xiao_hei_core.settings import load_settings
 
 def fetch_assets(as_json: Json = False) -> None:
     """Download and prepare the furniture and the detector, or mend them. After this, runs need no network."""
-    from perception_sidecar import assets
+    from perception_sidecar import detectors
     from xiao_hei_sim import furniture
     from xiao_hei_sim.raycast import has_open3d
 
     settings = load_settings()
     if has_open3d():  # or there is no simulator to furnish
         furniture.prepare(settings, thorough=True)
-    assets.prepare(settings, thorough=True)
+    detectors.prepare(settings, thorough=True)
     if as_json:
         print_json({"cache_dir": str(settings.cache_dir)})
     else:
@@ -55,7 +55,8 @@ def sidecar(
     port: Annotated[int, typer.Option(min=1, max=65535)] = DEFAULT_PORT,
 ) -> None:
     """Serve the detector over HTTP, for runs on this machine or another."""
-    from perception_sidecar.process import sidecar_environment, sidecar_python
+    from perception_sidecar.detectors import sidecar_python
+    from perception_sidecar.process import sidecar_environment
 
     settings = load_settings()
     python = str(sidecar_python(settings))

@@ -13,7 +13,7 @@ from pydantic import BaseModel
 from pydantic.fields import FieldInfo
 
 from household_mcp_bridge.options import BridgeOptions
-from perception_sidecar import assets
+from perception_sidecar import detectors
 from xiao_hei.launching.arguments import CONFIG, LaunchOptions, check_names, over, read_params_file
 from xiao_hei.launching.folder import claim_folder
 from xiao_hei.launching.nav2 import Include, bringup, find_bringup, nav2_defaults
@@ -138,7 +138,7 @@ def plan(name: str, arguments: Mapping[str, str]) -> Plan:
         bridge.check(app, settings)
     check_ros(app.profile, app.drive)
     nav2_file = find_bringup(name, launch, app)
-    assets.prepare(settings)
+    detectors.prepare(settings)
     follows_clock = name == "replay" or (name == "sim" and app.profile == "nav2")
     shared = {key: value for key, value in as_parameters(settings).items() if key in values and key not in _SECRETS}
     shared["use_sim_time"] = follows_clock if launch.use_sim_time is None else launch.use_sim_time

@@ -6,14 +6,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from xiao_hei_core.explorers.enough import settled
-from xiao_hei_core.explorers.viewpoints import MAX_TRIES, Look, best_look
+from xiao_hei_core.explorers._enough import early_stop_reason
 from xiao_hei_core.geometry import wrap_angle
 from xiao_hei_core.language import rank
 from xiao_hei_core.navigation.supervisor import Outcome, Waypoint
 from xiao_hei_core.perception.doubts import Doubt
 from xiao_hei_core.sensing.camera import Panorama
 from xiao_hei_core.world.situation import Finished, Situation
+from xiao_hei_core.world.viewpoints import MAX_TRIES, Look, best_look
 
 OPENING_TURNS = 3  # a look all round before the first drive, so that nothing low is driven into unseen
 PANORAMA_DWELL_S = 2.0  # about the time that one round of views takes
@@ -34,7 +34,7 @@ class FrontierExplorer:
         self._failures, self._look = 0, None
 
     def satisfied(self, situation: Situation) -> Finished | None:
-        reason = situation.query and settled(situation.query, situation)
+        reason = situation.query and early_stop_reason(situation.query, situation)
         return Finished(reason) if reason else None
 
     def propose(self, situation: Situation) -> Waypoint | Finished | None:
@@ -79,3 +79,7 @@ class FrontierExplorer:
             for doubt in situation.perception.mapper.doubts()
             if self._second_looks[doubt.object_id] < (MAX_TRIES if doubt.object_id in likely else 1)
         ]
+
+
+def create(*_: object) -> FrontierExplorer:
+    return FrontierExplorer()

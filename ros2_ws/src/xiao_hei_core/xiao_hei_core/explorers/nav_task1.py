@@ -6,8 +6,10 @@ from collections.abc import Sequence
 import numpy as np
 from pydantic import Field
 
+from xiao_hei_core.explorers._steering import ClaudeExplorer, Proposal
 from xiao_hei_core.geometry import Pose2D
 from xiao_hei_core.language import Query, rank
+from xiao_hei_core.models.adviser import Adviser
 from xiao_hei_core.models.frontiers import Frontier, viewing_pose
 from xiao_hei_core.models.graph_text import RANKED, graph_text, missing_nouns, quoted, ranking_text
 from xiao_hei_core.models.messages import CallFailed, Prompt
@@ -15,10 +17,12 @@ from xiao_hei_core.models.pictures import map_picture, view_picture
 from xiao_hei_core.models.prompts import SEEKING
 from xiao_hei_core.models.reading import MAX_NOUN_CHARACTERS
 from xiao_hei_core.models.snapshot import Snapshot
-from xiao_hei_core.models.steering import ClaudeExplorer, Proposal
 from xiao_hei_core.navigation.supervisor import Waypoint
+from xiao_hei_core.settings import Settings
+from xiao_hei_core.trace import Trace
 from xiao_hei_core.world.situation import Finished, Situation
 
+USES_MODEL = True
 GRAPH_BYTES = 8_000  # about a hundred objects; it is sent with every move
 MAX_NEW_NOUNS = 5  # in one reply
 VIEW_FROM_M = 1.2  # from an object's edge; from nearer, a low one is under the image
@@ -82,3 +86,7 @@ class NavTask1Explorer(ClaudeExplorer[ProposeOrArrive]):
         extent = math.hypot(*thing.size[:2]) / 2
         xy = np.array(thing.position[:2])
         return viewing_pose(xy, extent + 0.1, extent + VIEW_FROM_M, situation.paths, situation.grid)
+
+
+def create(settings: Settings, trace: Trace, adviser: Adviser) -> NavTask1Explorer:
+    return NavTask1Explorer(adviser, trace)

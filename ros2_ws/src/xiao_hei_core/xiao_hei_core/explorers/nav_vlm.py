@@ -3,13 +3,18 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from xiao_hei_core.explorers._steering import ClaudeExplorer, Proposal
 from xiao_hei_core.language import Query
+from xiao_hei_core.models.adviser import Adviser
 from xiao_hei_core.models.frontiers import Frontier
 from xiao_hei_core.models.messages import Prompt
 from xiao_hei_core.models.pictures import map_picture, view_picture
 from xiao_hei_core.models.prompts import EXPLORING
 from xiao_hei_core.models.snapshot import Snapshot
-from xiao_hei_core.models.steering import ClaudeExplorer, Proposal
+from xiao_hei_core.settings import Settings
+from xiao_hei_core.trace import Trace
+
+USES_MODEL = True
 
 
 class ProposeWaypoint(Proposal):
@@ -27,3 +32,7 @@ class NavVlmExplorer(ClaudeExplorer[ProposeWaypoint]):
         rooms = ", ".join(f"{count} {name}" for name, count in Counter(it.name for it in snapshot.scene.rooms).items())
         text = f"{len(snapshot.scene.objects)} objects have been detected. Rooms so far: {rooms or 'none'}.\n\n{state}"
         return Prompt(EXPLORING, ProposeWaypoint, text, [view_picture(snapshot), map_picture(snapshot, frontiers)])
+
+
+def create(settings: Settings, trace: Trace, adviser: Adviser) -> NavVlmExplorer:
+    return NavVlmExplorer(adviser, trace)

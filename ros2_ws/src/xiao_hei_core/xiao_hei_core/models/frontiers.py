@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import ndimage
 
-from xiao_hei_core.explorers.viewpoints import MAX_TRIES, best_look, frontier_cells
 from xiao_hei_core.geometry import Array, Pose2D
 from xiao_hei_core.models.snapshot import Snapshot
 from xiao_hei_core.navigation.grid import OccupancyGrid
 from xiao_hei_core.navigation.planner import Paths
+from xiao_hei_core.world.viewpoints import MAX_TRIES, best_look, frontier_cells
 
 MAX_OPENINGS, MAX_LOOKS = 8, 5
 MIN_OPENING_CELLS = 8  # a shorter edge is the shadow of a chair's leg

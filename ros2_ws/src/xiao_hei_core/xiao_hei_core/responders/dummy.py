@@ -13,3 +13,7 @@ class DummyResponder:
             answered_by="fallback",
             detector=situation.scene.detector,
         )
+
+
+def create(*_: object) -> DummyResponder:
+    return DummyResponder()

@@ -7,3 +7,7 @@ from xiao_hei_core.world.situation import Situation
 class PerceptionResponder:
     def answer(self, query: Query, situation: Situation, explored: bool) -> Answer | None:
         return solve(query, situation.scene) if explored else None
+
+
+def create(*_: object) -> PerceptionResponder:
+    return PerceptionResponder()

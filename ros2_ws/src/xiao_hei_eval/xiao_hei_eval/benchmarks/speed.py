@@ -8,7 +8,7 @@ from itertools import count, islice
 
 import numpy as np
 
-from perception_sidecar.assets import load_detector, load_examiner
+from perception_sidecar.detectors import load_detector, load_examiner
 from perception_sidecar.protocol import Examine
 from perception_sidecar.second_look import SecondLooks
 from xiao_hei_core.geometry import Pose2D

@@ -14,7 +14,8 @@ from xiao_hei_core.user_files import Json
 from xiao_hei_eval.tasks.checking import check
 from xiao_hei_eval.tasks.components import VERSIONS, Combination
 from xiao_hei_eval.tasks.composing import handling, looking, modifying
-from xiao_hei_eval.tasks.composing.draft import Draft, Redraw
+from xiao_hei_eval.tasks.composing.draft import Draft
+from xiao_hei_eval.tasks.composing.site import Redraw
 from xiao_hei_eval.tasks.composing.solution import Solution
 from xiao_hei_eval.tasks.files import parse_task, render
 from xiao_hei_eval.tasks.model import SOLUTION_FILE, TASK_FILE, TASK_VERSION, Task
@@ -91,8 +92,9 @@ def drafted(combination: Combination, home: Home, draw: int, settings: Settings)
         world = task.world(settings)
     except InputError as error:
         raise Redraw(str(error)) from None
-    draft.solve(solution := Solution(draft, world, modifiers))
-    solved = Task(task.source, task.spec, task.body, {TASK_FILE: text, SOLUTION_FILE: solution.text().encode()})
+    draft.solve(solution := Solution(world, modifiers, draft.names, draft.phrases, draft.forbidden))
+    script = solution.text(draft.instruction).encode()
+    solved = Task(task.source, task.spec, task.body, {TASK_FILE: text, SOLUTION_FILE: script})
     return solved, world if world.home is world.first_home else None
 
 

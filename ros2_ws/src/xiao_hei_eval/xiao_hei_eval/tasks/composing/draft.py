@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import count
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 import shapely
 
@@ -14,14 +14,12 @@ from xiao_hei_core.geometry import Array
 from xiao_hei_eval.questions.describing import Describer
 from xiao_hei_eval.questions.meaning import Meaning
 from xiao_hei_eval.questions.phrases import Phrase, Rng
-from xiao_hei_eval.tasks.composing.site import Site
+from xiao_hei_eval.tasks.composing.site import Redraw, Site
+from xiao_hei_eval.tasks.composing.solution import Solution
 from xiao_hei_sim.furniture.catalogue import choices
 from xiao_hei_sim.homes import Home, Piece
 from xiao_hei_sim.homes.resting import SHELVED, is_free, resting_places
 from xiao_hei_sim.homes.tidiness import portable
-
-if TYPE_CHECKING:
-    from xiao_hei_eval.tasks.composing.solution import Solution
 
 COLORS = ("red", "blue", "green", "yellow", "purple")  # that no camera takes for another
 TABLES = ("dining table", "coffee table", "desk", "nightstand", "dresser", "kitchen cabinet")
@@ -31,10 +29,6 @@ EDGE_M = 0.04
 LARGE_M2 = 0.45  # such a table has room for a shove and for distractors
 
 Some = TypeVar("Some")
-
-
-class Redraw(Exception):
-    """This draft cannot become a sound task; another may."""
 
 
 @dataclass(eq=False)
@@ -53,7 +47,7 @@ class Draft:
     labels: set[str] = field(default_factory=set)  # of which, for the same reason, no more may be added
     lookalike: Phrase | None = None  # what a distractor should resemble, in all but colour
     forbidden: list[shapely.Geometry] = field(default_factory=list)  # floor that the solution keeps off
-    solve: Callable[["Solution"], None] = lambda _: None
+    solve: Callable[[Solution], None] = lambda _: None
 
     def __post_init__(self) -> None:
         self.start_from(self.home)

@@ -5,7 +5,8 @@ from dataclasses import replace
 from typing import Any
 
 from xiao_hei_eval.questions.phrases import Clause, Phrase, say
-from xiao_hei_eval.tasks.composing.draft import COLORS, Draft, Redraw, first
+from xiao_hei_eval.tasks.composing.draft import COLORS, Draft, first
+from xiao_hei_eval.tasks.composing.site import Redraw
 from xiao_hei_eval.tasks.composing.solution import Solution
 from xiao_hei_sim.homes import Home, Piece
 from xiao_hei_sim.homes.resting import SHELVED, TUBS, resting_places

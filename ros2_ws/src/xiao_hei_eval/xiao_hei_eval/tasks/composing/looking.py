@@ -14,7 +14,8 @@ from xiao_hei_eval.questions.grading import FORBIDDEN_M, NEAR_M, gate
 from xiao_hei_eval.questions.meaning import KIN
 from xiao_hei_eval.questions.phrases import Phrase, ask_how_many, say
 from xiao_hei_eval.questions.routes import RUN_UP_M, SHAPES, Router
-from xiao_hei_eval.tasks.composing.draft import COLORS, Draft, Redraw, first
+from xiao_hei_eval.tasks.composing.draft import COLORS, Draft, first
+from xiao_hei_eval.tasks.composing.site import Redraw
 from xiao_hei_eval.tasks.composing.solution import Solution
 from xiao_hei_sim.homes import Piece
 

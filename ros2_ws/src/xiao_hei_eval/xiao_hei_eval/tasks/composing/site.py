@@ -17,6 +17,10 @@ ROOMY_M = 0.36  # from all obstacles: a base gets there and turns, whatever its 
 LITTER_M = 0.12  # what a base's map adds round a low thing on the floor
 
 
+class Redraw(Exception):
+    """This draft cannot become a sound task; another may."""
+
+
 class Site:
     def __init__(self, home: Home, forbidden: Sequence[shapely.Geometry] = ()) -> None:
         """What is `forbidden` counts as an obstacle, so ways keep a base's radius from it."""

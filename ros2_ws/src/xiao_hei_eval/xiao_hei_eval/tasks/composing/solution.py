@@ -2,6 +2,7 @@
 
 import math
 import shlex
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import shapely
@@ -9,9 +10,9 @@ import shapely
 from xiao_hei_core.geometry import Array, Pose2D, wrap_angle
 from xiao_hei_core.world.destinations import load_destinations
 from xiao_hei_eval.harnesses.referee import tool_camera
+from xiao_hei_eval.questions.phrases import Phrase
 from xiao_hei_eval.tasks.components import Modifiers
-from xiao_hei_eval.tasks.composing.draft import Draft, Redraw
-from xiao_hei_eval.tasks.composing.site import Site, thinned
+from xiao_hei_eval.tasks.composing.site import Redraw, Site, thinned
 from xiao_hei_eval.tasks.composing.views import best_views, covering_looks, drawing_function
 from xiao_hei_sim import World
 from xiao_hei_sim.homes import Piece
@@ -25,16 +26,24 @@ MAX_SLIPS = 2
 
 
 class Solution:
-    def __init__(self, draft: Draft, world: World, modifiers: Modifiers) -> None:
-        self._draft, self._world, self._modifiers = draft, world, modifiers
+    def __init__(
+        self,
+        world: World,
+        modifiers: Modifiers,
+        names: Mapping[int, str],
+        phrases: Sequence[Phrase],
+        forbidden: Sequence[shapely.Geometry],
+    ) -> None:
+        """The last three are the draft's."""
+        self._world, self._modifiers, self._names, self._phrases = world, modifiers, names, phrases
         self._lines: list[str] = []
-        self._avoid = [zone.buffer(BERTH_M) for zone in draft.forbidden]
-        self.site, self.pose = Site(world.home, draft.forbidden), world.home.start
+        self._avoid = [zone.buffer(BERTH_M) for zone in forbidden]
+        self.site, self.pose = Site(world.home, forbidden), world.home.start
         if not len(self.site.points) or any(zone.intersects(shapely.Point(self.pose.xy)) for zone in self._avoid):
             raise Redraw("the robot starts where it may not be")
 
-    def text(self) -> str:
-        head = ["#!/bin/bash", f"# Reference solution: {self._draft.instruction}", "set -euo pipefail"]
+    def text(self, instruction: str) -> str:
+        head = ["#!/bin/bash", f"# Reference solution: {instruction}", "set -euo pipefail"]
         draws = any("$(draw " in line for line in self._lines)
         return "\n".join([*head, *([drawing_function(self._world.body)] if draws else []), *self._lines]) + "\n"
 
@@ -52,12 +61,12 @@ class Solution:
         points = self._stances(piece)
         miss = np.abs(shapely.distance(piece.box.footprint, shapely.points(points)) - gap_m)
         there = Pose2D(*points[(miss + 0.05 * np.linalg.norm(points - self.pose.xy, axis=1)).argmin()])
-        self._lines += ["", f"# {self._draft.name(piece)}"]
+        self._lines += ["", f"# {self._names[piece.object_id]}"]
         self.go(there._replace(yaw=there.bearing_to(piece.base)))
 
     def find(self, piece: Piece, variable: str) -> str:
         """Look at a piece, and keep the id that the tools give it. Returns how the script refers to that."""
-        self._lines += ["", f"# {self._draft.name(piece)}"]
+        self._lines += ["", f"# {self._names[piece.object_id]}"]
         best, *others = best_views(self._world, piece, thinned(self._stances(piece), STANCE_SPACING_M))
         self.go(best)
         self._identify(piece, variable)
@@ -105,9 +114,7 @@ class Solution:
             self._lines.append(f"{variable}=$(draw {shlex.quote(piece.label)} {numbers})")
         else:
             # A colour is said only where the instruction rests on it.
-            coloured = any(
-                phrase.color == piece.color and phrase.label == piece.label for phrase in self._draft.phrases
-            )
+            coloured = any(phrase.color == piece.color and phrase.label == piece.label for phrase in self._phrases)
             query = shlex.quote(f"{piece.color} {piece.label}" if coloured and piece.color else piece.label)
             near = ",".join(f"{value:.2f}" for value in piece.box.position)
             self._lines += ["robo observe", f"{variable}=$(robo resolve_target_query {query} --near {near} --id)"]

@@ -1,17 +1,17 @@
-"""Whether what has been seen already settles a question."""
+"""Whether what has been seen already answers a question."""
 
 import math
 
-from xiao_hei_core.explorers.viewpoints import unseen_near
 from xiao_hei_core.language import Candidate, Description, Query, rank
 from xiao_hei_core.world.situation import Situation
+from xiao_hei_core.world.viewpoints import unseen_near
 
 SURE_SCORE = 0.75
 RIVAL_MARGIN_M = 0.5
 
 
-def settled(query: Query, situation: Situation) -> str | None:
-    """Why no more exploring is needed, if none is. A count is never settled early: one more may be anywhere."""
+def early_stop_reason(query: Query, situation: Situation) -> str | None:
+    """Why no more exploring is needed, if none is. A count never stops early: one more may be anywhere."""
     gaps = [step for step in query.legs + query.avoid if step.action == "pass_between"]
     if query.type == "numerical" or gaps:  # which pair forms a gap depends on all the candidates
         return None
