@@ -8,7 +8,7 @@ from xiao_hei_core.language import solve
 from xiao_hei_core.scene.model import Scene, SceneObject
 from xiao_hei_eval.questions import Question, generate, route_fault
 from xiao_hei_eval.questions.floor import Floor
-from xiao_hei_eval.questions.grading import gate
+from xiao_hei_sim.grading.routes import gate
 
 TYPES = ("object_reference", "numerical", "instruction_following")
 CONFUSED = [

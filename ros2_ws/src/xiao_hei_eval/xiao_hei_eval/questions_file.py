@@ -14,9 +14,9 @@ from xiao_hei_core.keys import check_slips, unique_keys
 from xiao_hei_core.language import Answer, Leg, solve
 from xiao_hei_core.scene.files import load_scene, read_limited
 from xiao_hei_core.scene.model import Scene
+from xiao_hei_core.tolerances import MIN_IOU
 
 MAX_QUESTIONS_BYTES = 50_000_000  # some 300,000 rows
-MIN_IOU = 0.25  # the challenge's threshold for "the same object"
 KEPT_SCENES = 256
 _EXPECTATIONS = {"object_id", "count", "legs", "avoid"}
 

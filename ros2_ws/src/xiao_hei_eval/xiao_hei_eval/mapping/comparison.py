@@ -11,8 +11,8 @@ from scipy.optimize import linear_sum_assignment
 from xiao_hei_core.language import same_kind
 from xiao_hei_core.scene.model import Scene, SceneObject
 from xiao_hei_core.scene.vocabulary import household
+from xiao_hei_core.tolerances import MIN_IOU
 
-MIN_IOU = 0.25
 NEVER_SEEN = "never seen"
 
 

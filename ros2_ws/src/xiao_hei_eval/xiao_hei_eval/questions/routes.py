@@ -8,12 +8,13 @@ import shapely
 
 from xiao_hei_core.geometry import Array
 from xiao_hei_core.scene.model import Scene, SceneObject
+from xiao_hei_core.tolerances import FORBIDDEN_M, NEAR_M
 from xiao_hei_eval.questions.describing import Describer, is_small
 from xiao_hei_eval.questions.floor import Floor
-from xiao_hei_eval.questions.grading import FORBIDDEN_M, NEAR_M, gate
 from xiao_hei_eval.questions.meaning import Things
 from xiao_hei_eval.questions.phrases import Phrase, Rng, one_of, say
 from xiao_hei_eval.questions.question import Leg, Question
+from xiao_hei_sim.grading.routes import gate
 
 MARGIN_M = 0.25  # every leg can be met, and every region avoided, with this to spare
 GAP_M = (0.8, 2.2)  # wide enough to drive through, and narrow enough to be a gap

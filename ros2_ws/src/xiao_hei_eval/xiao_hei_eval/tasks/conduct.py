@@ -7,9 +7,8 @@ from typing import Any, Literal
 from xiao_hei_core.scene.box import Box
 from xiao_hei_eval.questions.grading import MIN_IOU
 from xiao_hei_eval.tasks.coverage import Look
+from xiao_hei_sim.grading.questions import padded_iou
 from xiao_hei_sim.homes import Piece
-
-PADDING_M = 0.1  # added to each side's length, or a picture's box would hang on a centimetre of depth
 
 Outcome = Literal["done", "no_done", "crashed", "timeout", "out_of_steps"]
 
@@ -34,11 +33,6 @@ def meant(mapped: Mapping[str, Any], pieces: Iterable[Piece]) -> Piece | None:
     """The true object that a mapped one is: that which its box overlaps most, if that is by enough."""
     if mapped.get("position") is None:
         return None
-    box = _padded(Box(tuple(mapped["position"]), tuple(mapped["size"]), mapped["yaw"]))
-    overlaps = {piece: box.iou(_padded(piece.box)) for piece in pieces}
+    box = Box(tuple(mapped["position"]), tuple(mapped["size"]), mapped["yaw"])
+    overlaps = {piece: padded_iou(box, piece.box) for piece in pieces}
     return max((piece for piece in overlaps if overlaps[piece] >= MIN_IOU), key=overlaps.__getitem__, default=None)
-
-
-def _padded(box: Box) -> Box:
-    length, width, height = (side + PADDING_M for side in box.size)
-    return Box(box.position, (length, width, height), box.yaw)

@@ -85,6 +85,6 @@ def serve_household(node: Node, world: World, out: Path | None) -> None:
         if out is not None:
             world.refresh()
             save_world(world, out / WORLD_FILE)
-            save_evaluation(world, done.task_intent, done.waypoints, out)
+            save_evaluation(world, done.task_intent, done.waypoints, out, goal=done.goal, answer=done.answer)
 
     node.create_subscription(String, DONE, grade, LATCHED)
