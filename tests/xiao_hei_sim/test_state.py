@@ -52,7 +52,7 @@ def test_a_slip_leaves_the_thing_and_strikes_its_share_of_attempts(world):
     assert act(world, "pick", CUP).failure == "failed" and world.home == world.first_home
     struck = 0
     for _ in range(1000):
-        struck += world.strikes(0.2)
+        struck += world.fault_occurs(0.2)
         world.note("slip", CUP)
     assert 160 < struck < 240
 

@@ -141,7 +141,7 @@ def test_a_goal_that_someone_else_pre_empts_or_cancels_has_not_failed(client, mo
     other.navigate(Pose2D(0, 0), "drive")
     assert client.outcome() == (NavState.CANCELED, "another goal took its place")
     client.under_way("drive")
-    other.disown()
+    other.cancel_inherited()
     other.navigation()
     assert client.outcome() == (NavState.CANCELED, "the goal was cancelled")
 

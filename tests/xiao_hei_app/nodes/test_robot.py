@@ -49,5 +49,5 @@ def test_a_goal_that_no_tick_asks_after_is_ended(process, until, sent, settings,
     robot = RosRobot(process, AppOptions(profile="challenge"), settings)
     robot.senses.pose, robot.fault = lambda: Pose2D(1, 2), lambda: None
     robot.navigate(Pose2D(4, 0))
-    until(lambda: robot.look_out() or (1, 2) in sent)
+    until(lambda: robot.check_path() or (1, 2) in sent)
     assert robot.navigation().state is NavState.CANCELED and "the tick has hung" in robot.navigation().reason

@@ -175,7 +175,7 @@ FAULTS = {
 
 
 @pytest.mark.parametrize("cause", FAULTS)
-def test_what_cannot_be_mended_is_refused_by_name(room, cause):
+def test_what_cannot_be_corrected_is_refused_by_name(room, cause):
     true = room.walk()
     others = np.random.default_rng(0).permutation(len(true))
     given = [

@@ -168,7 +168,7 @@ def test_the_ros_gz_bridge_configuration_names_topics_that_gazebo_has_by_their_t
     }
     for topic, kind in published.items():
         command = [gazebo.command, "topic", "--info", "--topic", topic]
-        for _ in kitchen.server.patiently(f"list {topic} as {kind}"):
+        for _ in kitchen.server.polling(f"list {topic} as {kind}"):
             if kind in subprocess.run(command, env=environment, capture_output=True, text=True, timeout=120).stdout:
                 break
     assert {entry["gz_topic_name"] for entry in entries} - published.keys() == {"/cmd_vel", "/pan", "/tilt"}

@@ -71,19 +71,19 @@ def _halting(arrivals: Arrivals, now: float, options: AppOptions) -> str | None:
 def _topic(probe: Probe, topic: str, kind: str, options: AppOptions) -> Finding | None:
     offers = [info.qos_profile for info in probe.node.get_publishers_info_by_topic(topic)]
     assembler, arrivals = probe.senses.assembler, probe.topics[topic]
-    vital = topic in assembler.vital if assembler else kind in (*CAMERAS, SCAN)
+    required = topic in assembler.required if assembler else kind in (*CAMERAS, SCAN)
     if not offers:
         lack = probe.senses.inputs.silence(topic, kind)
-        return Finding(topic, "failed", f"{lack}; start its driver, or name another") if vital else None
+        return Finding(topic, "failed", f"{lack}; start its driver, or name another") if required else None
     qos = sorted({f"{one.reliability.name}, {one.durability.name}".lower().replace("_", " ") for one in offers})
     fault, rate = None, f"{_hertz(arrivals):.1f} Hz" if len(arrivals.news) > 1 else f"messages: {arrivals.count}"
     if kind in CAMERAS and len(arrivals.news) > 1:
         rate += f", {_hertz(arrivals) * arrivals.size * 8 / 1e6:.1f} Mbit/s"
     if kind == TF and is_static(topic) and qos != ["reliable, transient local"]:
         fault = "tf2 hears only reliable, transient local publishers here; use a static transform broadcaster"
-    elif not arrivals.count and (vital or kind == INFO):
+    elif not arrivals.count and (required or kind == INFO):
         fault = f"it has a publisher, but nothing comes; check the driver and any firewall; {_LOSS}"
-    elif vital:
+    elif required:
         fault = _halting(arrivals, probe.now(), options)
     if not fault and kind in CAMERAS and _hertz(arrivals) < SLOWEST_CAMERA_HZ:
         fault = f"that is too slow to explore by; {_LOSS}"

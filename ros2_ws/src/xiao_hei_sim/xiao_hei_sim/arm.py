@@ -69,15 +69,15 @@ class SimArm:
         elif command.target is None:
             raise _Failed("nothing_there")
         elif command.action == "pick":
-            self._pick(self._truly(command.target))
+            self._pick(self._in_true_frame(command.target))
         elif command.action in ("open", "close"):
-            self._work_door(self._truly(command.target), command.action == "open")
+            self._work_door(self._in_true_frame(command.target), command.action == "open")
         else:
-            placed = self._place(self._truly(command.target), command.action == "place_inside")
+            placed = self._place(self._in_true_frame(command.target), command.action == "place_inside")
             return ArmResult(position=_moved(placed.box, self._world.true_pose, self._world.pose).position)
         return ArmResult()
 
-    def _truly(self, target: Box) -> Box:
+    def _in_true_frame(self, target: Box) -> Box:
         """The arm works from the base, so the error in localisation is in its aim too."""
         return _moved(target, self._world.pose, self._world.true_pose)
 
@@ -92,7 +92,7 @@ class SimArm:
         if loose:
             taken = min(loose, key=lambda piece: math.dist(piece.box.position, target.position))
             self._meet_shove(taken)
-            if world.strikes(world.faults.slip) or self._slides_out(taken):
+            if world.fault_occurs(world.faults.slip) or self._slides_out(taken):
                 world.note("slip", taken.object_id)
                 raise _Failed("failed")
             world.pick(taken.object_id)
@@ -112,7 +112,7 @@ class SimArm:
 
     def _slides_out(self, thing: Piece) -> bool:
         slips = sum(event[:2] == ("slip", thing.object_id) for event in self._world.events)
-        return self._world.faults.slippery and slips < len(SLIPPERY) and self._world.strikes(SLIPPERY[slips])
+        return self._world.faults.slippery and slips < len(SLIPPERY) and self._world.fault_occurs(SLIPPERY[slips])
 
     def _place(self, target: Box, inside: bool) -> Piece:
         world, thing = self._world, self._world.held
@@ -131,7 +131,7 @@ class SimArm:
             if not self._in_reach(placed.box):
                 failure = "out_of_reach" if failure == "no_space" else failure
             elif world.in_sight(np.array([*placed.base[:2], max(placed.box.top, rim) + 0.02])):
-                if placed.on is not None and world.strikes(world.faults.false_place):
+                if placed.on is not None and world.fault_occurs(world.faults.false_place):
                     self._drop(placed)
                 else:
                     world.put(placed)

@@ -21,7 +21,7 @@ from xiao_hei_sim.world import World
 CONTROL_S = 0.1
 RANGE_S = 0.2
 TERRAIN_RADIUS_M = 5.0
-GLANCE_M, GLANCE_RAD = 0.6, 0.9  # the floor camera's views overlap by half or more
+FLOOR_VIEW_M, FLOOR_VIEW_RAD = 0.6, 0.9  # the floor camera's views overlap by half or more
 WATCHED_M = 2.0  # of terrain round a base that has the floor plan
 STILL_SWEEPS = 15  # of the lidar, gathered for one picture: three seconds' worth
 MAX_UNREAD = 50  # readings kept for a caller that is slow to take them
@@ -62,21 +62,21 @@ class _MappedDrive(_PosedDrive):
     def __init__(self, world: World) -> None:
         super().__init__(world)
         self.navigator.grid = floor_plan(world.home).grid
-        self._glanced_from = Pose2D(math.inf, 0.0)
+        self._floor_seen_from = Pose2D(math.inf, 0.0)
 
     def sense(self) -> Scan | Terrain:
         return self._world.scan()
 
     def command(self) -> tuple[float, float]:
-        pose, last = self._world.pose, self._glanced_from
-        if pose.distance_to(last) > GLANCE_M or abs(wrap_angle(pose.yaw - last.yaw)) > GLANCE_RAD:
-            self._glanced_from = pose
+        pose, last = self._world.pose, self._floor_seen_from
+        if pose.distance_to(last) > FLOOR_VIEW_M or abs(wrap_angle(pose.yaw - last.yaw)) > FLOOR_VIEW_RAD:
+            self._floor_seen_from = pose
             self._watch()
         return super().command()
 
     def _watch(self) -> None:
         self.navigator.observe(self._world.scan())
-        self.navigator.observe(self._world.glance())
+        self.navigator.observe(self._world.floor_depth())
 
     def capture(self) -> Frame:
         return self._world.capture()

@@ -42,7 +42,7 @@ def _stretch(bank: Array, shape: tuple[int, ...], rng: Rng) -> Array:
     return bank[start : start + math.prod(shape)].reshape(shape)
 
 
-def develop(image: Array, rng: Rng) -> Array:
+def add_camera_noise(image: Array, rng: Rng) -> Array:
     """Soften an image as a lens does, which also hides its jagged edges, and add the sensor's noise."""
     developed = np.empty(image.shape, np.uint8)
     for channel in range(3):

@@ -146,7 +146,7 @@ class World:
     def note(self, kind: EventKind, object_id: int) -> None:
         self.events.append(Event(kind, object_id, self.time, len(self._trail)))
 
-    def strikes(self, share: float) -> bool:
+    def fault_occurs(self, share: float) -> bool:
         """Whether a fault of this likelihood meets the arm's next action. The answer changes only with `events`."""
         return bool(np.random.default_rng([self.seed, _FAULTS, len(self.events)]).random() < share)
 
@@ -169,7 +169,7 @@ class World:
         inward = points + 0.2 * (piece.box.position - points)  # a ray to a corner may just miss
         return piece.object_id in self._stage.object_ids((inward - eye[:3, 3]).astype(np.float32), eye)
 
-    def glance(self) -> Frame:
+    def floor_depth(self) -> Frame:
         """Depth alone, from the manipulator's floor camera."""
         depth = self._stage.distances(FLOOR_CAMERA.rays(), self.true_pose.matrix() @ FLOOR_CAMERA_MOUNT)
         pose, blank = self.pose.matrix() @ FLOOR_CAMERA_MOUNT, np.zeros((*depth.shape, 3), np.uint8)
@@ -185,7 +185,9 @@ class World:
         """What the camera sees now, with the pose that the robot believes. A panorama comes without range data."""
         rng = self._rng(_CAMERA)
         image, depth = self._stage.render(self._rays, self.true_pose.matrix() @ self.camera_mount)
-        frame = Frame(self.time, sensors.develop(image, rng), self.camera, self.pose.matrix() @ self.camera_mount)
+        frame = Frame(
+            self.time, sensors.add_camera_noise(image, rng), self.camera, self.pose.matrix() @ self.camera_mount
+        )
         if isinstance(self.camera, Panorama):
             return frame
         return replace(frame, depth=DepthImage(sensors.measure_depth(depth, rng), self.camera, frame.pose))
@@ -225,7 +227,7 @@ class World:
 
     def photograph(self, camera: Pinhole, pose: Array) -> Array:
         """The image that any camera at `pose` (map from optical) would take."""
-        return sensors.develop(self._stage.render(camera.rays(), pose)[0], self._rng(_CAMERA))
+        return sensors.add_camera_noise(self._stage.render(camera.rays(), pose)[0], self._rng(_CAMERA))
 
     def render_ids(self, camera: Pinhole | Panorama, pose: Array) -> Array:
         """(height, width) int32: the object in each pixel of a camera at `pose` (map from optical); 0 for none."""

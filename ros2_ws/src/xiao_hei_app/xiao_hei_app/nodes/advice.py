@@ -12,8 +12,8 @@ from rclpy.node import Node
 from xiao_hei_app.nodes.messages import LATCHED, to_grid, to_header, to_pose
 from xiao_hei_app.options import OBSTACLES_TOPIC, AppOptions
 from xiao_hei_core.geometry import Pose2D
+from xiao_hei_core.navigation.collision_monitor import CollisionMonitor
 from xiao_hei_core.navigation.grid import RESOLUTION_M
-from xiao_hei_core.navigation.lookout import Lookout
 from xiao_hei_core.navigation.mask import draw_mask
 from xiao_hei_core.sensing.placement import Placement
 from xiao_hei_core.settings import Settings
@@ -37,16 +37,16 @@ class Advice:
         self._mask_due = 0.0
         self._posed_at = -math.inf
 
-    def give(self, lookout: Lookout, pose: Pose2D | None, placement: Placement) -> None:
-        """Call it ten times a second. The pose and the lookout's places are in the working frame."""
-        self.limit_speed(lookout.speed_limit)
+    def give(self, monitor: CollisionMonitor, pose: Pose2D | None, placement: Placement) -> None:
+        """Call it ten times a second. The pose and the monitor's places are in the working frame."""
+        self.limit_speed(monitor.speed_limit)
         now = time.monotonic()
         if now >= self._mask_due:
             self._mask_due = now + MASK_S
-            places = placement.floor_to_goal_frame(np.r_[lookout.hazards.obstacles, lookout.hazards.drops])
+            places = placement.floor_to_goal_frame(np.r_[monitor.hazards.obstacles, monitor.hazards.drops])
             base = pose and placement.to_goal_frame(pose).xy
             zones, radius = self._settings.keep_out_zones, self._settings.robot_radius_m
-            cells, corner = draw_mask(places, placement.floor_to_goal_frame(lookout.people), zones, base, radius)
+            cells, corner = draw_mask(places, placement.floor_to_goal_frame(monitor.people), zones, base, radius)
             self._masks.publish(to_grid(to_header(self._now(), placement.goal_frame), cells, corner, RESOLUTION_M))
         if pose is not None:
             self._localised()

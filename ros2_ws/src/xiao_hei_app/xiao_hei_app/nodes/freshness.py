@@ -39,10 +39,10 @@ class Freshness:
     def fault(self, assembler: Assembler) -> str | None:
         now, wall = self.now(), time.monotonic()
         self._ticking.beat(now, wall)
-        stale = [self._why(topic, now) for topic in assembler.vital if self._topics[topic].stale(now, self._least_s)]
+        stale = [self._why(topic, now) for topic in assembler.required if self._topics[topic].stale(now, self._least_s)]
         stale += [
             f"the transform from {parent} to {child} is stale: nothing new for {self._edges[child].age(now):.1f} s"
-            for parent, child in assembler.vital_edges()
+            for parent, child in assembler.required_edges()
             if self._edges[child].stale(now, self._least_s)
         ]
         # A simulator's clock waits while it renders, but never for longer than its camera's period.

@@ -66,7 +66,7 @@ class Nav2Base:
         self._wanted: _Goal | None = None  # the goal of which `navigation` speaks, while that is active
         self._open: list[_Goal] = []  # sent, and not known to have ended
         self._statuses: list[GoalStatus] = []
-        self._disowning = False
+        self._cancelling_inherited = False
         self._complaint = (-math.inf, "")  # until when it stands, and what
         node.create_subscription(
             GoalStatusArray, f"{action}/_action/status", self._on_statuses, qos_profile_action_status_default
@@ -86,8 +86,8 @@ class Nav2Base:
         if self._wanted is not None or self._open:
             self._end(NavState.CANCELED, "stopped")
 
-    def disown(self) -> None:
-        self._disowning = True
+    def cancel_inherited(self) -> None:
+        self._cancelling_inherited = True
 
     def at_rest(self) -> bool:
         self._update()
@@ -113,8 +113,11 @@ class Nav2Base:
             if self._wanted is not None:
                 self._navigation, self._wanted = Navigation(NavState.CANCELED, "there is no action server"), None
             return
-        if self._disowning and self._canceller.service_is_ready():
-            self._disowning, self._complaint = False, (now + CANCEL_WAIT_S, "cancelling the goal of a crashed node")
+        if self._cancelling_inherited and self._canceller.service_is_ready():
+            self._cancelling_inherited, self._complaint = (
+                False,
+                (now + CANCEL_WAIT_S, "cancelling the goal of a crashed node"),
+            )
             self._canceller.call_async(CancelGoal.Request())  # with no id and no stamp, it means every goal
         for goal in list(self._open):
             self._cancel(goal, now)

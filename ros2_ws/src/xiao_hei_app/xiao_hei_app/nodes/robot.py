@@ -9,7 +9,7 @@ from xiao_hei_app.nodes.process import Process
 from xiao_hei_app.nodes.senses import Senses
 from xiao_hei_app.options import AppOptions
 from xiao_hei_core.geometry import Pose2D
-from xiao_hei_core.navigation.lookout import Lookout
+from xiao_hei_core.navigation.collision_monitor import CollisionMonitor
 from xiao_hei_core.ports import Navigation, NavState
 from xiao_hei_core.scene.model import SceneObject
 from xiao_hei_core.sensing.frame import Frame, Scan, Terrain
@@ -31,7 +31,7 @@ class Base(Protocol):
 
     def stop(self) -> None: ...
 
-    def disown(self) -> None:
+    def cancel_inherited(self) -> None:
         """End whatever drive a crashed predecessor has left running, as soon as the base can be told."""
 
     def at_rest(self) -> bool:
@@ -40,7 +40,7 @@ class Base(Protocol):
     def fault(self) -> str | None: ...
 
 
-class _Passenger:
+class _PassiveBase:
     """A base that something else moves, as in a bag."""
 
     def navigate(self, goal: Pose2D, frame: str) -> None:
@@ -52,7 +52,7 @@ class _Passenger:
     def stop(self) -> None:
         pass
 
-    def disown(self) -> None:
+    def cancel_inherited(self) -> None:
         pass
 
     def at_rest(self) -> bool:
@@ -67,19 +67,19 @@ class RosRobot:
 
     def __init__(self, process: Process, options: AppOptions, settings: Settings) -> None:
         self.senses = Senses(process.node, options, settings)
-        self.veto: Callable[[], str | None] = lambda: None  # a fault that is neither the sensors' nor the base's
+        self.other_fault: Callable[[], str | None] = lambda: None  # a fault that is neither the sensors' nor the base's
         self._process, self._lock, self._base = process, process.lock, open_base(process, options, self.senses)
-        self._overruled: Navigation | None = None  # how the latest goal ended, where that was not the base's doing
+        self._overridden: Navigation | None = None  # how the latest goal ended, where that was not the base's doing
         self._goal: Pose2D | None = None
-        self._range_m, self._lookout = options.planner_range_m, Lookout(settings.robot_radius_m)
+        self._range_m, self._monitor = options.planner_range_m, CollisionMonitor(settings.robot_radius_m)
         self._advice = _open_advice(process, options, settings)
         if self._advice is not None:
-            self.senses.on_reading = self._lookout.hazards.add
+            self.senses.on_reading = self._monitor.hazards.add
         self._asked_at, self._unattended_s = 0.0, UNATTENDED_S + 1 / settings.vlm_tick_hz
 
     @property
     def planner_range_m(self) -> float:
-        return 0.0 if self._lookout.wary else self._range_m
+        return 0.0 if self._monitor.has_intervened else self._range_m
 
     def now(self) -> float:
         return self._process.now()
@@ -97,11 +97,11 @@ class RosRobot:
 
     def navigate(self, goal: Pose2D) -> None:
         with self._lock:
-            self._goal, self._overruled, self._asked_at = goal, None, time.monotonic()
+            self._goal, self._overridden, self._asked_at = goal, None, time.monotonic()
             if fault := self.fault():
-                self._overrule(Navigation(NavState.CANCELED, fault))
+                self._override(Navigation(NavState.CANCELED, fault))
             elif verdict := self._review(goal):
-                self._overrule(verdict)
+                self._override(verdict)
             else:
                 placement = self.senses.placement
                 self._base.navigate(placement.to_goal_frame(goal), placement.goal_frame)
@@ -109,7 +109,7 @@ class RosRobot:
     def navigation(self) -> Navigation:
         with self._lock:
             self._asked_at = time.monotonic()
-            return self._overruled or self._base.navigation()
+            return self._overridden or self._base.navigation()
 
     def stop(self) -> None:
         with self._lock:
@@ -118,26 +118,26 @@ class RosRobot:
     def fault(self) -> str | None:
         with self._lock:
             no_clock = None if self.now() else "use_sim_time is true, but nothing has come on /clock"
-            faults = self.veto(), no_clock, self.senses.fault, self._base.fault(), self._lookout.hold
+            faults = self.other_fault(), no_clock, self.senses.fault, self._base.fault(), self._monitor.hold
             return "; ".join(filter(None, faults)) or None
 
-    def look_out(self) -> None:
+    def check_path(self) -> None:
         """Call it ten times a second, from a thread that nothing holds up."""
         with self._lock:
-            driving = self._overruled is None and self._base.navigation().state is NavState.ACTIVE
+            driving = self._overridden is None and self._base.navigation().state is NavState.ACTIVE
             if driving and time.monotonic() - self._asked_at > self._unattended_s:
-                self._overrule(Navigation(NavState.CANCELED, f"the tick has hung for {self._unattended_s:.1f} s"))
+                self._override(Navigation(NavState.CANCELED, f"the tick has hung for {self._unattended_s:.1f} s"))
             elif verdict := self._review(self._goal if driving else None):
-                self._overrule(verdict)
+                self._override(verdict)
             if self._advice is not None:
-                self._advice.give(self._lookout, self.senses.pose(), self.senses.placement)
+                self._advice.give(self._monitor, self.senses.pose(), self.senses.placement)
 
     def note_objects(self, objects: Sequence[SceneObject]) -> None:
-        self._lookout.hazards.note_objects(objects)
+        self._monitor.hazards.note_objects(objects)
 
     def disown(self) -> None:
         with self._lock:
-            self._base.disown()
+            self._base.cancel_inherited()
             if self._advice is not None:
                 self._advice.take_over()
 
@@ -150,13 +150,13 @@ class RosRobot:
 
     def _review(self, goal: Pose2D | None) -> Navigation | None:
         pose = self.senses.pose() if self._advice else None
-        verdict = pose and self._lookout.review(pose, self.now(), goal)
+        verdict = pose and self._monitor.review(pose, self.now(), goal)
         if verdict:
             logger.info("stopping: %s", verdict.reason)
         return verdict
 
-    def _overrule(self, verdict: Navigation) -> None:
-        self._overruled = verdict
+    def _override(self, verdict: Navigation) -> None:
+        self._overridden = verdict
         self._base.stop()
 
 
@@ -171,7 +171,7 @@ def _open_advice(process: Process, options: AppOptions, settings: Settings) -> "
 
 def open_base(process: Process, options: AppOptions, senses: Senses) -> Base:
     if not options.drive:
-        return _Passenger()
+        return _PassiveBase()
     if options.profile == "challenge":
         from xiao_hei_app.nodes.waypoints import WaypointBase
 

@@ -43,7 +43,7 @@ class Watch:
         self._complaint_due: float | None = None
         self._complained = self._halted_before = False
         self._halted = process.node.create_publisher(Bool, HALTED_TOPIC, 1)
-        robot.veto = self._veto
+        robot.other_fault = self._other_fault
         process.node.create_service(Trigger, "xiao_hei/stop", self._on_stop)
         process.node.create_service(Trigger, "xiao_hei/resume", self._on_resume)
         process.every(CHECK_S, self._on_timer)
@@ -69,7 +69,7 @@ class Watch:
                     self._log(fault or waiting, now)
             self._halted_before = bool(fault)
 
-    def _veto(self) -> str | None:
+    def _other_fault(self) -> str | None:
         if self._process.interrupted:
             return f"shutting down on {self._process.interrupted}"
         if self.held:
@@ -84,7 +84,7 @@ class Watch:
         if self.heartbeat is not None and now >= self._refresh_due:
             self._refresh_due = now + REFRESH_S
             self._robot.senses.refresh()
-        self._robot.look_out()
+        self._robot.check_path()
         if not late or now >= self._health_due + HEALTH_S:
             self.check()
 

@@ -36,7 +36,7 @@ class WaypointBase:
             self._under_way = False
             self._send(self._here())
 
-    def disown(self) -> None:
+    def cancel_inherited(self) -> None:
         self._under_way = True
 
     def at_rest(self) -> bool:

@@ -111,9 +111,9 @@ class Assembler(ABC):
     images: Stream
     camera_topic: str
 
-    def __init__(self, map_frame: str, vital: tuple[str, ...]) -> None:
+    def __init__(self, map_frame: str, required: tuple[str, ...]) -> None:
         self.map_frame = map_frame
-        self.vital = vital  # the topics without which the robot must not move
+        self.required = required  # the topics without which the robot must not move
         self.transforms = TransformBuffer()
         self.working_from_map = rigid()  # for the base's pose
         self.handlers: dict[str, Callable[[Message], None]] = {}  # by topic
@@ -127,7 +127,7 @@ class Assembler(ABC):
         """The readings that have become whole. `final` says that no more messages will come."""
         return [reading for stream in self.streams.values() for reading in stream.take(final)]
 
-    def vital_edges(self) -> list[tuple[str, str]]:
+    def required_edges(self) -> list[tuple[str, str]]:
         """The transforms, as parent and child, that must keep coming if the robot is to move."""
         return []
 

@@ -13,7 +13,7 @@ from xiao_hei_core.sensing.camera import Pinhole
 from xiao_hei_core.sensing.frame import DepthImage
 
 _FITTED_POINTS, _LEAST_POINTS = 2000, 20
-_MISFIT_SHARE = 0.01  # of the width: an ordinary lens's distortion stays under it, and a lidar's rings do not
+_RESIDUAL_SHARE = 0.01  # of the width: an ordinary lens's distortion stays under it, and a lidar's rings do not
 
 
 def depth_of_cloud(message: Message, pose: Array, opticals: Iterable[Array], scale: float | None = None) -> DepthImage:
@@ -43,7 +43,7 @@ def _fit(points: Array, columns: Array, rows: Array, width: int, height: int) ->
     for axis, pixels in enumerate((columns, rows)):
         slopes = np.c_[points[:, axis] / points[:, 2], np.ones(len(points))]
         line = np.linalg.lstsq(slopes, pixels, rcond=None)[0]
-        if line[0] <= 0 or not np.ptp(pixels) or np.std(slopes @ line - pixels) > _MISFIT_SHARE * width:
+        if line[0] <= 0 or not np.ptp(pixels) or np.std(slopes @ line - pixels) > _RESIDUAL_SHARE * width:
             return None
         lines.append(line.round(3).tolist())  # so that one camera's clouds give one pinhole, whose rays are cached
     (fx, cx), (fy, cy) = lines

@@ -8,7 +8,7 @@ from xiao_hei_app.sensors.headers import frame_of
 from xiao_hei_app.sensors.images import check_encoding, image_kind
 from xiao_hei_app.sensors.kinds import BUNDLES, CLOUD, INFO, PICTURES
 from xiao_hei_app.sensors.lens import named_rectified
-from xiao_hei_app.sensors.survey import TRANSPORTS, Survey, TopicChoice, kinship, listed, named, namespace_of
+from xiao_hei_app.sensors.survey import TRANSPORTS, Survey, TopicChoice, listed, named, namespace_of, shared_namespace
 from xiao_hei_app.sensors.video import is_video
 from xiao_hei_core.errors import InputError
 
@@ -48,8 +48,10 @@ def choose_pair(survey: Survey, choice: TopicChoice, option: Callable[[str], str
     if not colors:
         raise InputError(f"no colour image goes with {listed(depths)}; leave out {option('depth_topic')}")
     # Each depth stream keeps the colour streams that are nearest to it, and registered pairs come before all others.
-    pairs = [(color, depth) for depth in depths for color in _best(colors, lambda c, d=depth: _bond(c, d, survey))]
-    return _one_camera(_best(pairs, lambda pair: _bond(pair[0], pair[1], survey)[:2]), survey, option)
+    pairs = [
+        (color, depth) for depth in depths for color in _best(colors, lambda c, d=depth: _pairing_rank(c, d, survey))
+    ]
+    return _one_camera(_best(pairs, lambda pair: _pairing_rank(pair[0], pair[1], survey)[:2]), survey, option)
 
 
 def info_for(image: str, survey: Survey) -> str:
@@ -88,20 +90,20 @@ def _usable(color: str, survey: Survey) -> bool:
     return True
 
 
-def _bond(color: str, depth: str, survey: Survey) -> tuple[bool, bool, bool, bool]:
+def _pairing_rank(color: str, depth: str, survey: Survey) -> tuple[bool, bool, bool, bool]:
     registered = frame_of(survey.first[color]) == frame_of(survey.first[depth])
     second_eye = "right" in color and not registered
-    return _usable(color, survey), registered, kinship(color, depth) > 0, not second_eye
+    return _usable(color, survey), registered, shared_namespace(color, depth) > 0, not second_eye
 
 
 def _one_camera(pairs: list[tuple[str, str]], survey: Survey, option: Callable[[str], str]) -> tuple[str, str]:
     """The best of the pairs, if they are all one camera's."""
     best: dict[str, tuple[str, str]] = {}
-    for color, depth in sorted(pairs, key=lambda pair: _blemishes(pair[0], pair[1], survey)):
+    for color, depth in sorted(pairs, key=lambda pair: _stream_rank(pair[0], pair[1], survey)):
         frame = frame_of(survey.first[color])
         # Two robots may give their cameras' frames the same name.
         best.setdefault(
-            f"{frame} {color.strip('/').partition('/')[0] if kinship(color, depth) else ''}", (color, depth)
+            f"{frame} {color.strip('/').partition('/')[0] if shared_namespace(color, depth) else ''}", (color, depth)
         )
     if len(best) > 1:
         rivals = listed(color for color, _ in best.values())
@@ -109,14 +111,14 @@ def _one_camera(pairs: list[tuple[str, str]], survey: Survey, option: Callable[[
     return next(iter(best.values()))
 
 
-def _blemishes(color: str, depth: str, survey: Survey) -> tuple:
+def _stream_rank(color: str, depth: str, survey: Survey) -> tuple:
     """Least for the whole, rectified, uncompressed pictures of a camera's main output."""
     first = survey.first[color]
     return (
         "preview" in color,
         "gray" in color or "mono" in color,
         is_video(first),
-        -kinship(color, depth),
+        -shared_namespace(color, depth),
         "depth" not in depth.removesuffix("Depth"),
         not named_rectified(color),
         not named_rectified(depth),

@@ -61,7 +61,7 @@ class PanoramaTopics:
 
 class PanoramaAssembler(Assembler):
     def __init__(self, topics: PanoramaTopics, settings: Settings, patience_s: float) -> None:
-        super().__init__(MAP_FRAME, vital=(topics.odometry, topics.color, topics.sweeps, topics.terrain))
+        super().__init__(MAP_FRAME, required=(topics.odometry, topics.color, topics.sweeps, topics.terrain))
         self.topics, self.camera_topic = topics, topics.color
         self._sweeps, self._poses = SweepBuffer(), Thinner(POSE_HZ)
         self._sweep_problem = f"no sweep has come on {topics.sweeps}"

@@ -9,7 +9,7 @@ from scipy.spatial.transform import Rotation
 
 from xiao_hei_app.sensors.headers import Message, frame_of, placement_of
 from xiao_hei_app.sensors.kinds import ODOMETRY, POSES
-from xiao_hei_app.sensors.survey import Survey, TopicChoice, kinship, named
+from xiao_hei_app.sensors.survey import Survey, TopicChoice, named, shared_namespace
 from xiao_hei_core.errors import InputError
 from xiao_hei_core.geometry import BODY_FROM_OPTICAL
 from xiao_hei_core.sensing.transforms import MissingTransform, TransformBuffer
@@ -57,7 +57,7 @@ def choose_poses(
             )
     elif not _named_fixed(ancestry[1:]):
         topics = [topic for topic in survey.heard(*POSES) if not _NOT_OURS.search(topic.lower())]
-        topics.sort(key=lambda topic: _doubts(topic, survey, camera, camera_topic))
+        topics.sort(key=lambda topic: _pose_rank(topic, survey, camera, camera_topic))
         poses = next(filter(None, (_attached(topic, survey, camera) for topic in topics)), None)
     above = transforms.ancestry(poses.parent) if poses else []
     if choice.map_frame:
@@ -84,13 +84,13 @@ def _child(message: Message) -> str:
     return str(getattr(message, "child_frame_id", "")).lstrip("/")
 
 
-def _doubts(topic: str, survey: Survey, camera: str, camera_topic: str) -> tuple:
+def _pose_rank(topic: str, survey: Survey, camera: str, camera_topic: str) -> tuple:
     """Least for the camera's own robot, and for odometry, which is frequent and says whose pose it is."""
     message, ancestry = survey.first[topic], survey.transforms.ancestry
     return (
         ancestry(_child(message))[-1] != ancestry(camera)[-1],
         survey.types[topic] != ODOMETRY,
-        -kinship(topic, camera_topic),
+        -shared_namespace(topic, camera_topic),
         _named_fixed([frame_of(message)]) in (None, "odom"),
         "filtered" not in topic,
         topic,

@@ -64,8 +64,8 @@ class RgbdTopics:
 
 class RgbdAssembler(Assembler):
     def __init__(self, topics: RgbdTopics, settings: Settings, patience_s: float, recorded: bool = False) -> None:
-        vital = topics.color, topics.depth, topics.scan, topics.pose_topic
-        super().__init__(topics.map_frame, vital=tuple(dict.fromkeys(filter(None, vital))))
+        required = topics.color, topics.depth, topics.scan, topics.pose_topic
+        super().__init__(topics.map_frame, required=tuple(dict.fromkeys(filter(None, required))))
         self.topics, self.camera_topic, self._poses = topics, topics.color, topics.poses
         self._depth_scale, self._patience_s = settings.depth_scale, patience_s
         self._infos: dict[str, Message] = {}  # by "color" and "depth"
@@ -102,7 +102,7 @@ class RgbdAssembler(Assembler):
                 self._add_image(picture)
         return super().take(final)
 
-    def vital_edges(self) -> list[tuple[str, str]]:
+    def required_edges(self) -> list[tuple[str, str]]:
         edges = self.transforms.moving(self.map_frame, self.topics.camera_frame)
         return [edge for edge in edges if not (self._poses and edge[1] == self._poses.root)]
 

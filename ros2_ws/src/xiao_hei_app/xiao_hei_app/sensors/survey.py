@@ -48,7 +48,7 @@ def namespace_of(topic: str) -> str:
     return (topic.rpartition("/")[0] if topic.endswith(TRANSPORTS) else topic).rpartition("/")[0]
 
 
-def kinship(topic: str, other: str) -> int:
+def shared_namespace(topic: str, other: str) -> int:
     """How many leading parts their names share."""
     pairs = zip(topic.strip("/").split("/"), other.strip("/").split("/"), strict=False)
     return [*(one == two for one, two in pairs), False].index(False)

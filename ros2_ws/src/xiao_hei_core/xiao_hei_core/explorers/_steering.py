@@ -50,11 +50,11 @@ class ClaudeExplorer(ABC, Generic[SomeProposal]):
 
     def __init__(self, adviser: Adviser, trace: Trace) -> None:
         self._adviser, self._trace = adviser, trace
-        self._stand_in = FrontierExplorer()
+        self._fallback = FrontierExplorer()
         self.restart()
 
     def restart(self) -> None:
-        self._stand_in.restart()
+        self._fallback.restart()
         self._reply: Future[SomeProposal] | None = None  # forgetting it drops the reply to an older question
         self._offered: list[Frontier] = []
         self._chosen: Frontier | None = None
@@ -62,27 +62,27 @@ class ClaudeExplorer(ABC, Generic[SomeProposal]):
         self._move = ""
         self._stopped_at: float | None = None
         self._failures = 0
-        self._standing_in = self._handed_over = False
+        self._falling_back = self._handed_over = False
 
     def satisfied(self, situation: Situation) -> Finished | None:
-        return self._stand_in.satisfied(situation)
+        return self._fallback.satisfied(situation)
 
     def propose(self, situation: Situation) -> Waypoint | Finished | None:
-        if not self._standing_in:
+        if not self._falling_back:
             try:
                 return self._consult(situation)
             except CallFailed as failure:
-                self._give_way(failure)
-        return self._stand_in.propose(situation)
+                self._fall_back(failure)
+        return self._fallback.propose(situation)
 
     def report(self, outcome: Outcome, situation: Situation) -> None:
-        if self._standing_in:
-            self._stand_in.report(outcome, situation)
+        if self._falling_back:
+            self._fallback.report(outcome, situation)
         elif self._chosen is not None:
             note_tried(situation.grid, self._chosen.cells)
         result = "Reached" if outcome.failure is None else f"FAILED: {outcome.failure}"
         self._moves.append(f"- To {pose_text(outcome.waypoint.pose)}, {self._move}. {result}.")
-        self._standing_in, self._chosen, self._stopped_at = self._handed_over, None, situation.now
+        self._falling_back, self._chosen, self._stopped_at = self._handed_over, None, situation.now
 
     @abstractmethod
     def _prompt(
@@ -91,7 +91,7 @@ class ClaudeExplorer(ABC, Generic[SomeProposal]):
         """Runs off the tick's thread. `state` tells of the robot, its earlier moves and the frontiers."""
 
     def _consult(self, situation: Situation) -> Waypoint | Finished | None:
-        if self._reply is None and self._settled(situation):
+        if self._reply is None and self._has_waited(situation):
             self._reply = self._call(situation)
         if self._reply is None or not self._reply.done():
             return None
@@ -100,7 +100,7 @@ class ClaudeExplorer(ABC, Generic[SomeProposal]):
         self._failures = 0
         return step
 
-    def _settled(self, situation: Situation) -> bool:
+    def _has_waited(self, situation: Situation) -> bool:
         if self._stopped_at is None:
             self._stopped_at = situation.now
         wait_s = PANORAMA_DWELL_S if isinstance(situation.frame.camera, Panorama) else SETTLE_S
@@ -148,9 +148,9 @@ class ClaudeExplorer(ABC, Generic[SomeProposal]):
         yaw = situation.pose.bearing_to((x, y)) if proposal.heading_deg is None else math.radians(proposal.heading_deg)
         return Pose2D(x, y, wrap_angle(yaw))
 
-    def _give_way(self, failure: CallFailed) -> None:
+    def _fall_back(self, failure: CallFailed) -> None:
         self._failures += 1
-        self._standing_in, self._handed_over = True, failure.lasting or self._failures >= MAX_FAILURES
+        self._falling_back, self._handed_over = True, failure.lasting or self._failures >= MAX_FAILURES
         self._move = f"chosen by the robot because your reply was of no use ({failure})"
         scope = "for the rest of this question" if self._handed_over else "for one waypoint"
         self._trace.add("handed_over" if self._handed_over else "stood_in", reason=str(failure))

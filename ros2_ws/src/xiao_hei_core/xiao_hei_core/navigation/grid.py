@@ -37,7 +37,7 @@ _CELL = np.dtype(
         ("odds", "i1"),  # from the laser or the terrain map; above 0 is occupied
         ("known", "?"),
         ("raised", "i1"),  # evidence from depth of something that a laser may pass over or under
-        ("witness", "f4", 3),  # a point on that thing: seeing through it shows that the thing has gone
+        ("hit_point", "f4", 3),  # a point on that thing: seeing through it shows that the thing has gone
         ("drop", "i1"),  # evidence from depth that the floor is missing
         ("floor", "?"),  # whether depth has shown the floor itself
         ("top", "f4"),  # the highest thing seen
@@ -78,7 +78,7 @@ class OccupancyGrid:
             grid.origin, back = np.floor(corners.min(axis=0)), invert(motion)
             cells = np.moveaxis(np.indices((grid.to_cell(corners.max(axis=0)) + 1).tolist()), 0, -1)
             grid.layers = self.sample(self.layers, grid.to_world(cells) @ back[:2, :2].T + back[:2, 3])
-        grid.layers["witness"] = transform_points(motion, grid.layers["witness"].astype(float))
+        grid.layers["hit_point"] = transform_points(motion, grid.layers["hit_point"].astype(float))
         return grid
 
     def cells(self) -> Array:
@@ -164,13 +164,13 @@ class OccupancyGrid:
     def _add_obstacles(self, view: View, points: Array) -> None:
         flat = self.layers.reshape(-1)
         earlier = np.flatnonzero(flat["raised"] > 0)
-        _, beyond = view.look_up(flat["witness"][earlier])
+        _, beyond = view.look_up(flat["hit_point"][earlier])
         flat["raised"][faded := earlier[beyond > SEEN_THROUGH_M]] -= 1
-        self._forget_feet(faded[(flat["raised"][faded] == 0) & (flat["witness"][faded, 2] > BODY_M)])
+        self._forget_feet(faded[(flat["raised"][faded] == 0) & (flat["hit_point"][faded, 2] > BODY_M)])
         index, first, counts = np.unique(self._index(points), return_index=True, return_counts=True)
         solid = counts > 1  # a lone point is a flying pixel at an edge
         flat["raised"][index[solid]] = np.minimum(flat["raised"][index[solid]] + 2, 6)
-        flat["witness"][index[solid]] = points[first[solid]]
+        flat["hit_point"][index[solid]] = points[first[solid]]
 
     def _forget_feet(self, gone: Array) -> None:
         """Someone who has walked off took their feet along, though that floor may now be under the image."""
@@ -178,7 +178,7 @@ class OccupancyGrid:
             layers, near = self.layers, np.zeros(self.layers.shape, bool)
             near.flat[gone] = True
             near = ndimage.maximum_filter(near, 2 * round(FEET_M / self.resolution) + 1)
-            layers["raised"][near & layers["floor"] & (layers["witness"][..., 2] < LOW_M)] = 0
+            layers["raised"][near & layers["floor"] & (layers["hit_point"][..., 2] < LOW_M)] = 0
 
     def _add_drops(self, drops: Drops, floor: Array) -> None:
         """A drop whose edge is under the image is taken to begin at the last floor that has been seen."""
@@ -254,7 +254,7 @@ class OccupancyGrid:
         self.layers, self.resolution = parts[0].copy(), 2 * self.resolution
         for part in parts[1:]:
             higher = part["raised"] > self.layers["raised"]
-            self.layers["witness"][higher] = part["witness"][higher]
+            self.layers["hit_point"][higher] = part["hit_point"][higher]
             for name in ("odds", "known", "raised", "drop", "floor", "top", "nearness", "tries"):
                 self.layers[name] = np.maximum(self.layers[name], part[name])
         logger.warning("the floor plan has grown so large that its cells are now %g m", self.resolution)

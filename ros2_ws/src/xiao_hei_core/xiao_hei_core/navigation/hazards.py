@@ -10,8 +10,8 @@ import shapely
 from scipy import ndimage
 
 from xiao_hei_core.geometry import Array, Pose2D, invert
+from xiao_hei_core.navigation.dynamic_obstacles import DynamicObstacles
 from xiao_hei_core.navigation.grid import FRINGE_M, OccupancyGrid
-from xiao_hei_core.navigation.newcomers import Newcomers
 from xiao_hei_core.scene.model import SceneObject
 from xiao_hei_core.scene.vocabulary import kind_of
 from xiao_hei_core.sensing.frame import Frame, Scan, Terrain
@@ -33,7 +33,7 @@ class Hazards:
 
     def __init__(self) -> None:
         self.obstacles = self.drops = np.empty((0, 2))  # the drops with a fringe
-        self._grid, self._newcomers = OccupancyGrid(), Newcomers()
+        self._grid, self._dynamic = OccupancyGrid(), DynamicObstacles()
         self._settled: Settled | None = None
         self._scan: Scan | None = None
         self._view: View | None = None
@@ -44,10 +44,10 @@ class Hazards:
             self._follow(reading.settled)
         if isinstance(reading, Scan):
             self._scan = reading
-            self._newcomers.add_scan(reading)
+            self._dynamic.add_scan(reading)
         elif isinstance(reading, Frame) and reading.depth is not None:
             self._view = View.of_depth(reading)
-            self._newcomers.add_view(self._view)
+            self._dynamic.add_view(self._view)
             if self._scan is not None:
                 self._grid.add_ranges(self._scan)
             self._grid.add_view(self._view, searched=False, range_m=DEPTH_RANGE_M)
@@ -63,11 +63,11 @@ class Hazards:
         found = [np.empty((0, 2))]
         if self._scan is not None:
             ends = _near(self._scan.ends[self._scan.hit], pose)
-            found.append(self._bodies(ends, self._newcomers.among_returns(ends), LEAST_RETURNS))
+            found.append(self._bodies(ends, self._dynamic.among_returns(ends), LEAST_RETURNS))
         if self._view is not None:
             points = _near(self._view.points[::POINT_STEP_PX, ::POINT_STEP_PX].reshape(-1, 3), pose)
             points = points[(points[:, 2] > BODY_HEIGHTS_M[0]) & (points[:, 2] < BODY_HEIGHTS_M[1])]
-            found.append(self._bodies(points[:, :2], self._newcomers.among_points(points), LEAST_POINTS))
+            found.append(self._bodies(points[:, :2], self._dynamic.among_points(points), LEAST_POINTS))
         return np.concatenate(found)
 
     def _bodies(self, places: Array, new: Array, least: int) -> Array:
@@ -83,7 +83,7 @@ class Hazards:
 
     def _follow(self, settled: Settled | None) -> None:
         was, self._settled = self._settled, settled
-        self._newcomers, self._scan, self._view = Newcomers(), None, None
+        self._dynamic, self._scan, self._view = DynamicObstacles(), None, None
         motion = settled.matrix @ invert(was.matrix) if was and settled and was.epoch == settled.epoch else None
         kept = motion is not None and np.allclose(motion[2], (0, 0, 1, 0), atol=NEW_FLOOR_M)
         self._grid = self._grid.moved(motion) if kept and motion is not None else OccupancyGrid()

@@ -25,7 +25,7 @@ class Agreement(NamedTuple):
         return np.asarray(self.met + self.contradicted)
 
     @property
-    def misfit(self) -> Array:
+    def mismatch(self) -> Array:
         """From 0 to 1; NaN where the frames share too little."""
         return np.asarray(self.contradicted / np.where(self.overlap >= LEAST_OVERLAP, self.overlap, np.nan))
 

@@ -28,7 +28,7 @@ class Calibration:
         """Whether a frame stays where the transform tree put it."""
         return not (self.lag_s or self.inverse)
 
-    def mend(self, frame: Frame, trajectory: Trajectory) -> Frame:
+    def correct(self, frame: Frame, trajectory: Trajectory) -> Frame:
         """Its pose is NaN if the trajectory does not know the time at which it was truly taken."""
         if self == Calibration() or frame.depth is None:
             return frame
@@ -42,13 +42,13 @@ class Calibration:
     def notices(self) -> list[str]:
         """What a user is to be told of it."""
         frame = "its body frame" if self.axes == BODY_AXES else "a frame with other axes"
-        mended = {
+        corrected = {
             f"the camera's poses are those of {frame}, not of its optical frame; they were turned": self.axes,
             "the poses are of the world in the camera; they were inverted": self.inverse,
             f"depth is in another unit than its encoding says; it was multiplied by {self.scale:g}": self.scale != 1,
             f"images are stamped {self.lag_s:+.2f} s from their poses; that was taken off": self.lag_s,
         }
-        return [notice for notice, needed in mended.items() if needed]
+        return [notice for notice, needed in corrected.items() if needed]
 
 
 def with_same_axes(frame: Frame) -> Frame:

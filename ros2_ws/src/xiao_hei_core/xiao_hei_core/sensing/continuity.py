@@ -1,4 +1,4 @@
-"""Poses that do not follow from the last: a wild one is skipped, and a localiser's jump is measured."""
+"""Poses that do not follow from the last: an outlier is skipped, and a localiser's jump is measured."""
 
 import math
 from collections import deque
@@ -7,34 +7,34 @@ import numpy as np
 
 from xiao_hei_core.geometry import Array, invert
 from xiao_hei_core.sensing.agreement import agreement, relative
-from xiao_hei_core.sensing.consistency import BROKEN_MISFIT
+from xiao_hei_core.sensing.consistency import BROKEN_MISMATCH
 from xiao_hei_core.sensing.frame import Scan, Terrain
-from xiao_hei_core.sensing.jumps import ALIGNED_MISFIT, JUMP_M, Step, displacement, measured_jump
+from xiao_hei_core.sensing.jumps import ALIGNED_MISMATCH, JUMP_M, Step, displacement, measured_jump
 from xiao_hei_core.sensing.surfaces import Surface
 
 AT_REST_M = 0.05  # a jump that is spread over several frames has ended
 LEAP_M, LEAP_M_PER_S, LEAP_STEPS = 1.0, 2.0, 4.0  # a step is a leap beyond all of these; the last in typical steps
 LASER_FROM_CAMERA_M = 2.0
 CONTRADICTED = 0.15  # of what two frames share; neighbours in real scans have 0.02
-USUAL_MISFITS = 4.0  # or this many times the recording's own usual misfit
+USUAL_MISMATCHES = 4.0  # or this many times the recording's own usual mismatch
 USUAL_MET = 0.7  # a frame that meets less than this share of what is usual is looked into for a jump
 DETOUR_M = 0.8  # there and back, from the way between the frames before and after
-DOUBTED_FRAMES, LEAPT_FRAMES = 2, 6  # held back to see whether the pose returns
+SUSPECT_FRAMES, LEAPT_FRAMES = 2, 6  # held back to see whether the pose returns
 
 
 class Continuity:
     def __init__(self) -> None:
-        self._wild = 0
+        self._outliers = 0
         self._last: Step | None = None
         self._held: list[Step] = []
         self._steps: deque[float] = deque([0.0], maxlen=9)
-        self._misfits: deque[float] = deque([0.0], maxlen=9)
+        self._mismatches: deque[float] = deque([0.0], maxlen=9)
         self._met: deque[float] = deque([1.0], maxlen=9)
 
-    def take_wild(self) -> int:
+    def take_outliers(self) -> int:
         """How many frames were skipped since the last call."""
-        wild, self._wild = self._wild, 0
-        return wild
+        outliers, self._outliers = self._outliers, 0
+        return outliers
 
     def admits(self, ranges: Scan | Terrain) -> bool:
         """Whether a reading that has come since the last frame can be trusted as that was."""
@@ -49,28 +49,28 @@ class Continuity:
             return self._accept(step)
         if _localiser_moved(last, step) > JUMP_M:
             if not self._held or _localiser_moved(self._held[-1], step) > AT_REST_M:
-                self._wild, self._held = self._wild + len(self._held), [step]
+                self._outliers, self._held = self._outliers + len(self._held), [step]
                 return []
             first, self._held = self._held[-1], []
             return self._accept(first, _localiser_jump(last, first)) + self.add(step)
         fit = agreement(last.surface, step.surface, relative(last.surface.pose, step.surface.pose))
-        leapt, misfit = self._leaps(step.frame.pose[:3, 3], step.frame.stamp), float(fit.misfit)
+        leapt, mismatch = self._leaps(step.frame.pose[:3, 3], step.frame.stamp), float(fit.mismatch)
         if not self._held:
             self._steps.append(math.dist(last.surface.eye, step.surface.eye))
-            self._misfits.extend([misfit] * math.isfinite(misfit))
+            self._mismatches.extend([mismatch] * math.isfinite(mismatch))
             self._met.append(float(fit.met))
-        contradicted = misfit > max(CONTRADICTED, USUAL_MISFITS * float(np.median(self._misfits)))
+        contradicted = mismatch > max(CONTRADICTED, USUAL_MISMATCHES * float(np.median(self._mismatches)))
         suspect = fit.met < USUAL_MET * np.median(self._met) and _way(last, step) > JUMP_M
-        doubted = (
+        hold_back = (
             leapt
             or (contradicted and _way(last, step) > JUMP_M)
             or self._follows_held(step, float(fit.met))
             or (suspect and measured_jump(last, step) is not None)
         )
-        if not doubted:
+        if not hold_back:
             return self._on_the_way(step) + self._accept(step)
         self._held.append(step)
-        return self._flush() if len(self._held) > (LEAPT_FRAMES if leapt else DOUBTED_FRAMES) else []
+        return self._flush() if len(self._held) > (LEAPT_FRAMES if leapt else SUSPECT_FRAMES) else []
 
     def _follows_held(self, step: Step, met_last: float) -> bool:
         """Whether a frame fits those held back far better than the last good one, of which it meets so much."""
@@ -78,7 +78,7 @@ class Continuity:
             return False
         held = self._held[-1].surface
         fit = agreement(held, step.surface, relative(held.pose, step.surface.pose))
-        return bool(fit.misfit < CONTRADICTED and USUAL_MET * fit.met > met_last)
+        return bool(fit.mismatch < CONTRADICTED and USUAL_MET * fit.met > met_last)
 
     def _flush(self) -> list[Step]:
         """The pose has not returned: the frames held back have jumped, or truly moved so."""
@@ -89,11 +89,11 @@ class Continuity:
             jump, broken = _localiser_jump(last, first), False
         else:
             jump, leapt = measured_jump(last, first), self._leaps(first.frame.pose[:3, 3], first.frame.stamp)
-            broken = jump is None and (leapt or _misfit(last.surface, first.surface) > BROKEN_MISFIT)
+            broken = jump is None and (leapt or _mismatch(last.surface, first.surface) > BROKEN_MISMATCH)
         return self._accept(first, jump, broken) + [each for step in rest for each in self.add(step)]
 
     def finish(self) -> list[Step]:
-        """No more frames will come. A last one alone that has leapt is taken to be wild."""
+        """No more frames will come. A last one alone that has leapt is taken for an outlier."""
         steps = []
         while len(self._held) > 1:
             steps += self._flush()
@@ -110,7 +110,7 @@ class Continuity:
         """Of the frames held back, those whose pose was right after all: someone walked through the view."""
         held, self._held, last = self._held, [], self._last or step
         kept = [each for each in held if _way(last, each) + _way(each, step) - _way(last, step) < DETOUR_M]
-        self._wild += len(held) - len(kept)
+        self._outliers += len(held) - len(kept)
         return kept
 
     def _accept(self, step: Step, jump: Array | None = None, broken: bool = False) -> list[Step]:
@@ -128,13 +128,13 @@ def _localiser_jump(last: Step, step: Step) -> Array | None:
     """None if it was the odometry that jumped, and the localiser made up for it."""
     assert step.odometry is not None and last.odometry is not None
     jump = step.odometry @ invert(last.odometry)
-    as_given, unjumped = _misfit(last.surface, step.surface), _misfit(last.surface.moved(jump), step.surface)
-    return None if as_given < ALIGNED_MISFIT and unjumped > CONTRADICTED else jump
+    as_given, unjumped = _mismatch(last.surface, step.surface), _mismatch(last.surface.moved(jump), step.surface)
+    return None if as_given < ALIGNED_MISMATCH and unjumped > CONTRADICTED else jump
 
 
 def _way(one: Step, other: Step) -> float:
     return displacement(other.frame.pose @ invert(one.frame.pose), one.frame.pose)
 
 
-def _misfit(one: Surface, other: Surface) -> float:
-    return float(agreement(one, other, relative(one.pose, other.pose)).misfit)
+def _mismatch(one: Surface, other: Surface) -> float:
+    return float(agreement(one, other, relative(one.pose, other.pose)).mismatch)

@@ -14,8 +14,8 @@ from xiao_hei_core.sensing.jumps import displacement
 from xiao_hei_core.sensing.surfaces import Surface
 
 DIFFERENCES = np.arange(-5, 21) / 20  # that are tried between the shares of two views
-MISFIT_SCALE, UNKNOWN_MISFIT = 0.015, 0.1  # a difference is e times less likely for each of the first
-LINKED_MISFIT = 0.08  # two views that fit no better under any difference say nothing
+MISMATCH_SCALE, UNKNOWN_MISMATCH = 0.015, 0.1  # a difference is e times less likely for each of the first
+LINKED_MISMATCH = 0.08  # two views that fit no better under any difference say nothing
 LEAST_SPREAD, STEP_SPREAD = 0.03, 0.3  # of a measured difference; of an unmeasured one between neighbours
 REVISIT_VIEWS, REVISIT_M = 6, 2.5  # so long before, and no further off than this, a view is one of the same place
 SAME_M = 0.06  # a share that leaves a view this near to either end is taken for that end
@@ -42,13 +42,13 @@ class Drift:
         revisited = {int(row.argmin()) for row in apart if row.min(initial=np.inf) < REVISIT_M}
         for older in sorted(revisited | {newer - 1} - {-1}):
             other = self.views[older]
-            misfits = agreement(other, view, invert(view.pose) @ self._tried @ other.pose).misfit
-            misfits = np.nan_to_num(misfits, nan=UNKNOWN_MISFIT)
-            if misfits.min() < LINKED_MISFIT:
-                odds = np.exp((misfits.min() - misfits) / MISFIT_SCALE)
+            mismatches = agreement(other, view, invert(view.pose) @ self._tried @ other.pose).mismatch
+            mismatches = np.nan_to_num(mismatches, nan=UNKNOWN_MISMATCH)
+            if mismatches.min() < LINKED_MISMATCH:
+                odds = np.exp((mismatches.min() - mismatches) / MISMATCH_SCALE)
                 mean = float(np.average(DIFFERENCES, weights=odds))
                 spread = float(np.hypot(np.average(np.square(DIFFERENCES - mean), weights=odds) ** 0.5, LEAST_SPREAD))
-                self._links.append((older, newer, float(DIFFERENCES[misfits.argmin()]), spread))
+                self._links.append((older, newer, float(DIFFERENCES[mismatches.argmin()]), spread))
         self.views.append(view)
         self._marks = np.append(self._marks, np.array([marks, transform_points(self._undo, marks)])[:, None], axis=1)
 

@@ -12,7 +12,7 @@ from xiao_hei_core.sensing.surfaces import Surface
 JUMP_M = 0.2  # a localiser's everyday corrections move what is in view by less, and fusion bears that
 IN_VIEW = np.array([[0, 0, 0], [0, 0, 2.5]])  # the camera, and what it typically looks at
 IMPOSSIBLE_M = 100.0  # such a leap is no motion, whatever depth says
-ALIGNED_MISFIT, ALIGNED_SHARE = 0.06, 0.3  # an alignment must be this good, on this much of the view, to be believed
+ALIGNED_MISMATCH, ALIGNED_SHARE = 0.06, 0.3  # an alignment must be this good, on this much of the view, to be believed
 ALIKE = 0.75  # the correlation of two pictures of one place; depth alone fits any wall to any other
 LEAST_PIXELS = 50  # for such a correlation
 
@@ -39,11 +39,11 @@ def measured_jump(last: Step, step: Step) -> Array | None:
     true = np.eye(4) if np.linalg.norm(given[:3, 3]) > IMPOSSIBLE_M else None
     if not (before.empty or after.empty):
         # The poses have the first word, and depth corrects them no further than it must.
-        if agreement(before, after, given).misfit < ALIGNED_MISFIT and _likeness(last, step, given) > ALIKE:
+        if agreement(before, after, given).mismatch < ALIGNED_MISMATCH and _likeness(last, step, given) > ALIKE:
             return None
         for guess in (given, np.eye(4), rigid(turn=given[:3, :3])):
             fit = agreement(before, after, found := align(before, after, guess))
-            if fit.misfit < ALIGNED_MISFIT and fit.met > ALIGNED_SHARE and _likeness(last, step, found) > ALIKE:
+            if fit.mismatch < ALIGNED_MISMATCH and fit.met > ALIGNED_SHARE and _likeness(last, step, found) > ALIKE:
                 true = found
                 break
     if true is None:

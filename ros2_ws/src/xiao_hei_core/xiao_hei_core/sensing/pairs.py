@@ -19,12 +19,12 @@ COMMON_UNITS = (1.0, 0.25, 0.001)  # which are tried together with all the axes
 PLAUSIBLE_RANGE_M = (0.2, 12.0)  # the median depth of images taken indoors
 COARSE_LAGS_S, FINE_LAGS_S = np.arange(-50, 51) / 10, np.arange(-9, 10) / 100
 OUTLIER_SHARE = 0.15  # of the pairs: the worst, in which someone walked by or the pose jumped, are left out
-BETTER = 0.6  # a change must bring the misfit down to this share of what it was...
+BETTER = 0.6  # a change must bring the mismatch down to this share of what it was...
 GAIN_PER_PAIR = 0.15  # ...and by this much over the number of pairs, since few pairs may agree by chance
-NOISE_MISFIT = 0.008  # what the best scans have
-GROSS_MISFIT = 0.1  # wrong axes give more, and are the dearest to try
-MENDED_MISFIT = 0.2  # a calibration that leaves more is not the cause
-ROUNDS = 3  # of the search, each of which mends one thing
+NOISE_MISMATCH = 0.008  # what the best scans have
+GROSS_MISMATCH = 0.1  # wrong axes give more, and are the dearest to try
+CORRECTED_MISMATCH = 0.2  # a calibration that leaves more is not the cause
+ROUNDS = 3  # of the search, each of which corrects one thing
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,25 +67,25 @@ class Pairs:
         kept &= 2 * known > len(self.pairs)
         return Agreement(*(np.where(kept, [met, contradicted], 0).sum(axis=2) / kept.sum(axis=1).clip(min=1)))
 
-    def misfit(self, calibration: Calibration) -> float:
+    def mismatch(self, calibration: Calibration) -> float:
         """1 where the frames seem to share nothing."""
-        return float(np.nan_to_num(self.pooled([calibration]).misfit[0], nan=1.0))
+        return float(np.nan_to_num(self.pooled([calibration]).mismatch[0], nan=1.0))
 
     def better(self, present: Calibration, tried: Sequence[Calibration]) -> Calibration | None:
         """The best of those tried, if it is clearly better than the present one."""
         found = self.pooled([present, *tried])
-        best, misfit = int(np.argmax(found.met - found.contradicted)), np.nan_to_num(found.misfit, nan=1.0)
-        clearly = misfit[best] < min(BETTER * misfit[0], misfit[0] - GAIN_PER_PAIR / len(self.pairs))
+        best, mismatch = int(np.argmax(found.met - found.contradicted)), np.nan_to_num(found.mismatch, nan=1.0)
+        clearly = mismatch[best] < min(BETTER * mismatch[0], mismatch[0] - GAIN_PER_PAIR / len(self.pairs))
         return tried[best - 1] if clearly and found.met[best] > max(found.met[0], 2 * LEAST_OVERLAP) else None
 
     def fit(self, present: Calibration, scales: Sequence[float]) -> Calibration:
         """`present`, unless the frames say clearly what is wrong with it."""
         found = present
         for _ in range(ROUNDS):
-            misfit = self.misfit(found)
-            if misfit < NOISE_MISFIT + GAIN_PER_PAIR / len(self.pairs):
+            mismatch = self.mismatch(found)
+            if mismatch < NOISE_MISMATCH + GAIN_PER_PAIR / len(self.pairs):
                 break
-            step = self.better(found, list(_neighbours(found, scales, misfit > GROSS_MISFIT)))
+            step = self.better(found, list(_neighbours(found, scales, mismatch > GROSS_MISMATCH)))
             if step is None:
                 break
             found = step
@@ -93,7 +93,7 @@ class Pairs:
             tried = _near_in_time(found)
             fine = self.pooled(tried)
             found = tried[int(np.argmax(fine.met - fine.contradicted))]
-        return found if found == present or self.misfit(found) < MENDED_MISFIT else present
+        return found if found == present or self.mismatch(found) < CORRECTED_MISMATCH else present
 
 
 def plausible_units(typical_range: float) -> list[float]:

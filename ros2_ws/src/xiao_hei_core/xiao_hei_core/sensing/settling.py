@@ -1,4 +1,4 @@
-"""Readings go in as a robot or a recording has them, and come out mended, upright, and in the working frame.
+"""Readings go in as a robot or a recording has them, and come out corrected, upright, and in the working frame.
 
 Live, each frame is settled by what has come so far, and `Frame.settled` changes when later ones know better.
 A replay reads ahead, so that this is seldom needed.
@@ -13,7 +13,7 @@ import numpy as np
 
 from xiao_hei_core.errors import InputError
 from xiao_hei_core.geometry import Array, invert
-from xiao_hei_core.sensing.blindness import Blindness
+from xiao_hei_core.sensing.blank_frames import BlankFrames
 from xiao_hei_core.sensing.calibration import with_same_axes
 from xiao_hei_core.sensing.consistency import Consistency
 from xiao_hei_core.sensing.continuity import Continuity
@@ -37,7 +37,7 @@ class Settler:
         """`scale_given` says that the user has set the depth unit, which is then checked but never changed."""
         self.skipped = Counter[str]()  # frames, by cause
         self.frames = 0  # that have come out
-        self.blindness = Blindness()
+        self.blank_frames = BlankFrames()
         self.settled = Settled()  # of the latest of those
         self._consistency, self._continuity, self._levelling = Consistency(scale_given), Continuity(), Levelling()
         self._waiting: deque[tuple[Reading, Surface | None]] = deque()
@@ -58,7 +58,7 @@ class Settler:
         if not isinstance(reading, Frame):
             self._waiting.append((reading, None))
         elif np.isfinite(reading.pose).all() and (reading.depth is None or np.isfinite(reading.depth.pose).all()):
-            self.blindness.add(reading := with_same_axes(reading))
+            self.blank_frames.add(reading := with_same_axes(reading))
             self._waiting.append((reading, surface := Surface.of(reading)))
             self._consistency.add(reading, surface)
         else:
@@ -101,10 +101,10 @@ class Settler:
         return taken
 
     def say(self) -> None:
-        """Log what has been mended or assumed, each thing once."""
+        """Log what has been corrected or assumed, each thing once."""
         rolled = f"the camera is rolled {90 * self._quarters} degrees; its pictures are turned upright"
         notices = [*self._consistency.calibration.notices(), *self._levelling.notices(), *[rolled][: self._quarters]]
-        if self.blindness.frames >= BLIND_FRAMES and (blind := self.blindness.cause):
+        if self.blank_frames.frames >= BLIND_FRAMES and (blind := self.blank_frames.cause):
             notices.append(blind)
         while self._events:
             logger.warning("%s", self._events.pop(0))
@@ -123,7 +123,7 @@ class Settler:
             self._waiting.popleft()
             if not isinstance(reading, Frame):
                 yield from [reading] * self._continuity.admits(reading)
-            elif np.isfinite((frame := calibration.mend(reading, trajectory)).pose).all():
+            elif np.isfinite((frame := calibration.correct(reading, trajectory)).pose).all():
                 odometry = reading.source.odometry if reading.source and calibration.keeps_poses else None
                 yield from self._continuity.add(
                     Step(frame, surface if surface and frame is reading else Surface.of(frame), odometry)
@@ -132,7 +132,7 @@ class Settler:
                 self.skipped["no pose is known for the time at which they were taken"] += 1
         if final:
             yield from self._continuity.finish()
-        self.skipped["their pose is wild"] += self._continuity.take_wild()
+        self.skipped["their pose is an outlier"] += self._continuity.take_outliers()
 
     def _levelled(self, step: Step | Scan | Terrain) -> Reading:
         if not isinstance(step, Step):
@@ -195,5 +195,5 @@ def settled(readings: Iterable[Reading], scale_given: bool = False) -> Iterator[
 
 
 def _check_sight(settler: Settler) -> None:
-    if cause := settler.blindness.cause:
+    if cause := settler.blank_frames.cause:
         raise InputError(cause)

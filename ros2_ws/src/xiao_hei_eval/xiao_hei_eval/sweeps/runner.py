@@ -54,7 +54,7 @@ def sweep(
         left = [number for number in range(len(jobs)) if number not in results]
         clear_folders(out, [jobs[number].name for number in left], start_from)
         calls = [
-            partial(_far_away, jobs[n].work, jobs[n].name)
+            partial(_on_worker, jobs[n].work, jobs[n].name)
             if scheduler
             else partial(_here, jobs[n].work, out / jobs[n].name)
             for n in left
@@ -73,7 +73,7 @@ def _here(work: Callable[[Path], Any], folder: Path) -> tuple[Any, dict[str, byt
         return work(folder), {}
 
 
-def _far_away(work: Callable[[Path], Any], name: str) -> tuple[Any, dict[str, bytes]]:
+def _on_worker(work: Callable[[Path], Any], name: str) -> tuple[Any, dict[str, bytes]]:
     """The folder comes back with the result, so no disk is shared."""
     with tempfile.TemporaryDirectory(prefix="xiao_hei_job_") as scratch:
         result = work(folder := Path(scratch) / name)

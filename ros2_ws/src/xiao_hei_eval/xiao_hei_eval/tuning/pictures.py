@@ -1,4 +1,4 @@
-"""Pictures of the tuning furniture, spoilt in the ways that cameras differ, with the true object in each pixel."""
+"""Pictures of the tuning furniture, augmented in the ways that cameras differ, with the true object in each pixel."""
 
 import math
 from collections import Counter
@@ -17,7 +17,7 @@ from xiao_hei_sim.homes.tidiness import BELONGS, portable
 ID_STRIDE_PX = 4
 TRIED_VIEWS = 12  # for each picture, which is the one that shows the rarest models
 SHOWN_PX = 4  # of 80 by 60
-STREWN = 0.4  # of the things that can be carried
+SCATTERED = 0.4  # of the things that can be carried
 NEAR_M = 0.6, 2.0  # from a close-up's camera to the side of its subject
 AIM_RAD = 0.15  # how far off centre the subject usually is
 
@@ -42,7 +42,7 @@ def pictures(world: World, shown: Counter[str]) -> Iterator[Picture]:
 def close_ups(tidy: World, aimed_at: Counter[str]) -> Iterator[Picture]:
     """As a robot sees what it is about to handle: from near and above, and often lying on the floor."""
     rng, floor = np.random.default_rng(tidy.seed), tidy.reachable_floor()
-    world = _strewn(tidy, floor, rng)
+    world = _scattered(tidy, floor, rng)
     places = {kind for kinds in BELONGS.values() for kind in kinds}
     subjects = [piece for piece in world.home.pieces if portable(piece) or piece.kind in places]
     while True:
@@ -59,11 +59,11 @@ def close_ups(tidy: World, aimed_at: Counter[str]) -> Iterator[Picture]:
             yield _taken(world, camera, pose, rng)
 
 
-def _strewn(world: World, floor: Array, rng: np.random.Generator) -> World:
+def _scattered(world: World, floor: Array, rng: np.random.Generator) -> World:
     home, away = world.home, floor[np.linalg.norm(floor - world.true_pose.xy, axis=1) > 1]
     pieces = list(home.pieces)
     for at, piece in enumerate(pieces):
-        if portable(piece) and len(home.carried_by(piece.object_id)) == 1 and rng.random() < STREWN:
+        if portable(piece) and len(home.carried_by(piece.object_id)) == 1 and rng.random() < SCATTERED:
             x, y = rng.choice(away).tolist()
             pieces[at] = replace(piece, base=(x, y, 0.0), yaw=rng.uniform(-math.pi, math.pi), on=None)
     return World(replace(home, pieces=tuple(pieces)), seed=world.seed)
@@ -86,10 +86,10 @@ def _showing(world: World, camera: Pinhole, pose: Array) -> list[int]:
 
 def _taken(world: World, camera: Pinhole, pose: Array, rng: np.random.Generator) -> Picture:
     ids = world.render_ids(camera.resized(640 // ID_STRIDE_PX, 480 // ID_STRIDE_PX), pose)
-    return _spoilt(world.photograph(camera, pose), rng), ids
+    return _augmented(world.photograph(camera, pose), rng), ids
 
 
-def _spoilt(image: Array, rng: np.random.Generator) -> Array:
+def _augmented(image: Array, rng: np.random.Generator) -> Array:
     levels = (np.arange(256) / 255) ** rng.lognormal(0, 0.2) * rng.lognormal(0, 0.06, (3, 1)) * rng.lognormal(0, 0.1)
     picture = Image.fromarray(image).point((255 * levels.clip(0, 1)).astype(int).ravel().tolist())
     picture = ImageEnhance.Color(picture).enhance(rng.uniform(0.7, 1.3))

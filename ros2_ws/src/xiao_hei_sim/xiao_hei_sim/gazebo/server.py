@@ -52,7 +52,7 @@ class Server:
             heard = [self._call("advertise", topic, kind) for topic, kind in inputs.items()]
             return all(heard) and self._call("request", *_control(pause=True), POLL_S * 4)
 
-        for _ in self.patiently("load the world", START_S):
+        for _ in self.polling("load the world", START_S):
             if ready():
                 return
             time.sleep(POLL_S / 2)
@@ -86,7 +86,7 @@ class Server:
                 handler(self._decode(kind, message))
         return True
 
-    def patiently(self, doing: str, timeout_s: float = REPLY_S) -> Iterator[None]:
+    def polling(self, doing: str, timeout_s: float = REPLY_S) -> Iterator[None]:
         """Turns for a loop, and an error when its time is up."""
         deadline = time.monotonic() + timeout_s
         while time.monotonic() < deadline:
@@ -107,7 +107,7 @@ class Server:
     def _call(self, *call: object) -> Any:
         with self._unbroken():
             self._caller.send(call)
-        for _ in self.patiently("answer", 2 * REPLY_S):
+        for _ in self.polling("answer", 2 * REPLY_S):
             if reply := self._receive(self._caller):
                 return reply[0]
 

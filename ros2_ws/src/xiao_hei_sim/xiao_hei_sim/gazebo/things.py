@@ -55,7 +55,7 @@ class Things:
         pieces = [piece for piece in pieces if piece.on is None or piece.on in ids]
         if len(pieces) < len(self._shown):
             for piece in sorted(there.keys() - set(pieces), key=lambda piece: there[piece][0][2]):
-                pieces.append(_settled(piece, *there[piece], pieces))
+                pieces.append(_at_rest(piece, *there[piece], pieces))
             self._shown = tuple(pieces)
         return self._shown, HELD in poses and self._attached
 
@@ -86,12 +86,12 @@ class Things:
         self._server.command("remove", "entity.Entity", name=name, type="MODEL")
 
     def _await(self, done: Callable[[dict[str, Any]], bool]) -> None:
-        for _ in self._server.patiently("add or remove an object"):
+        for _ in self._server.polling("add or remove an object"):
             if done(self._server.poses()):
                 return
 
     def _work_hand(self, topic: str, done: Callable[[], bool]) -> None:
-        for _ in self._server.patiently("work the hand"):
+        for _ in self._server.polling("work the hand"):
             self._server.publish(topic)
             if self._server.hear(done, 1.0):
                 return
@@ -107,7 +107,7 @@ def _is_at(piece: Piece, base: Vector, yaw: float) -> bool:
     return math.dist(piece.base, base) < UNMOVED_M and abs(wrap_angle(piece.yaw - yaw)) < UNMOVED_RAD
 
 
-def _settled(piece: Piece, base: Vector, yaw: float, others: Iterable[Piece]) -> Piece:
+def _at_rest(piece: Piece, base: Vector, yaw: float, others: Iterable[Piece]) -> Piece:
     """With what it now stands on. A box is always upright, so a thing that has toppled stands on the floor."""
     under = [each for each in others if not portable(each) and each.box.contains(np.array([base]), RESTING_M)[0]]
     if under and base[2] > RESTING_M:

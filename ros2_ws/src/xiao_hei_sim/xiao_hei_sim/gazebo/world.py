@@ -68,7 +68,7 @@ class GazeboWorld(World):
         }
         inputs = {"/cmd_vel": "twist.Twist"} | (_HEAD_INPUTS | HAND_INPUTS if self.body.has_arm else {})
         server.connect(inputs, outputs | handlers)
-        for _ in server.patiently("render", START_S):
+        for _ in server.polling("render", START_S):
             self._run(RANGE_S)
             if server.hear(lambda: all(map(self._is_fresh, outputs)), 4 * POLL_S):
                 break
@@ -101,7 +101,7 @@ class GazeboWorld(World):
         image, pose = np.frombuffer(color.data, np.uint8).reshape(color.height, color.width, 3), base @ mount
         return Frame(stamp, image, self.camera, pose, DepthImage(_metres(depth), self.camera, pose))
 
-    def glance(self) -> Frame:
+    def floor_depth(self) -> Frame:
         depth = self._reading(FLOOR)
         stamp, base, _ = self._when(depth)
         pose, blank = base @ FLOOR_CAMERA_MOUNT, np.zeros((depth.height, depth.width, 3), np.uint8)
@@ -155,7 +155,7 @@ class GazeboWorld(World):
 
     def _reading(self, topic: str) -> Any:
         """The last message that is due by now."""
-        for _ in self.server.patiently(f"publish {topic}"):
+        for _ in self.server.polling(f"publish {topic}"):
             if self.server.hear(partial(self._is_fresh, topic), POLL_S):
                 return self._newest[topic]
 

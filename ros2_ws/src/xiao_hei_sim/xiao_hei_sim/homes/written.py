@@ -30,7 +30,7 @@ def load_written(path: Path, seed: int, settings: Settings) -> Home:
 
 def build_home(spec: Furnished, name: str, source: str, seed: int, settings: Settings) -> Home:
     """`source` says, in a refusal, where the description came from."""
-    with _blaming(source):
+    with _located(source):
         rooms = _rooms(spec)
         doorways = tuple(Doorway(door.at, door.width) for door in spec.doorways)
         for number, doorway in enumerate(doorways, start=1):
@@ -43,7 +43,7 @@ def build_home(spec: Furnished, name: str, source: str, seed: int, settings: Set
     pieces: list[Piece] = []
     named: dict[str, Piece] = {}
     for number, wanted in enumerate(spec.objects, start=1):
-        with _blaming(f"{source}: objects #{number}"):
+        with _located(f"{source}: objects #{number}"):
             piece = _piece(number, wanted, _entry(wanted, seed, rng), named, library)
             room = next((room for room in rooms if room.holds(*piece.base[:2])), None)
             if room is None or piece.box.top > CEILING_M:
@@ -57,7 +57,7 @@ def build_home(spec: Furnished, name: str, source: str, seed: int, settings: Set
 
 
 @contextmanager
-def _blaming(place: str) -> Iterator[None]:
+def _located(place: str) -> Iterator[None]:
     try:
         yield
     except InputError as error:
@@ -71,7 +71,7 @@ def _rooms(spec: Furnished) -> tuple[RoomPlan, ...]:
         seen[wanted.name] += 1
         room_id = wanted.name if seen[wanted.name] == 1 else f"{wanted.name} {seen[wanted.name]}"
         room = RoomPlan(room_id, wanted.name, wanted.bounds, wanted.floor.lower(), wanted.wall_color)
-        with _blaming(f"rooms #{number}"):
+        with _located(f"rooms #{number}"):
             if min(np.subtract(room.bounds[2:], room.bounds[:2])) < MIN_ROOM_M:
                 raise InputError(f"its bounds span under {MIN_ROOM_M:g} m; give x min, y min, x max, y max")
             if room.floor not in FLOORS:

@@ -55,7 +55,7 @@ class Draft:
     def start_from(self, home: Home) -> None:
         self.home, self.names = home, dict[int, str]()
         for piece in self.home.pieces:
-            self._christen(piece)
+            self._give_name(piece)
 
     @cached_property
     def site(self) -> Site:
@@ -118,7 +118,7 @@ class Draft:
 
     def add(self, piece: Piece) -> Piece:
         self.home = replace(self.home, pieces=(*self.home.pieces, piece))
-        self._christen(piece)
+        self._give_name(piece)
         return piece
 
     def layout(self) -> dict[str, Any]:
@@ -150,7 +150,7 @@ class Draft:
         optional = {"color": piece.color, "on": support and self.name(support), "height": height}
         return entry | {key: value for key, value in optional.items() if value}
 
-    def _christen(self, piece: Piece) -> None:
+    def _give_name(self, piece: Piece) -> None:
         stem = "_".join(f"{piece.color if piece.color and portable(piece) else ''} {piece.kind}".split())
         names = (stem if number == 1 else f"{stem}_{number}" for number in count(1))
         self.names[piece.object_id] = next(name for name in names if name not in self.names.values())

@@ -14,11 +14,11 @@ from xiao_hei_eval.tasks.composing.site import ROOMY_M, Redraw, thinned
 from xiao_hei_sim.homes import Piece
 
 SHOVED_M = 0.25  # beyond the thing's own length, so that the hand finds nothing where it was
-DISTRACTORS, BYSTANDING_KINDS = 2, ("vase", "bottle", "candle", "pot")
+DISTRACTORS, ORNAMENT_KINDS = 2, ("vase", "bottle", "candle", "pot")
 LOOKALIKE_KINDS = {"cup": "cup", "book": "book", "bowl": "bowl", "pillow": "pillow", "towel": "folded towel"}
 PERSONAL_M = 0.85  # from a person's middle to the base's, which leaves under half a metre between them
 PASSING_M = 0.45  # how far beside the shortest way a person stands, if there is room: too near to drive it
-WHIM_M = 0.2  # so that another draft puts them elsewhere
+JITTER_M = 0.2  # so that another draft puts them elsewhere
 WORK_ROOM_M = 1.7  # between a person and what is handled, since the base chooses its own stance there
 SEALED_CELLS = 120  # of floor, about 0.3 square metres, that a person may cut off
 PLACES_APART_M, PLACES_TRIED = 0.15, 600
@@ -41,7 +41,7 @@ def push(draft: Draft) -> None:
 def clutter(draft: Draft) -> None:
     """Things like the one that is asked for, in other colours, where the words allow; else ornaments."""
     alike, added = draft.lookalike, 0
-    wished: list[tuple[str, str | None]] = [(kind, None) for kind in draft.shuffled(BYSTANDING_KINDS * DISTRACTORS)]
+    wished: list[tuple[str, str | None]] = [(kind, None) for kind in draft.shuffled(ORNAMENT_KINDS * DISTRACTORS)]
     if alike is not None and alike.label in LOOKALIKE_KINDS:
         colors = draft.shuffled(color for color in COLORS if color != alike.color)
         wished = [*((LOOKALIKE_KINDS[alike.label], color) for color in colors[:DISTRACTORS]), *wished]
@@ -72,7 +72,7 @@ def indirect(draft: Draft) -> None:
     ends = [piece.pose.xy for piece in draft.subjects] or [draft.rng.choice(site.points)]
     way = shapely.multipoints(np.concatenate([site.way(home.start, end) for end in ends]))
     gaps = shapely.distance(way, shapely.points(points := thinned(site.passable, PLACES_APART_M)))
-    beside = np.abs(gaps - PASSING_M) + draft.rng.uniform(0, WHIM_M, len(points))
+    beside = np.abs(gaps - PASSING_M) + draft.rng.uniform(0, JITTER_M, len(points))
     person = _add_person(draft, points[np.argsort(beside)])
     corners = shapely.get_coordinates(draft.forbidden[-1])[:-1].round(2).tolist()
     draft.asides.append(f"Someone is standing in the {_room(draft, person)}. Keep half a metre clear of them.")

@@ -18,7 +18,7 @@ from xiao_hei_sim import World
 from xiao_hei_sim.homes import Piece
 from xiao_hei_sim.homes.tidiness import portable
 
-BERTH_M = 0.3  # a way that could come this near to what is forbidden is not left to the base
+ZONE_MARGIN_M = 0.3  # a way that could come this near to what is forbidden is not left to the base
 VIA_M = 0.8  # between the points that hold the base to a way
 STANCE_SPACING_M = 0.2
 OTHER_SIDE_M = 0.5  # between a first view and a second
@@ -37,7 +37,7 @@ class Solution:
         """The last three are the draft's."""
         self._world, self._modifiers, self._names, self._phrases = world, modifiers, names, phrases
         self._lines: list[str] = []
-        self._avoid = [zone.buffer(BERTH_M) for zone in forbidden]
+        self._avoid = [zone.buffer(ZONE_MARGIN_M) for zone in forbidden]
         self.site, self.pose = Site(world.home, forbidden), world.home.start
         if not len(self.site.points) or any(zone.intersects(shapely.Point(self.pose.xy)) for zone in self._avoid):
             raise Redraw("the robot starts where it may not be")

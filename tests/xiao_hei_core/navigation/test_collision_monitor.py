@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 
 from xiao_hei_core.geometry import BODY_FROM_OPTICAL, Pose2D
+from xiao_hei_core.navigation.collision_monitor import SLOW_M_S, WAIT_S, CollisionMonitor
 from xiao_hei_core.navigation.follower import pursue
 from xiao_hei_core.navigation.grid import OCCUPIED, OccupancyGrid
 from xiao_hei_core.navigation.guide import Guide
-from xiao_hei_core.navigation.lookout import SLOW_M_S, WAIT_S, Lookout
 from xiao_hei_core.navigation.mask import draw_mask
 from xiao_hei_core.navigation.supervisor import Supervisor, Waypoint
 from xiao_hei_core.ports import Navigation, NavState
@@ -54,7 +54,7 @@ class Robot:
     planner_range_m = math.inf
 
     def __init__(self, boxes, mount=TALL, laser=True):
-        self.boxes, self.lookout, self.grid = [*WALLS, *boxes], Lookout(RADIUS), OccupancyGrid()
+        self.boxes, self.monitor, self.grid = [*WALLS, *boxes], CollisionMonitor(RADIUS), OccupancyGrid()
         self.path, self.speeds, self.status, self._goal = [START], [0.0], Navigation(), None
         self._mount = aimed(Pose2D(0, 0).matrix(mount[0]) @ BODY_FROM_OPTICAL, 0, math.radians(mount[1]))
         self._laser, self._rng = laser, np.random.default_rng(0)
@@ -67,7 +67,7 @@ class Robot:
         return self.path[-1]
 
     def navigate(self, goal):
-        verdict = self.lookout.review(self.pose(), self.now(), goal)
+        verdict = self.monitor.review(self.pose(), self.now(), goal)
         self._goal, self.status = goal, verdict or Navigation(NavState.ACTIVE)
 
     def navigation(self):
@@ -78,9 +78,9 @@ class Robot:
 
     def step(self):
         pose, active = self.pose(), self.status.state is NavState.ACTIVE
-        fastest = self.lookout.speed_limit or SPEED
+        fastest = self.monitor.speed_limit or SPEED
         wanted, turn = pursue(self._goal.xy[None], pose, fastest, 0.9, 0) if active else (0, 0)
-        self.status = self.lookout.review(pose, self.now(), self._goal if active else None) or self.status
+        self.status = self.monitor.review(pose, self.now(), self._goal if active else None) or self.status
         self.speeds.append(self.speeds[-1] + np.clip(wanted - self.speeds[-1], -BRAKING / 10, BRAKING / 10))
         self.path.append(moved(pose, self.speeds[-1] / 10, turn / 10))
         if active and self.pose().distance_to(self._goal) < 0.1:
@@ -90,8 +90,8 @@ class Robot:
     def drive(self, goal=GOAL, each_tick=lambda: None):
         supervisor = Supervisor(Guide(self, None, RADIUS, lambda: [self.grid]))
         supervisor.start(Waypoint(goal, "a test"), self.pose())
-        while self.lookout.hold or (outcome := supervisor.check(self.pose())) is None:
-            if self.lookout.hold:
+        while self.monitor.hold or (outcome := supervisor.check(self.pose())) is None:
+            if self.monitor.hold:
                 supervisor.pause()
             each_tick()
             for _ in range(5):
@@ -110,20 +110,20 @@ class Robot:
             turn = np.linspace(0, math.tau, 360, endpoint=False)
             beams = np.c_[np.cos(turn), np.sin(turn), 0 * turn]
             ends = pose.xy + beams[:, :2] * cast(self.boxes, (pose.x, pose.y, 0.2), beams)[:, None]
-            self.lookout.hazards.add(scan := Scan(self.now(), pose.xy, ends, np.ones(360, bool)))
+            self.monitor.hazards.add(scan := Scan(self.now(), pose.xy, ends, np.ones(360, bool)))
             self.grid.add_ranges(scan)
         if step % 5 == 0:
             eye = pose.matrix() @ self._mount
             depth = cast(self.boxes, eye[:3, 3], CAMERA.rays() @ eye[:3, :3].T)
             frame = Frame(self.now(), None, CAMERA, eye, DepthImage(measure_depth(depth, self._rng), CAMERA, eye))
-            self.lookout.hazards.add(frame)
+            self.monitor.hazards.add(frame)
             self.grid.add_view(View.of_depth(frame))
 
 
 def test_in_an_empty_hall_it_is_neither_slowed_nor_stopped():
     robot = Robot(FLOOR)
     assert robot.drive(Pose2D(6.45, 1.45)) is None
-    assert min(robot.speeds[20:120]) > 0.45 and not len(robot.lookout.hazards.drops)
+    assert min(robot.speeds[20:120]) > 0.45 and not len(robot.monitor.hazards.drops)
 
 
 @pytest.mark.parametrize("thing", [SHOE, TABLE_TOP])
@@ -157,7 +157,7 @@ def test_it_slows_and_stops_for_someone_who_steps_in_its_way_and_goes_on_when_th
     robot, waited = Robot(FLOOR, laser=laser), []
 
     def walk():
-        waited.extend([robot.pose()] * bool(robot.lookout.hold))
+        waited.extend([robot.pose()] * bool(robot.monitor.hold))
         robot.boxes = [*WALLS, *FLOOR, *[PERSON, FEET] * bool(robot.pose().x > 0.9 and len(waited) < 6)]
 
     assert robot.drive(each_tick=walk) is None
@@ -168,7 +168,7 @@ def test_it_slows_and_stops_for_someone_who_steps_in_its_way_and_goes_on_when_th
 
 def test_someone_whom_the_detector_has_named_is_waited_for_and_never_driven_into():
     robot = Robot([*FLOOR, PERSON])
-    robot.lookout.hazards.note_objects(
+    robot.monitor.hazards.note_objects(
         [SceneObject(object_id=1, label="person", position=(3, 0, 1), size=(0.3, 0.4, 2))]
     )
     assert robot.drive() == "someone is in the way"

@@ -12,7 +12,7 @@ LEAST_CONTRAST = 10  # of 255: a covered sensor's noise is less
 BLIND_SHARE = 0.9  # of the frames; a camera may well face a near wall, or a dark room, for a while
 
 
-class Blindness:
+class BlankFrames:
     def __init__(self) -> None:
         self.frames = 0
         self._causes = Counter[str]()

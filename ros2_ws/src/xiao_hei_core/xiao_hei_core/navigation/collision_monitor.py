@@ -21,7 +21,7 @@ AHEAD_RAD = math.radians(60)  # for a goal within this angle, a base that is at 
 SOMEONE = "someone is in the way"
 
 
-class Lookout:
+class CollisionMonitor:
     def __init__(self, radius: float) -> None:
         self.hazards = Hazards()
         self.people: Array = np.empty((0, 2))  # as of the last review
@@ -37,7 +37,7 @@ class Lookout:
         return SOMEONE if self._waiting else None
 
     @property
-    def wary(self) -> bool:
+    def has_intervened(self) -> bool:
         """Whether the base has been stopped here, so that its planner is not to be trusted."""
         return self._stops > 0
 
@@ -61,7 +61,7 @@ class Lookout:
             # go round. Without this, a base that is sent again and again would creep on.
             turn = abs(wrap_angle(pose.bearing_to(goal.xy) - pose.yaw))
             setting_off = pose._replace(yaw=pose.bearing_to(goal.xy))
-            if self.wary:
+            if self.has_intervened:
                 pose, speed, stopping_m = setting_off, MOVING_M_S, SETTING_OFF_M
             elif turn < AHEAD_RAD and not self._has_waited:
                 return self._mind_people(pose, _way(setting_off, 1, 0, min(left_m, PERSON_GAP_M)), now)

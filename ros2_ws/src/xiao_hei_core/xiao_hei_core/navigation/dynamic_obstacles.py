@@ -13,14 +13,14 @@ from xiao_hei_core.sensing.frame import Scan
 from xiao_hei_core.sensing.views import View
 
 KEPT, APART_S = 16, 0.45  # earlier readings of each sensor: after some eight seconds, a thing is no longer new
-WITNESSES = 2  # of those must have seen through a point
+LEAST_READINGS = 2  # of those must have seen through a point
 BEYOND_M = 0.3  # by this much
 RANGE_M = 3.0  # further off, a laser's beams pass a chair's leg by
 # A reading counts only by the nearest thing within such an angle, so that no error of pose makes an edge look new.
 BINS, SPREAD_BINS, SPREAD_PX = 180, 9, 11
 
 
-class Newcomers:
+class DynamicObstacles:
     def __init__(self) -> None:
         self._scans: deque[tuple[float, Array, Array]] = deque(maxlen=KEPT)  # stamp, origin, free range by bearing
         self._views: deque[View] = deque(maxlen=KEPT)
@@ -45,12 +45,12 @@ class Newcomers:
         offsets = ends - origins[:, None]
         ranges = np.linalg.norm(offsets, axis=-1)
         through = (np.take_along_axis(free, _bin(offsets), axis=1) > ranges + BEYOND_M) & (ranges < RANGE_M)
-        return np.asarray(through.sum(axis=0) >= WITNESSES)
+        return np.asarray(through.sum(axis=0) >= LEAST_READINGS)
 
     def among_points(self, points: Array) -> Array:
         """Which of a depth camera's points (n, 3) are new."""
         through = (view.look_up(points)[1] > BEYOND_M for view in self._views)
-        return np.asarray(sum(through, np.zeros(len(points), int)) >= WITNESSES)
+        return np.asarray(sum(through, np.zeros(len(points), int)) >= LEAST_READINGS)
 
 
 def _bin(offsets: Array) -> Array:
