@@ -17,10 +17,10 @@ from sensor_msgs.msg import CameraInfo, Image, LaserScan
 from tf2_msgs.msg import TFMessage
 
 from perception_sidecar.server import bind, serve_in_thread
-from xiao_hei_app.nodes.messages import LATCHED, to_header
+from xiao_hei_app.nodes.messages import LATCHED, to_header, to_transform
 from xiao_hei_sim import open_world
 from xiao_hei_sim.labels import SimLabels
-from xiao_hei_sim.nodes.messages import to_camera_info, to_depth_image, to_image, to_laser_scan, to_transform
+from xiao_hei_sim.nodes.messages import to_camera_info, to_depth_image, to_image, to_laser_scan
 
 STEP_S, STEPS_A_FRAME = 0.1, 5
 SHRINK = 4  # so that an image fits Fast DDS's default shared memory

@@ -1,7 +1,6 @@
 """A sidecar started as a child process."""
 
 import logging
-import os
 import socket
 import subprocess
 import tempfile
@@ -12,6 +11,7 @@ from contextlib import suppress
 from perception_sidecar.detectors import prepare, sidecar_python
 from perception_sidecar.protocol import LOOPBACK, token_of
 from xiao_hei_core.errors import InputError
+from xiao_hei_core.processes import free_port, inherited_environment
 from xiao_hei_core.settings import PREFIX, Settings
 
 STOP_S = 5.0
@@ -22,8 +22,7 @@ log = logging.getLogger(__name__)
 
 
 def sidecar_environment(settings: Settings) -> dict[str, str]:
-    # The ROS wheels mark a process whose library path they have set; another environment must set its own.
-    inherited = {name: value for name, value in os.environ.items() if name != "_ROS_WHEELS_BOOTSTRAP_COMPLETE"}
+    inherited = inherited_environment()
     chosen = {PREFIX + name.upper(): str(getattr(settings, name) or "") for name in _PASSED_ON}
     return inherited | chosen | {PREFIX + "PERCEPTION_TOKEN": token_of(settings) or "", "OPENBLAS_NUM_THREADS": "1"}
 
@@ -34,8 +33,7 @@ class SidecarProcess:
     def __init__(self, settings: Settings) -> None:
         python, self.token = sidecar_python(settings), token_of(settings)
         prepare(settings)
-        with socket.create_server((LOOPBACK, 0)) as probe:
-            self._port = probe.getsockname()[1]
+        self._port = free_port()
         self.url = f"http://{LOOPBACK}:{self._port}"
         self._command = [str(python), "-m", "perception_sidecar", "--port", str(self._port), "--as-child"]
         self._environment = sidecar_environment(settings)

@@ -12,6 +12,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_valida
 
 from xiao_hei_core.errors import InputError
 from xiao_hei_core.geometry import Array
+from xiao_hei_core.keys import fault_text
 from xiao_hei_core.sensing.camera import Pinhole
 from xiao_hei_core.sensing.detection import Detection
 from xiao_hei_core.sensing.frame import Frame
@@ -73,8 +74,7 @@ class DetectRequest(BaseModel):
         try:
             return cls.model_validate_json(body)
         except ValidationError as error:
-            fault = error.errors(include_input=False)[0]
-            raise InputError(f"{'.'.join(map(str, fault['loc']))[:80] or 'body'}: {fault['msg']}") from None
+            raise InputError(fault_text(error)) from None
 
     def frame(self) -> Frame:
         try:

@@ -4,7 +4,6 @@
 variable `REQUEST` asks. Its stdout holds its last words: the answer, or why it has refused.
 """
 
-import ctypes
 import json
 import os
 import signal
@@ -13,17 +12,17 @@ from dataclasses import replace
 from typing import Any
 
 from xiao_hei_core.errors import InputError
+from xiao_hei_core.processes import end_with_parent
 from xiao_hei_core.terminal import guard_output
 
 REQUEST = "_XIAO_HEI_LAUNCH_REQUEST"  # no word of the command line, since an argument may be a token
-_PR_SET_PDEATHSIG = 1
 
 
 def main(name: str = "", *options: str) -> int:
     guard_output()
     signal.signal(signal.SIGINT, _give_up)
     signal.signal(signal.SIGTERM, _give_up)
-    ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGTERM)  # `ros2 launch` leaves its processes when it is killed
+    end_with_parent(signal.SIGTERM)  # `ros2 launch` leaves its processes when it is killed
     try:
         if options == ("--arguments",):
             print(json.dumps(_arguments(name)))

@@ -40,6 +40,13 @@ def telling_fault(error: ValidationError) -> ErrorDetails:
     return min(error.errors(), key=lambda fault: fault["type"] != "extra_forbidden")
 
 
+def fault_text(error: ValidationError) -> str:
+    """The place and the cause of the first fault."""
+    fault = error.errors(include_input=False)[0]
+    place = ".".join(map(str, fault["loc"]))[:MAX_KEY_CHARACTERS] or "content"
+    return f"{place}: {fault['msg'].removeprefix('Value error, ')}"
+
+
 def unknown_key(fault: ErrorDetails, model: type[BaseModel]) -> str:
     """Words for a fault of type `extra_forbidden`, at any depth of `model`."""
     return f"no such key; use {advice_on(fault, model)}"

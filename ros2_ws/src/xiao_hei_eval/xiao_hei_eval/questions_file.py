@@ -12,8 +12,9 @@ from pydantic import BaseModel, Field, ValidationError, field_validator
 from xiao_hei_core.errors import InputError
 from xiao_hei_core.keys import check_slips, unique_keys
 from xiao_hei_core.language import Answer, Leg, solve
-from xiao_hei_core.scene.files import load_scene, read_limited
+from xiao_hei_core.scene.files import load_scene
 from xiao_hei_core.scene.model import Scene
+from xiao_hei_core.text_files import read_limited
 from xiao_hei_core.tolerances import MIN_IOU
 
 MAX_QUESTIONS_BYTES = 50_000_000  # some 300,000 rows

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from xiao_hei_core.geometry import BODY_FROM_OPTICAL, Array
+from xiao_hei_core.geometry import BODY_FROM_OPTICAL, Array, rigid
 from xiao_hei_core.sensing.camera import Panorama, Pinhole
+from xiao_hei_core.sensing.frame import DepthImage, Frame
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,10 +28,7 @@ class Body:
 
 
 def _mount(height: float, degrees_down: float = 0.0) -> Array:
-    mount = np.eye(4)
-    mount[:3, :3] = Rotation.from_euler("y", math.radians(degrees_down)).as_matrix()
-    mount[2, 3] = height
-    return mount
+    return rigid((0, 0, height), Rotation.from_euler("y", math.radians(degrees_down)).as_matrix())
 
 
 def aimed(mount: Array, pan: float, tilt: float) -> Array:
@@ -48,3 +46,9 @@ BODIES = {
     "panorama": Body("panorama", Panorama(), _mount(0.85) @ BODY_FROM_OPTICAL, _mount(0.75)),
     "manipulator": Body("manipulator", _RGBD, _mount(1.25, 20) @ BODY_FROM_OPTICAL, _mount(0.2), has_arm=True),
 }
+
+
+def floor_frame(stamp: float, base: Array, metres: Array) -> Frame:
+    """A reading of the floor camera, which has no picture."""
+    pose, blank = base @ FLOOR_CAMERA_MOUNT, np.zeros((*metres.shape, 3), np.uint8)
+    return Frame(stamp, blank, FLOOR_CAMERA, pose, DepthImage(metres, FLOOR_CAMERA, pose))

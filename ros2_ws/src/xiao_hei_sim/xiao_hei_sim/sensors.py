@@ -16,6 +16,7 @@ EDGE_STEP = 0.025  # of the depth, from one pixel to the next: an edge, or a sur
 EDGE_DROPOUT = 0.6
 
 LASER_ANGLES = np.linspace(-math.pi, math.pi, 720, endpoint=False)  # anticlockwise from ahead
+LASER_BEAMS = np.c_[np.cos(LASER_ANGLES), np.sin(LASER_ANGLES), 0 * LASER_ANGLES]
 LASER_RANGE_M = 12.0
 LASER_NOISE_M = 0.01
 

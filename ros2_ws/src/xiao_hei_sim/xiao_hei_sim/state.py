@@ -9,8 +9,9 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_valida
 from xiao_hei_core.errors import InputError
 from xiao_hei_core.files import write_atomically
 from xiao_hei_core.geometry import Pose2D
-from xiao_hei_core.scene.files import read_limited
+from xiao_hei_core.keys import fault_text
 from xiao_hei_core.settings import Settings
+from xiao_hei_core.text_files import read_limited
 from xiao_hei_sim.faults import Event, Faults
 from xiao_hei_sim.furniture import Library, prepare
 from xiao_hei_sim.furniture.catalogue import entries
@@ -90,9 +91,7 @@ def read_state(path: Path) -> WorldState:
     try:
         return WorldState.model_validate_json(read_limited(path, MAX_BYTES))
     except ValidationError as error:
-        fault = error.errors()[0]
-        place = ".".join(str(part)[:40] for part in fault["loc"]) or "content"
-        raise InputError(f"{path} is no saved world of version 1 ({place}: {fault['msg']}); save it again") from None
+        raise InputError(f"{path} is no saved world of version 1 ({fault_text(error)}); save it again") from None
 
 
 def load_world(path: Path, settings: Settings) -> World:

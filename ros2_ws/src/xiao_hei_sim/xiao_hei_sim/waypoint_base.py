@@ -3,15 +3,14 @@
 Like the real one it has no planner. It takes the best straight run in sight, so a wall before the waypoint stops it.
 """
 
-import math
 from dataclasses import replace
 
 import numpy as np
 
 from xiao_hei_core.geometry import Array, Pose2D, wrap_angle
-from xiao_hei_core.navigation.follower import pursue
+from xiao_hei_core.navigation.follower import check_clearance, pursue
 from xiao_hei_core.navigation.grid import OccupancyGrid
-from xiao_hei_core.navigation.navigator import ARRIVED_M, BUMPER_M, HALT, MAX_SPEED, MAX_TURN
+from xiao_hei_core.navigation.navigator import ARRIVED_M, HALT, MAX_SPEED, MAX_TURN
 from xiao_hei_core.navigation.planner import MARGIN_M
 from xiao_hei_core.sensing.frame import Terrain
 
@@ -46,11 +45,9 @@ class WaypointBase:
             self._target = None
         if self._target is None or (aim := self._best_run(pose, self._target)) is None:
             return HALT
-        probes = pose.xy + np.outer([0, 0.06, 0.12], [math.cos(pose.yaw), math.sin(pose.yaw)])
-        here, *ahead = self._grid.sample(self._grid.clearance(), probes)
-        slack = float(np.clip((here - self._radius) / 0.2, 0.4, 1))
+        slack, blocked = check_clearance(self._grid, pose, self._radius)
         speed, turn = pursue(aim[None], pose, MAX_SPEED * slack, MAX_TURN, 0.0)
-        return (0.0 if min(ahead) < min(here, self._radius + BUMPER_M) else speed), turn
+        return (0.0 if blocked else speed), turn
 
     def _best_run(self, pose: Pose2D, target: Array) -> Array | None:
         """Where the free straight run ends that leads nearest to the target."""

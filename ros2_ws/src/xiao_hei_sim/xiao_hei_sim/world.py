@@ -15,7 +15,7 @@ from xiao_hei_core.scene.model import Scene
 from xiao_hei_core.sensing.camera import Panorama, Pinhole
 from xiao_hei_core.sensing.frame import DepthImage, Frame, Scan, Terrain
 from xiao_hei_sim import collision, sensors
-from xiao_hei_sim.bodies import BODIES, FLOOR_CAMERA, FLOOR_CAMERA_MOUNT, aimed
+from xiao_hei_sim.bodies import BODIES, FLOOR_CAMERA, FLOOR_CAMERA_MOUNT, aimed, floor_frame
 from xiao_hei_sim.faults import Event, EventKind, Faults
 from xiao_hei_sim.homes import Home, Piece
 from xiao_hei_sim.homes.model import WALL_THICKNESS_M
@@ -172,14 +172,7 @@ class World:
     def floor_depth(self) -> Frame:
         """Depth alone, from the manipulator's floor camera."""
         depth = self._stage.distances(FLOOR_CAMERA.rays(), self.true_pose.matrix() @ FLOOR_CAMERA_MOUNT)
-        pose, blank = self.pose.matrix() @ FLOOR_CAMERA_MOUNT, np.zeros((*depth.shape, 3), np.uint8)
-        return Frame(
-            self.time,
-            blank,
-            FLOOR_CAMERA,
-            pose,
-            DepthImage(np.where(depth < np.inf, depth, np.nan), FLOOR_CAMERA, pose),
-        )
+        return floor_frame(self.time, self.pose.matrix(), np.where(depth < np.inf, depth, np.nan))
 
     def capture(self) -> Frame:
         """What the camera sees now, with the pose that the robot believes. A panorama comes without range data."""
@@ -194,7 +187,7 @@ class World:
 
     def scan(self) -> Scan:
         """One turn of the planar laser, a beam for each of `sensors.LASER_ANGLES`."""
-        beams = np.c_[np.cos(sensors.LASER_ANGLES), np.sin(sensors.LASER_ANGLES), 0 * sensors.LASER_ANGLES]
+        beams = sensors.LASER_BEAMS
         ranges = self._ranges(beams) + self._rng(_LASER).normal(0, sensors.LASER_NOISE_M, len(beams))
         ends = self._believed(beams * np.minimum(ranges, sensors.LASER_RANGE_M)[:, None])
         return Scan(self.time, self.pose.xy, ends[:, :2], ranges < sensors.LASER_RANGE_M)

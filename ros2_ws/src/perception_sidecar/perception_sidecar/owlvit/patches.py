@@ -12,8 +12,6 @@ from PIL import Image
 from xiao_hei_core.geometry import Array
 
 GRID, PATCH_PX = 24, 32
-PATCH_VALUES = PATCH_PX * PATCH_PX * 3
-SIDE_PX = GRID * PATCH_PX
 _MEAN = np.tile(np.array([122.77, 116.75, 104.09], np.float32), PATCH_PX * PATCH_PX)
 _SPREAD = np.tile(np.array([68.50, 66.63, 70.32], np.float32), PATCH_PX * PATCH_PX)
 

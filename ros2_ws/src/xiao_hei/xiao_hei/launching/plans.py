@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import socket
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from importlib.util import find_spec
@@ -25,6 +24,7 @@ from xiao_hei_app.options import AppOptions, GuardOptions, PlayerOptions, as_par
 from xiao_hei_app.sensors.rgbd import RgbdTopics
 from xiao_hei_core.errors import InputError, unknown
 from xiao_hei_core.language import parse
+from xiao_hei_core.processes import free_port
 from xiao_hei_core.settings import PREFIX, Settings, load_settings
 from xiao_hei_core.strategies import check_question, check_settings
 from xiao_hei_sim import ROBOTS
@@ -143,7 +143,7 @@ def plan(name: str, arguments: Mapping[str, str]) -> Plan:
     shared = {key: value for key, value in as_parameters(settings).items() if key in values and key not in _SECRETS}
     shared["use_sim_time"] = follows_clock if launch.use_sim_time is None else launch.use_sim_time
     if settings.detector == "sim-labels":
-        shared["perception_base_url"] = f"http://127.0.0.1:{_free_port()}"
+        shared["perception_base_url"] = f"http://127.0.0.1:{free_port()}"
 
     specs = [NodeSpec(APP, *PROGRAMS[APP], shared | as_parameters(app))]
     if bridge is not None:
@@ -260,8 +260,3 @@ def _environment(name: str, settings: Settings) -> dict[str, str]:
         environment["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "LOCALHOST"
         environment |= dict.fromkeys(("ROS_DISCOVERY_SERVER", "ROS_STATIC_PEERS"), "")
     return environment
-
-
-def _free_port() -> int:
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return int(probe.getsockname()[1])

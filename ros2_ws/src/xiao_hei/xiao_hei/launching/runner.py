@@ -1,6 +1,5 @@
 """`xiao-hei launch`: run a plan's nodes as child processes, without the ros2 command."""
 
-import ctypes
 import json
 import os
 import shutil
@@ -21,12 +20,12 @@ from xiao_hei.launching.plans import NodeSpec, Plan, plan
 from xiao_hei.launching.restarts import Restarts
 from xiao_hei.wording import answer_with_reason
 from xiao_hei_core.errors import InputError
+from xiao_hei_core.interrupts import ENDINGS
+from xiao_hei_core.processes import end_with_parent
 
 NAV2 = "nav2"
 POLL_S = 0.1
 STOP_S = 9.0  # for the nodes to write the run folder; the launch has ended within 10 s
-_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
-_PR_SET_PDEATHSIG = 1
 _STDERR = 2
 
 
@@ -98,14 +97,13 @@ def _start_nav2(include: Include, launch: Plan) -> subprocess.Popen[bytes]:
 
 
 def _spawn(command: list[str], environment: Mapping[str, str], ends_on: int) -> subprocess.Popen[bytes]:
-    prctl = getattr(ctypes.CDLL(None), "prctl", lambda *_: 0)
     return subprocess.Popen(
         command,
         env={"RCUTILS_CONSOLE_OUTPUT_FORMAT": "[{name}] {severity}: {message}", **os.environ, **environment},
         stdin=subprocess.DEVNULL,
         stdout=_STDERR,  # stdout is for the result
         start_new_session=True,  # a terminal's Ctrl-C comes here alone, and is passed on once
-        preexec_fn=lambda: prctl(_PR_SET_PDEATHSIG, ends_on),  # and a launcher that is killed leaves no node
+        preexec_fn=lambda: end_with_parent(ends_on),  # and a launcher that is killed leaves no node
     )
 
 
@@ -135,7 +133,7 @@ def _stop(children: Mapping[str, subprocess.Popen[bytes]]) -> None:
 @contextmanager
 def _noting_signals() -> Iterator[list[int]]:
     noted: list[int] = []
-    before = {number: signal.signal(number, lambda number, _: noted.append(number)) for number in _SIGNALS}
+    before = {number: signal.signal(number, lambda number, _: noted.append(number)) for number in ENDINGS}
     try:
         yield noted
     finally:

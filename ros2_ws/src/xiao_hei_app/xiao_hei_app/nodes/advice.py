@@ -9,7 +9,7 @@ from nav2_msgs.msg import SpeedLimit
 from nav_msgs.msg import OccupancyGrid
 from rclpy.node import Node
 
-from xiao_hei_app.nodes.messages import LATCHED, to_grid, to_header, to_pose
+from xiao_hei_app.nodes.messages import LATCHED, ros_now, to_grid, to_header, to_pose
 from xiao_hei_app.options import OBSTACLES_TOPIC, AppOptions
 from xiao_hei_core.geometry import Pose2D
 from xiao_hei_core.navigation.collision_monitor import CollisionMonitor
@@ -47,7 +47,9 @@ class Advice:
             base = pose and placement.to_goal_frame(pose).xy
             zones, radius = self._settings.keep_out_zones, self._settings.robot_radius_m
             cells, corner = draw_mask(places, placement.floor_to_goal_frame(monitor.people), zones, base, radius)
-            self._masks.publish(to_grid(to_header(self._now(), placement.goal_frame), cells, corner, RESOLUTION_M))
+            self._masks.publish(
+                to_grid(to_header(ros_now(self._node), placement.goal_frame), cells, corner, RESOLUTION_M)
+            )
         if pose is not None:
             self._localised()
         if self._initial_pose and now >= self._posed_at + POSE_S and self._poses.get_subscription_count():
@@ -81,7 +83,4 @@ class Advice:
     def _localise(self, pose: Pose2D, frame: str) -> None:
         spread = np.diag([POSE_ERROR_M, POSE_ERROR_M, 0, 0, 0, POSE_ERROR_RAD]).ravel() ** 2
         estimate = PoseWithCovariance(pose=to_pose(*pose), covariance=spread)
-        self._poses.publish(PoseWithCovarianceStamped(header=to_header(self._now(), frame), pose=estimate))
-
-    def _now(self) -> float:
-        return float(self._node.get_clock().now().nanoseconds / 1e9)
+        self._poses.publish(PoseWithCovarianceStamped(header=to_header(ros_now(self._node), frame), pose=estimate))

@@ -4,14 +4,21 @@ import math
 from array import array
 
 from builtin_interfaces.msg import Time
-from geometry_msgs.msg import Point, Pose, PoseStamped, Quaternion
+from geometry_msgs.msg import Point, Pose, PoseStamped, Quaternion, Transform, TransformStamped, Vector3
 from nav_msgs.msg import MapMetaData, OccupancyGrid
+from rclpy.node import Node
 from rclpy.qos import DurabilityPolicy, QoSProfile
+from scipy.spatial.transform import Rotation
 from std_msgs.msg import Header
 
 from xiao_hei_core.geometry import Array, Pose2D
 
 LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
+
+
+def ros_now(node: Node) -> float:
+    """Seconds on the ROS clock: 0 until a simulated one has been heard."""
+    return float(node.get_clock().now().nanoseconds / 1e9)
 
 
 def to_time(seconds: float) -> Time:
@@ -30,6 +37,13 @@ def to_pose(x: float, y: float, yaw: float, z: float = 0.0) -> Pose:
 
 def to_stamped(pose: Pose2D, stamp: float, frame: str) -> PoseStamped:
     return PoseStamped(header=to_header(stamp, frame), pose=to_pose(*pose))
+
+
+def to_transform(stamp: float, parent: str, child: str, matrix: Array) -> TransformStamped:
+    translation = Vector3(**dict(zip("xyz", matrix[:3, 3].tolist(), strict=True)))
+    rotation = Quaternion(**dict(zip("xyzw", Rotation.from_matrix(matrix[:3, :3]).as_quat().tolist(), strict=True)))
+    transform = Transform(translation=translation, rotation=rotation)
+    return TransformStamped(header=to_header(stamp, parent), child_frame_id=child, transform=transform)
 
 
 def to_grid(header: Header, cells: Array, corner: Array, resolution: float, z: float = 0.0) -> OccupancyGrid:

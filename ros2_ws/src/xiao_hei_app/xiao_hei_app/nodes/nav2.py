@@ -17,7 +17,7 @@ from rclpy.task import Future
 from unique_identifier_msgs.msg import UUID
 
 from xiao_hei_app.nodes.lifecycle import Lifecycle
-from xiao_hei_app.nodes.messages import to_stamped
+from xiao_hei_app.nodes.messages import ros_now, to_stamped
 from xiao_hei_app.options import GOAL_MARK
 from xiao_hei_core.geometry import Pose2D
 from xiao_hei_core.ports import Navigation, NavState
@@ -140,7 +140,7 @@ class Nav2Base:
                 reply = self._client.send_goal_async(goal.request, partial(self._on_feedback, goal), marked)
                 reply.add_done_callback(partial(self._on_reply, goal))
         elif (goal.handle is None and now - goal.sent_at > REPLY_S) or (
-            goal.feedback_at is not None and self._ros_now() - goal.feedback_at > REPLY_S
+            goal.feedback_at is not None and ros_now(self._node) - goal.feedback_at > REPLY_S
         ):
             self._complaint = now + RETRY_S, f"the action server has said nothing of the goal for {REPLY_S:.0f} s"
             self._end(NavState.CANCELED, self._complaint[1])
@@ -215,7 +215,7 @@ class Nav2Base:
             self._close(goal)
 
     def _on_feedback(self, goal: _Goal, _: object) -> None:
-        goal.feedback_at = self._ros_now()
+        goal.feedback_at = ros_now(self._node)
 
     def _on_statuses(self, message: GoalStatusArray) -> None:
         self._statuses = message.status_list
@@ -226,6 +226,3 @@ class Nav2Base:
         for status in self._statuses:
             taken[bytes(status.goal_info.goal_id.uuid)] = status.goal_info.stamp.sec, status.goal_info.stamp.nanosec
         return ours in taken and any(stamp > taken[ours] for stamp in taken.values())
-
-    def _ros_now(self) -> float:
-        return float(self._node.get_clock().now().nanoseconds / 1e9)

@@ -6,17 +6,16 @@ import zlib
 from collections.abc import Sequence
 
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
-from geometry_msgs.msg import Point, Quaternion, Transform, TransformStamped, Vector3
+from geometry_msgs.msg import Point, Vector3
 from nav_msgs.msg import OccupancyGrid as GridMessage
 from rclpy.duration import Duration
 from rclpy.node import Node
 from rclpy.publisher import Publisher
-from scipy.spatial.transform import Rotation
 from std_msgs.msg import ColorRGBA, Header, Int32, String
 from tf2_msgs.msg import TFMessage
 from visualization_msgs.msg import Marker, MarkerArray
 
-from xiao_hei_app.nodes.messages import LATCHED, to_grid, to_pose
+from xiao_hei_app.nodes.messages import LATCHED, to_grid, to_pose, to_transform
 from xiao_hei_core.geometry import Array, invert
 from xiao_hei_core.language.answer import Answer
 from xiao_hei_core.navigation.grid import OccupancyGrid
@@ -88,14 +87,8 @@ class Outputs:
     def _level(self, placement: Placement, header: Header) -> None:
         """Hang the levelled frame under the robot's own, so that others can use what is published in it."""
         self._static = self._static or self._node.create_publisher(TFMessage, "/tf_static", LATCHED)
-        pose = invert(placement.matrix)
-        shift = Vector3(**dict(zip("xyz", pose[:3, 3].tolist(), strict=True)))
-        turn = Quaternion(**dict(zip("xyzw", Rotation.from_matrix(pose[:3, :3]).as_quat().tolist(), strict=True)))
-        parent, transform = (
-            Header(stamp=header.stamp, frame_id=placement.fixed_frame),
-            Transform(translation=shift, rotation=turn),
-        )
-        edge = TransformStamped(header=parent, child_frame_id=placement.reported_frame, transform=transform)
+        edge = to_transform(0.0, placement.fixed_frame, placement.reported_frame, invert(placement.matrix))
+        edge.header.stamp = header.stamp
         self._static.publish(TFMessage(transforms=[edge]))
 
 

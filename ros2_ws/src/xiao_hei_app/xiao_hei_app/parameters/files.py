@@ -8,7 +8,7 @@ import yaml
 
 from xiao_hei_core.errors import InputError
 from xiao_hei_core.keys import MAX_KEY_CHARACTERS, nearest
-from xiao_hei_core.scene.files import read_limited
+from xiao_hei_core.text_files import read_small
 from xiao_hei_core.yaml_text import BLANK, compose_yaml, content_of, key_of, line_of
 from xiao_hei_core.zones import ZONES
 
@@ -34,9 +34,7 @@ class Parameter(NamedTuple):
 
 
 def read_parameters(path: Path) -> list[Parameter]:
-    if path.is_file() and path.stat().st_size > MAX_BYTES:
-        raise InputError(f"{path} is over {MAX_BYTES // 1000} kB; shorten it")
-    root = compose_yaml(read_limited(path, MAX_BYTES), path, MAX_DEPTH)
+    root = compose_yaml(read_small(path, MAX_BYTES), path, MAX_DEPTH)
     leaves = list(_leaves(root, (), path)) if isinstance(root, yaml.MappingNode) else []
     if len(leaves) > MAX_PARAMETERS:
         raise InputError(f"{path} has over {MAX_PARAMETERS} parameters; shorten it")

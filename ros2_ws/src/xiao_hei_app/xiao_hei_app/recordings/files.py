@@ -13,6 +13,7 @@ from xiao_hei_app.sensors.images import to_metres
 from xiao_hei_app.sensors.transports import open_picture
 from xiao_hei_core.errors import InputError
 from xiao_hei_core.geometry import Array
+from xiao_hei_core.keys import fault_text
 
 Place = Path | zipfile.Path
 Model = TypeVar("Model")
@@ -39,9 +40,7 @@ def read_json(file: Place, model: type[Model]) -> Model:
     try:
         return TypeAdapter(model).validate_json(read_text(file))
     except ValidationError as error:
-        fault = error.errors()[0]
-        where = "".join(f"{part}: " for part in fault["loc"])
-        raise InputError(f"{file}: {where}{fault['msg']}; mend it, or export it again") from None
+        raise InputError(f"{file}: {fault_text(error)}; mend it, or export it again") from None
 
 
 def read_color(file: Place) -> Array:

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
-from scipy.spatial.transform import Rotation
 
 from xiao_hei_app.recordings.files import Place, read_color, read_depth
 from xiao_hei_app.recordings.posed import read_camera
@@ -13,7 +12,7 @@ from xiao_hei_app.recordings.tables import read_poses, split_heading
 from xiao_hei_core.errors import InputError
 from xiao_hei_core.geometry import Array
 from xiao_hei_core.sensing.camera import Pinhole
-from xiao_hei_core.sensing.transforms import HOLD_S
+from xiao_hei_core.sensing.transforms import HOLD_S, interpolated
 from xiao_hei_core.settings import Settings
 
 NAME, MARKS = "TUM", ("rgb.txt", "groundtruth.txt")
@@ -61,10 +60,6 @@ def _pose_at(stamps: Array, poses: Array, stamp: float) -> Array:
     after = int(np.searchsorted(stamps, stamp))
     pair = poses[max(after - 1, 0) : after + 1]
     if len(pair) == 2 and np.isfinite(pair).all() and (gap := stamps[after] - stamps[after - 1]) <= MAX_POSE_GAP_S:
-        share, (start, end), pose = (stamp - stamps[after - 1]) / gap, pair, np.eye(4)
-        turn = Rotation.from_matrix(start[:3, :3].T @ end[:3, :3]).as_rotvec()
-        pose[:3, :3] = start[:3, :3] @ Rotation.from_rotvec(share * turn).as_matrix()
-        pose[:3, 3] = start[:3, 3] + share * (end[:3, 3] - start[:3, 3])
-        return pose
+        return interpolated(pair[0], pair[1], (stamp - stamps[after - 1]) / gap)
     nearest = np.abs(stamps - stamp).argmin()
     return poses[nearest] if abs(stamps[nearest] - stamp) <= HOLD_S else np.full((4, 4), np.nan)

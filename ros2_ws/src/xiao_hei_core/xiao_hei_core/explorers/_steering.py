@@ -15,7 +15,7 @@ from xiao_hei_core.explorers.frontier import PANORAMA_DWELL_S, FrontierExplorer
 from xiao_hei_core.geometry import Pose2D, wrap_angle
 from xiao_hei_core.language import Query
 from xiao_hei_core.models.adviser import Adviser
-from xiao_hei_core.models.frontiers import Frontier, find_frontiers, note_tried
+from xiao_hei_core.models.frontiers import Frontier, find_frontiers
 from xiao_hei_core.models.graph_text import quoted
 from xiao_hei_core.models.messages import CallFailed, Prompt, Tool
 from xiao_hei_core.models.snapshot import Snapshot, pose_text
@@ -23,6 +23,7 @@ from xiao_hei_core.navigation.supervisor import Outcome, Waypoint
 from xiao_hei_core.sensing.camera import Panorama
 from xiao_hei_core.trace import Trace
 from xiao_hei_core.world.situation import Finished, Situation
+from xiao_hei_core.world.viewpoints import note_tried
 
 MAX_FAILURES = 3  # calls in a row
 SETTLE_S = 1.0  # before a call, so that the graph holds what the picture shows

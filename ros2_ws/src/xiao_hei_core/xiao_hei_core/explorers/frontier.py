@@ -4,8 +4,6 @@ import math
 from collections import Counter
 from dataclasses import replace
 
-import numpy as np
-
 from xiao_hei_core.explorers._enough import early_stop_reason
 from xiao_hei_core.geometry import wrap_angle
 from xiao_hei_core.language import rank
@@ -13,7 +11,7 @@ from xiao_hei_core.navigation.supervisor import Outcome, Waypoint
 from xiao_hei_core.perception.doubts import Doubt
 from xiao_hei_core.sensing.camera import Panorama
 from xiao_hei_core.world.situation import Finished, Situation
-from xiao_hei_core.world.viewpoints import MAX_TRIES, Look, best_look
+from xiao_hei_core.world.viewpoints import MAX_TRIES, Look, best_look, note_tried
 
 OPENING_TURNS = 3  # a look all round before the first drive, so that nothing low is driven into unseen
 PANORAMA_DWELL_S = 2.0  # about the time that one round of views takes
@@ -46,7 +44,7 @@ class FrontierExplorer:
         if self._turns < OPENING_TURNS and not isinstance(camera, Panorama):
             self._turns += 1
             return Waypoint(pose._replace(yaw=wrap_angle(pose.yaw + math.tau / (OPENING_TURNS + 0.5))), "a look around")
-        field_of_view = math.tau if isinstance(camera, Panorama) else camera.horizontal_fov
+        field_of_view = camera.horizontal_fov
         # New ground comes first: until there is none, a doubt only sways a look that is worth taking anyway.
         for share in (DOUBT_SHARE_EN_ROUTE, 1.0):
             self._look = best_look(situation.grid, situation.paths, pose, field_of_view, self._doubts(situation, share))
@@ -60,9 +58,7 @@ class FrontierExplorer:
             self._wait_until = situation.now + PANORAMA_DWELL_S
         if self._look is not None:
             # Tried, not blocked: marking the goal as an obstacle would seal doorways.
-            rows, columns = situation.grid.to_cell(self._look.cells).T
-            tries = situation.grid.layers["tries"]
-            tries[rows, columns] = np.minimum(tries[rows, columns] + 1, MAX_TRIES)
+            note_tried(situation.grid, self._look.cells)
             self._second_looks.update(doubt.object_id for doubt in self._look.doubts)
             self._look = None
 

@@ -8,9 +8,10 @@ from scipy import ndimage
 
 from xiao_hei_core.geometry import Array, Pose2D
 from xiao_hei_core.models.snapshot import Snapshot
+from xiao_hei_core.navigation.follower import length
 from xiao_hei_core.navigation.grid import OccupancyGrid
 from xiao_hei_core.navigation.planner import Paths
-from xiao_hei_core.world.viewpoints import MAX_TRIES, best_look, frontier_cells
+from xiao_hei_core.world.viewpoints import MAX_TRIES, best_look, frontier_cells, note_tried
 
 MAX_OPENINGS, MAX_LOOKS = 8, 5
 MIN_OPENING_CELLS = 8  # a shorter edge is the shadow of a chair's leg
@@ -47,18 +48,12 @@ def find_frontiers(snapshot: Snapshot) -> list[Frontier]:
             found.append(Frontier(what, centre, cells, pose, _drive_m(paths, pose)))
     grid.layers["tries"][edges] = MAX_TRIES
     for _ in range(MAX_LOOKS):
-        look = best_look(grid, paths, snapshot.pose, snapshot.field_of_view, ())
+        look = best_look(grid, paths, snapshot.pose, snapshot.frame.camera.horizontal_fov, ())
         if look is None:
             break
         found.append(Frontier(look.reason, _middle(look.cells), look.cells, look.pose, _drive_m(paths, look.pose)))
         note_tried(grid, look.cells, MAX_TRIES)
     return found
-
-
-def note_tried(grid: OccupancyGrid, cells: Array, times: int = 1) -> None:
-    """So that what a look does not reveal is not offered for ever."""
-    rows, columns = grid.to_cell(cells).T
-    grid.layers["tries"][rows, columns] = np.minimum(grid.layers["tries"][rows, columns] + times, MAX_TRIES)
 
 
 def viewing_pose(xy: Array, extent_m: float, range_m: float, paths: Paths, grid: OccupancyGrid) -> Pose2D:
@@ -78,4 +73,4 @@ def _middle(cells: Array) -> Array:
 
 
 def _drive_m(paths: Paths, pose: Pose2D) -> float:
-    return float(np.linalg.norm(np.diff(paths.path_to(paths.nearest(pose.xy) or 0), axis=0), axis=1).sum())
+    return length(paths.path_to(paths.nearest(pose.xy) or 0))

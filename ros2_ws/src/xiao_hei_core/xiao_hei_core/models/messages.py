@@ -11,6 +11,8 @@ from typing import Any, ClassVar, Generic, TypeVar
 from PIL import Image
 from pydantic import BaseModel, ConfigDict, ValidationError
 
+from xiao_hei_core.keys import fault_text
+
 # The API scales a larger image down unasked, and rejects a tiny one.
 MAX_SIDE_PX, MAX_PIXELS, MIN_SIDE_PX = 1568, 1_150_000, 64
 _STOPS = {
@@ -107,10 +109,4 @@ class Reply(BaseModel):
         try:
             return tool.model_validate(call.input)
         except ValidationError as error:
-            raise CallFailed(f"the arguments of {tool.name} were wrong: {first_fault(error)}") from None
-
-
-def first_fault(error: ValidationError) -> str:
-    fault = error.errors()[0]
-    where = ".".join(map(str, fault["loc"]))
-    return (f"{where}: " if where else "") + fault["msg"].removeprefix("Value error, ")
+            raise CallFailed(f"the arguments of {tool.name} were wrong: {fault_text(error)}") from None

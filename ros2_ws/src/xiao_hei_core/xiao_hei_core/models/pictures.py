@@ -25,7 +25,7 @@ RIVAL_SHARE = 0.1  # of the best score, below which a candidate does not stand o
 
 
 def view_picture(snapshot: Snapshot) -> Picture:
-    degrees = round(math.degrees(snapshot.field_of_view))
+    degrees = round(math.degrees(snapshot.frame.camera.horizontal_fov))
     kind = "a panorama: the centre is ahead, the sides behind" if degrees == 360 else f"{degrees} degrees wide"
     return Picture(f"The camera's view from {pose_text(snapshot.pose)}, {kind}:", Image.fromarray(snapshot.frame.image))
 
@@ -108,7 +108,7 @@ def _draw_grid(plan: MapPicture, ticks: Sequence[range]) -> None:
 
 
 def _draw_view(plan: MapPicture, snapshot: Snapshot) -> None:
-    pose, half = snapshot.pose, snapshot.field_of_view / 2
+    pose, half = snapshot.pose, snapshot.frame.camera.horizontal_fov / 2
     if half < math.pi:
         angles = pose.yaw + np.linspace(-half, half, 12)
         arc = pose.xy + WEDGE_M * np.c_[np.cos(angles), np.sin(angles)]

@@ -8,11 +8,12 @@ from typing import Annotated, Literal
 from pydantic import BeforeValidator, Field, ValidationError
 
 from xiao_hei_core.errors import InputError
+from xiao_hei_core.keys import fault_text
 from xiao_hei_core.language import Description, Qualifier, Query, Step, parse
 from xiao_hei_core.language.parser import MAX_CHARACTERS, MAX_STEPS
 from xiao_hei_core.language.query import Action, Comparison, Ordering, Property, QuestionType, Spatial
 from xiao_hei_core.models.graph_text import quoted
-from xiao_hei_core.models.messages import Arguments, CallFailed, Prompt, Tool, first_fault
+from xiao_hei_core.models.messages import Arguments, CallFailed, Prompt, Tool
 from xiao_hei_core.models.prompts import READING
 from xiao_hei_core.settings import Settings
 from xiao_hei_core.terminal import is_text
@@ -79,7 +80,7 @@ class WriteQuery(Tool):
                 return Query(type=self.type, text=text, legs=steps(self.legs), avoid=steps(self.avoid))
             return Query(type=self.type, text=text, target=None if self.target is None else described(self.target))
         except ValidationError as error:
-            raise CallFailed(f"the query was incomplete: {first_fault(error)}") from None
+            raise CallFailed(f"the query was incomplete: {fault_text(error)}") from None
 
 
 def check_question(question: str, settings: Settings) -> Query | None:

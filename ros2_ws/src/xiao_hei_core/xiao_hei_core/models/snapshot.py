@@ -8,7 +8,6 @@ from xiao_hei_core.geometry import Pose2D
 from xiao_hei_core.navigation.grid import OccupancyGrid
 from xiao_hei_core.perception.keyframes import KeyFrame
 from xiao_hei_core.scene.model import Scene
-from xiao_hei_core.sensing.camera import Panorama
 from xiao_hei_core.sensing.frame import Frame
 from xiao_hei_core.world.situation import Situation
 
@@ -28,11 +27,6 @@ class Snapshot:
         grid, key_frames = copy.deepcopy(situation.grid), tuple(situation.perception.key_frames)
         trail = tuple(situation.trail)
         return cls(situation.pose, situation.frame, grid, situation.scene, trail, key_frames, situation.radius)
-
-    @property
-    def field_of_view(self) -> float:
-        camera = self.frame.camera
-        return math.tau if isinstance(camera, Panorama) else camera.horizontal_fov
 
 
 def pose_text(pose: Pose2D) -> str:

@@ -3,12 +3,11 @@
 import base64
 import json
 from collections.abc import Callable, Sequence
-from typing import Any
 
 from xiao_hei_core.models.engine import Engine
 from xiao_hei_core.models.messages import CallFailed
+from xiao_hei_core.user_files import Json
 
-Json = dict[str, Any]
 Call = Callable[[str, Json], tuple[str, bytes | None, bool]]  # a tool's text, its JPEG, and whether it ends the talk
 
 MAX_IDLE_TURNS = 3  # in a row, with no call that can be acted on

@@ -12,7 +12,7 @@ from pydantic import BaseModel, Field, ValidationError
 
 from xiao_hei_core.errors import InputError
 from xiao_hei_core.files import write_atomically
-from xiao_hei_core.keys import check_slips
+from xiao_hei_core.keys import check_slips, fault_text
 from xiao_hei_core.navigation.grid import FREE, OCCUPIED, UNKNOWN, OccupancyGrid
 from xiao_hei_core.yaml_text import BLANK, compose_yaml, content_of
 
@@ -57,8 +57,7 @@ def load_map(path: Path) -> OccupancyGrid:
             raise InputError(f"{path} is a version {info.version} map; this release reads {MAP_VERSION}, so upgrade")
         grey = np.asarray(Image.open(path.parent / info.image).convert("L"))[::-1] / 255
     except ValidationError as error:
-        fault = error.errors()[0]
-        raise InputError(f"{path}: {'.'.join(map(str, fault['loc'])) or 'content'}: {fault['msg']}") from None
+        raise InputError(f"{path}: {fault_text(error)}") from None
     except InputError:
         raise
     except (OSError, ValueError, SyntaxError, Image.DecompressionBombError) as error:

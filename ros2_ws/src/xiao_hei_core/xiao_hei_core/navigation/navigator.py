@@ -2,10 +2,8 @@
 
 import math
 
-import numpy as np
-
 from xiao_hei_core.geometry import Array, Pose2D, wrap_angle
-from xiao_hei_core.navigation.follower import LOOK_AHEAD_M, length, pursue, remaining, turn_rate
+from xiao_hei_core.navigation.follower import LOOK_AHEAD_M, check_clearance, length, pursue, remaining, turn_rate
 from xiao_hei_core.navigation.grid import OccupancyGrid
 from xiao_hei_core.navigation.planner import MARGIN_M, Paths
 from xiao_hei_core.ports import Navigation, NavState
@@ -17,7 +15,6 @@ ARRIVED_M, ARRIVED_RAD = 0.12, 0.08
 GOAL_SHIFT_M = 0.4  # a goal that proves to be in furniture is moved this far at most
 REPLAN_S, SOONEST_REPLAN_S = 3.0, 0.5
 BLOCKED_S = 4.0
-BUMPER_M = 0.04  # beyond the radius: the base never drives nearer to anything that it knows of
 # A gap that just let the base into a nook may look a cell narrower from inside; it is left with less margin.
 NOOK_M2, SQUEEZE_M = 0.5, 0.025
 MAX_SPEED, MAX_TURN = 0.5, 0.9
@@ -94,12 +91,10 @@ class Navigator:
         return paths.path_to(nearest)
 
     def _follow(self, path: Array, pose: Pose2D, now: float) -> tuple[float, float]:
-        probes = pose.xy + np.outer([0, 0.06, 0.12], [math.cos(pose.yaw), math.sin(pose.yaw)])
-        here, *ahead = self.grid.sample(self.grid.clearance(), probes)
-        slack = float(np.clip((here - self._radius) / 0.2, 0.4, 1))
+        slack, blocked = check_clearance(self.grid, pose, self._radius)
         fastest = min(self.speed_limit, self._max_speed * slack)
         speed, turn = pursue(path, pose, fastest, self._max_turn, LOOK_AHEAD_M * slack)
-        if min(ahead) < min(here, self._radius + BUMPER_M):
+        if blocked:
             return self._blocked(now, "the way is blocked", turn)
         self._blocked_at = None
         return speed, turn

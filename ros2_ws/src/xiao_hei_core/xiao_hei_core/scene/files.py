@@ -11,6 +11,7 @@ from xiao_hei_core.files import write_atomically
 from xiao_hei_core.keys import MAX_KEY_CHARACTERS, instead_of, unique_keys
 from xiao_hei_core.scene.edits import pack, unpack, with_edits
 from xiao_hei_core.scene.model import SCENE_VERSION, Levelled, Relation, Room, Scene, SceneObject, Viewpoint
+from xiao_hei_core.text_files import read_limited
 
 MAX_SCENE_BYTES = 20_000_000
 MAX_OBJECTS = 5000  # a large house has a few hundred
@@ -68,20 +69,6 @@ def save_scene(scene: Scene, path: Path | str) -> None:
     if scene.detector is not None:
         content[AS_WRITTEN] = pack(scene)
     write_atomically(Path(path), json.dumps(content, indent=1, ensure_ascii=False) + "\n")
-
-
-def read_limited(path: Path, max_bytes: int) -> str:
-    """The text of a file that a user named, or an `InputError` that says why not."""
-    try:
-        with path.open(encoding="utf-8-sig") as file:
-            text = file.read(max_bytes + 1)
-    except UnicodeDecodeError as error:
-        raise InputError(f"{path} is not UTF-8 text; save it as UTF-8") from error
-    except (OSError, ValueError) as error:
-        raise InputError(f"cannot read {str(path)!r}: {getattr(error, 'strerror', error)}; check the path") from error
-    if len(text) > max_bytes:
-        raise InputError(f"{path} is larger than {max_bytes // 1_000_000} MB; split it")
-    return text
 
 
 def _from_json(text: str, path: Path) -> tuple[Scene, list[str]]:

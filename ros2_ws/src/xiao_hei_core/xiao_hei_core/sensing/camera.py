@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import ClassVar
 
 import numpy as np
 
@@ -50,6 +51,7 @@ class Panorama:
     width: int = 1920
     height: int = 640
     vertical_fov: float = math.radians(120)
+    horizontal_fov: ClassVar[float] = math.tau
 
     def rays(self) -> Array:
         """(height, width, 3): each pixel's unit direction."""

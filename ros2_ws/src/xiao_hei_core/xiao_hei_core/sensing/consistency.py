@@ -119,8 +119,8 @@ class Consistency:
         mismatches = mismatches[np.isfinite(mismatches)]
         if len(mismatches) >= VERDICT_PAIRS and np.median(mismatches) > BROKEN_MISMATCH:
             return (
-                f"the frames do not add up to one room: {np.median(mismatches):.0%} of what neighbours share disagrees; "
-                "check that images and poses are on one clock, that the poses are this camera's, "
+                f"the frames do not add up to one room: {np.median(mismatches):.0%} of what neighbours share "
+                "disagrees; check that images and poses are on one clock, that the poses are this camera's, "
                 "and the depth unit (XIAO_HEI_DEPTH_SCALE)"
             )
         return None

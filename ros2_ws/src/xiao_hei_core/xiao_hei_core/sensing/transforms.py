@@ -8,7 +8,7 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from xiao_hei_core.errors import InputError
-from xiao_hei_core.geometry import Array, invert, inverted
+from xiao_hei_core.geometry import Array, invert, inverted, rigid
 from xiao_hei_core.sensing.frame import PoseSource
 from xiao_hei_core.sensing.trajectory import SAME_STAMP_S, Trajectory
 
@@ -187,10 +187,7 @@ class TransformBuffer:
 def _matrix(sample: Sequence[float] | Array) -> Array:
     if sample is _LOST:
         return np.full((4, 4), np.nan)
-    matrix = np.eye(4)
-    matrix[:3, :3] = Rotation.from_quat(sample[3:]).as_matrix()
-    matrix[:3, 3] = sample[:3]
-    return matrix
+    return rigid(sample[:3], Rotation.from_quat(sample[3:]).as_matrix())
 
 
 def _between(before: _Sample, after: _Sample, share: float) -> Array:
@@ -198,8 +195,10 @@ def _between(before: _Sample, after: _Sample, share: float) -> Array:
         return _matrix(after)
     if before is _LOST or before == after:
         return _matrix(before)
-    start, end = _matrix(before), _matrix(after)
-    turn = Rotation.from_matrix(start[:3, :3].T @ end[:3, :3]).as_rotvec()
-    start[:3, :3] = start[:3, :3] @ Rotation.from_rotvec(share * turn).as_matrix()
-    start[:3, 3] += share * (end[:3, 3] - start[:3, 3])
-    return start
+    return interpolated(_matrix(before), _matrix(after), share)
+
+
+def interpolated(start: Array, end: Array, share: float) -> Array:
+    """The transform so far along from one to another, in a straight line and a steady turn."""
+    turn = Rotation.from_rotvec(share * Rotation.from_matrix(start[:3, :3].T @ end[:3, :3]).as_rotvec())
+    return rigid(start[:3, 3] + share * (end[:3, 3] - start[:3, 3]), start[:3, :3] @ turn.as_matrix())

@@ -64,6 +64,12 @@ def frontier_cells(grid: OccupancyGrid) -> Array:
     return np.asarray(open_ & ndimage.binary_dilation(unknown))
 
 
+def note_tried(grid: OccupancyGrid, cells: Array, times: int = 1) -> None:
+    """So that what a look does not reveal is not offered for ever."""
+    rows, columns = grid.to_cell(cells).T
+    grid.layers["tries"][rows, columns] = np.minimum(grid.layers["tries"][rows, columns] + times, MAX_TRIES)
+
+
 def unseen_near(grid: OccupancyGrid, xy: Sequence[float], radius: float) -> bool:
     """Whether something may yet be found within `radius` of a point. Any open frontier may lead there."""
     targets = _targets(grid, (), with_floor=True)

@@ -10,8 +10,10 @@ from typing import Annotated, Any, TypeVar
 from pydantic import BaseModel, Field, FiniteFloat, TypeAdapter, ValidationError
 
 from xiao_hei_core.errors import InputError
-from xiao_hei_core.scene.files import MAX_SCENE_BYTES, load_scene, read_limited
+from xiao_hei_core.keys import fault_text
+from xiao_hei_core.scene.files import MAX_SCENE_BYTES, load_scene
 from xiao_hei_core.scene.model import Scene
+from xiao_hei_core.text_files import read_limited
 
 TRUTH_FILE, SHOWN_FILE = "truth.json", "frames_with_points.json"
 LEAST_TRUE_BOXES = 5  # of a kind in a photo set: with fewer, its average precision is chance
@@ -96,5 +98,4 @@ def _read(file: Path, form: type[Content]) -> Content:
     try:
         return TypeAdapter(form).validate_json(read_limited(file, MAX_SCENE_BYTES))
     except ValidationError as error:
-        fault = error.errors()[0]
-        raise InputError(f"{file}, {'.'.join(map(str, fault['loc'])) or 'top'}: {fault['msg']}; {_FORMS}") from None
+        raise InputError(f"{file}, {fault_text(error)}; {_FORMS}") from None

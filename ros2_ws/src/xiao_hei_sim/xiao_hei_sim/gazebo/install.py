@@ -12,6 +12,7 @@ from typing import Literal
 from pydantic import BaseModel, ValidationError
 
 from xiao_hei_core.errors import InputError
+from xiao_hei_core.processes import inherited_environment
 
 RELAY = Path(__file__).with_name("relay.py")
 NOTE = Path(sys.prefix, "xiao_hei_gazebo.json")
@@ -37,7 +38,7 @@ class Gazebo(BaseModel):
 
 def outside_environment() -> dict[str, str]:
     """This process's, without what this Python's own packages have added: Gazebo has other builds of some."""
-    environment = {name: value for name, value in os.environ.items() if name != "_ROS_WHEELS_BOOTSTRAP_COMPLETE"}
+    environment = inherited_environment()
     if sys.prefix != sys.base_prefix:
         folders = environment.pop("LD_LIBRARY_PATH", "").split(os.pathsep)
         others = [folder for folder in folders if folder and not Path(folder).is_relative_to(sys.prefix)]

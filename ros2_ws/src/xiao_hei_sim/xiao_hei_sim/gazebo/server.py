@@ -1,6 +1,5 @@
 """A running `gz sim`, held paused and stepped from here. So it never runs ahead of whoever commands its robot."""
 
-import ctypes
 import os
 import signal
 import socket
@@ -16,6 +15,7 @@ from typing import Any
 from google.protobuf.descriptor_pool import DescriptorPool
 from google.protobuf.message_factory import GetMessageClass
 
+from xiao_hei_core.processes import end_with_parent
 from xiao_hei_sim.gazebo.export import STEP_S, WORLD
 from xiao_hei_sim.gazebo.install import RELAY, Gazebo
 
@@ -23,7 +23,6 @@ START_S = 300.0  # to load a house and compile its shaders, on a slow and busy m
 REPLY_S = 60.0
 POLL_S = 0.5
 _POSES = "pose_v.Pose_V"
-_PR_SET_PDEATHSIG = 1
 
 
 class GazeboError(RuntimeError):
@@ -138,7 +137,6 @@ class Server:
         return self._stack.enter_context(Connection(ours.detach()))
 
     def _start(self, *command: str | Path, keeping: tuple[int, ...] = ()) -> None:
-        prctl = ctypes.CDLL(None).prctl
         with self._log.open("ab") as log:
             child = subprocess.Popen(
                 command,
@@ -148,7 +146,7 @@ class Server:
                 stderr=log,
                 pass_fds=keeping,
                 start_new_session=True,  # it must outlast a terminal's Ctrl-C, for its last state to be read
-                preexec_fn=lambda: prctl(_PR_SET_PDEATHSIG, signal.SIGKILL),
+                preexec_fn=lambda: end_with_parent(signal.SIGKILL),
             )
         self._children.append(child)
         self._stack.callback(child.wait, REPLY_S)

@@ -15,14 +15,14 @@ import numpy as np
 from xiao_hei_core.geometry import Array, Pose2D, transform_points, wrap_angle
 from xiao_hei_core.sensing.camera import Pinhole
 from xiao_hei_core.sensing.frame import DepthImage, Frame, Scan
-from xiao_hei_sim.bodies import FLOOR_CAMERA, FLOOR_CAMERA_MOUNT, aimed
+from xiao_hei_sim.bodies import aimed, floor_frame
 from xiao_hei_sim.gazebo.export import COLOR, DEPTH, FLOOR, ROBOT, SCAN, STEP_S, Export
 from xiao_hei_sim.gazebo.install import find_gazebo
 from xiao_hei_sim.gazebo.server import POLL_S, START_S, Server
 from xiao_hei_sim.gazebo.things import HAND_INPUTS, Things, to_place
 from xiao_hei_sim.rendering.stage import Stage
 from xiao_hei_sim.robot import RANGE_S
-from xiao_hei_sim.sensors import LASER_ANGLES, LASER_RANGE_M
+from xiao_hei_sim.sensors import LASER_BEAMS, LASER_RANGE_M
 from xiao_hei_sim.world import World
 
 POSES_KEPT = 100  # steps: longer than any sensor but a very slow camera waits between readings
@@ -104,15 +104,13 @@ class GazeboWorld(World):
     def floor_depth(self) -> Frame:
         depth = self._reading(FLOOR)
         stamp, base, _ = self._when(depth)
-        pose, blank = base @ FLOOR_CAMERA_MOUNT, np.zeros((depth.height, depth.width, 3), np.uint8)
-        return Frame(stamp, blank, FLOOR_CAMERA, pose, DepthImage(_metres(depth), FLOOR_CAMERA, pose))
+        return floor_frame(stamp, base, _metres(depth))
 
     def scan(self) -> Scan:
         scan = self._reading(SCAN)
         stamp, base, _ = self._when(scan)
         ranges = np.nan_to_num(scan.ranges, nan=LASER_RANGE_M, posinf=LASER_RANGE_M, neginf=LASER_RANGE_M)
-        beams = np.c_[np.cos(LASER_ANGLES), np.sin(LASER_ANGLES), 0 * LASER_ANGLES]
-        ends = transform_points(base @ self.laser_mount, beams * ranges[:, None])
+        ends = transform_points(base @ self.laser_mount, LASER_BEAMS * ranges[:, None])
         return Scan(stamp, base[:2, 3], ends[:, :2], ranges < LASER_RANGE_M)
 
     def _roll(self, v: float, w: float, dt: float) -> tuple[float, float]:

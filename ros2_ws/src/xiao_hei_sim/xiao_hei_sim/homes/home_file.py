@@ -3,10 +3,12 @@
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, Field, ValidationError
 
 from xiao_hei_core.errors import InputError
 from xiao_hei_core.keys import telling_fault, unknown_key
+from xiao_hei_core.text_files import read_small
+from xiao_hei_core.user_files import Record
 from xiao_hei_core.yaml_text import BLANK, compose_yaml, content_of
 
 HOME_VERSION = 1
@@ -17,28 +19,24 @@ _Metres = Annotated[float, Field(ge=-MAX_EXTENT_M, le=MAX_EXTENT_M)]
 _Channel = Annotated[int, Field(ge=0, le=255)]
 
 
-class _Record(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, str_strip_whitespace=True)
-
-
-class RoomSpec(_Record):
+class RoomSpec(Record):
     name: str = Field(min_length=1)
     bounds: tuple[_Metres, _Metres, _Metres, _Metres]
     floor: str = "oak"
     wall_color: tuple[_Channel, _Channel, _Channel] = (232, 226, 214)
 
 
-class DoorwaySpec(_Record):
+class DoorwaySpec(Record):
     at: tuple[_Metres, _Metres]
     width: float = Field(1.0, ge=0.5)
 
 
-class StartSpec(_Record):
+class StartSpec(Record):
     at: tuple[_Metres, _Metres]
     facing_deg: float = 0.0
 
 
-class ObjectSpec(_Record):
+class ObjectSpec(Record):
     kind: str
     id: str | None = None
     at: tuple[_Metres, _Metres] | None = None
@@ -48,7 +46,7 @@ class ObjectSpec(_Record):
     color: str | None = None
 
 
-class Furnished(_Record):
+class Furnished(Record):
     rooms: list[RoomSpec] = Field(min_length=1, max_length=30)
     doorways: list[DoorwaySpec] = Field([], max_length=60)
     start: StartSpec
@@ -61,7 +59,7 @@ class HomeSpec(Furnished):
 
 
 def read_spec(path: Path) -> HomeSpec:
-    document = _read_yaml(path)
+    document = parse_yaml(read_small(path, MAX_BYTES), path)
     if not isinstance(document, dict) or document.get("format") != "xiao_hei.home":
         raise InputError(f"{path} is not a home file; begin it with 'format: xiao_hei.home' and 'version: 1'")
     version = document.get("version")
@@ -79,17 +77,6 @@ def worded(error: ValidationError, model: type[BaseModel]) -> str:
     place = " ".join(f"#{part + 1}" if isinstance(part, int) else part[:40] for part in fault["loc"])
     given = f" (it is {fault['input'][:40]!r})" if isinstance(fault["input"], str) else ""
     return f"{place}: {unknown_key(fault, model) if fault['type'] == 'extra_forbidden' else fault['msg'] + given}"
-
-
-def _read_yaml(path: Path) -> Any:
-    try:
-        if path.stat().st_size > MAX_BYTES:
-            raise InputError(f"{path} is over {MAX_BYTES // 1000} kB, the most that a home file may be; shorten it")
-        return parse_yaml(path.read_text(encoding="utf-8-sig"), path)
-    except OSError as error:
-        raise InputError(f"cannot read the home {path} ({error.strerror}); check the path") from error
-    except UnicodeDecodeError as error:
-        raise InputError(f"{path} is not UTF-8 text; save it as UTF-8") from error
 
 
 def parse_yaml(text: str, path: Path) -> Any:

@@ -3,13 +3,11 @@
 import math
 
 import numpy as np
-from geometry_msgs.msg import Quaternion, Transform, TransformStamped, Vector3
 from nav_msgs.msg import Odometry
-from scipy.spatial.transform import Rotation
 from sensor_msgs.msg import CameraInfo, Image, LaserScan, PointCloud2, PointField
 from std_msgs.msg import Header
 
-from xiao_hei_app.nodes.messages import to_array, to_header, to_pose
+from xiao_hei_app.nodes.messages import to_array, to_pose
 from xiao_hei_core.geometry import Array, Pose2D
 from xiao_hei_core.sensing.camera import Pinhole
 from xiao_hei_core.sensing.frame import Scan
@@ -65,13 +63,6 @@ def to_cloud(header: Header, points: Array, intensity: Array | None = None) -> P
         data=to_array(table, "B"),
         is_dense=True,
     )
-
-
-def to_transform(stamp: float, parent: str, child: str, matrix: Array) -> TransformStamped:
-    translation = Vector3(**dict(zip("xyz", matrix[:3, 3].tolist(), strict=True)))
-    rotation = Quaternion(**dict(zip("xyzw", Rotation.from_matrix(matrix[:3, :3]).as_quat().tolist(), strict=True)))
-    transform = Transform(translation=translation, rotation=rotation)
-    return TransformStamped(header=to_header(stamp, parent), child_frame_id=child, transform=transform)
 
 
 def to_odometry(header: Header, child: str, pose: Pose2D, velocity: tuple[float, float], z: float = 0.0) -> Odometry:

@@ -5,18 +5,11 @@ from rclpy.node import Node
 from sensor_msgs.msg import CameraInfo, Image, LaserScan
 from tf2_msgs.msg import TFMessage
 
-from xiao_hei_app.nodes.messages import LATCHED, to_header
+from xiao_hei_app.nodes.messages import LATCHED, to_header, to_transform
 from xiao_hei_core.sensing.camera import Pinhole
 from xiao_hei_core.sensing.frame import Scan
 from xiao_hei_sim.nodes.household import ArmServer
-from xiao_hei_sim.nodes.messages import (
-    to_camera_info,
-    to_depth_image,
-    to_image,
-    to_laser_scan,
-    to_odometry,
-    to_transform,
-)
+from xiao_hei_sim.nodes.messages import to_camera_info, to_depth_image, to_image, to_laser_scan, to_odometry
 from xiao_hei_sim.nodes.navigation import NavigationServer
 from xiao_hei_sim.nodes.options import COLOR_TOPIC, DEPTH_TOPIC, SCAN_TOPIC, SimOptions
 from xiao_hei_sim.nodes.schedule import Every
