@@ -31,7 +31,9 @@ PYTEST := PYTEST_DISABLE_PLUGIN_AUTOLOAD=1 scripts/loopback-only $(BIN)/pytest
 ROS_TESTS := tests/xiao_hei/launching tests/xiao_hei_app tests/workspace tests/test_setup.py
 ROS_TESTS += tests/xiao_hei_eval  # no nodes: these only even out the halves
 
+# The tests start hundreds of processes. Where PYTHONDONTWRITEBYTECODE is set, each would compile the source again.
 test: lint test-assets
+	@$(BIN)/python -m compileall -q ros2_ws/src
 ifdef ARGS
 	$(PYTEST) $(ARGS)
 else

@@ -66,7 +66,8 @@ def test_an_including_launch_gets_an_answer_in_its_namespace_and_logs_no_token(s
     assert "No module named 'pydantic'" in sourced(bare_python, "-c", "import pydantic").stdout
     Path("nook.yaml").write_text(NOOK)
     before = "PushRosNamespace('bot'), SetRemap('xiao_hei:__node', 'brain')"
-    file = parent(before, "sim", home="nook.yaml", detector="sim-labels", question="Find the sofa.", once="true")
+    asked = {"question": "Find the sofa.", "once": "true", "nav_task1_max_question_s": "12"}  # it faces the sofa
+    file = parent(before, "sim", home="nook.yaml", detector="sim-labels", **asked)
     ended = sourced(*ros2, "launch", file, "perception_token:=hush-hush")
     assert ended.returncode == 0 and "Answer: sofa" in ended.stdout, ended.stdout
     assert "/bot/scan" in ended.stdout and "[bot.brain]" in ended.stdout

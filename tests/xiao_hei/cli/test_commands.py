@@ -75,6 +75,7 @@ def test_bad_input_gets_one_line_and_leaves_nothing(run, tmp_path, words, named)
 
 def test_an_unreachable_sidecar_fails_the_doctor_and_refuses_a_question(run, den, monkeypatch):
     monkeypatch.setenv("XIAO_HEI_PERCEPTION_BASE_URL", "http://127.0.0.1:1")
+    monkeypatch.setattr("perception_sidecar.client.NAMED_START_S", 0.2)
     status, findings, _ = run("doctor", "--json")
     assert status == 1
     assert [each["check"] for each in findings if each["state"] == "failed"] == ["sidecar"]
