@@ -10,7 +10,7 @@ from typing import Any
 import yaml
 
 from xiao_hei_core.scene.model import Scene, SceneObject
-from xiao_hei_eval.mapping.comparison import MIN_IOU
+from xiao_hei_core.tolerances import MIN_IOU
 
 LEAST_FRAMES = 3  # that show a true object, before anyone is blamed for missing it
 CONFIDENT = 0.9  # objects reported this surely should be right nine times in ten

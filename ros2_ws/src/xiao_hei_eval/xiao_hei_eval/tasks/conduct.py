@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from xiao_hei_core.scene.box import Box
-from xiao_hei_eval.questions.grading import MIN_IOU
+from xiao_hei_core.tolerances import MIN_IOU
 from xiao_hei_eval.tasks.coverage import Look
 from xiao_hei_sim.grading.questions import padded_iou
 from xiao_hei_sim.homes import Piece

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import shapely
 
+from xiao_hei_core.tolerances import DOORWAY_M
 from xiao_hei_eval.questions import Leg, Question, route_fault
-from xiao_hei_eval.questions.grading import DOORWAY_M
 from xiao_hei_eval.tasks import rules
 from xiao_hei_eval.tasks.conduct import Conduct, meant
 from xiao_hei_eval.tasks.coverage import Coverage

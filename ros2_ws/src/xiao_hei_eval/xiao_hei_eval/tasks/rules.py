@@ -6,8 +6,8 @@ from typing import Annotated, Any, Literal
 import shapely
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
+from xiao_hei_core.tolerances import NEAR_M
 from xiao_hei_core.user_files import Record
-from xiao_hei_eval.questions.grading import NEAR_M
 
 ROBOT = "robot"  # stands for the base, where a rule may be about it or about a thing
 TABLE_TOP_ONLY = (

@@ -15,8 +15,8 @@ from xiao_hei_core.scene.vocabulary import Vocabulary
 from xiao_hei_core.sensing.frame import Frame
 from xiao_hei_core.sensing.views import View
 from xiao_hei_core.settings import Settings
+from xiao_hei_core.tolerances import MIN_IOU
 from xiao_hei_eval.episode import open_episode
-from xiao_hei_eval.mapping.comparison import MIN_IOU
 from xiao_hei_eval.tuning.logistic import fit_logistic
 from xiao_hei_sim import World
 
