@@ -43,8 +43,8 @@ def telling_fault(error: ValidationError) -> ErrorDetails:
 def fault_text(error: ValidationError) -> str:
     """The place and the cause of the first fault."""
     fault = error.errors(include_input=False)[0]
-    place = ".".join(map(str, fault["loc"]))[:MAX_KEY_CHARACTERS] or "content"
-    return f"{place}: {fault['msg'].removeprefix('Value error, ')}"
+    place = ".".join(map(str, fault["loc"]))[:MAX_KEY_CHARACTERS]
+    return (f"{place}: " if place else "") + fault["msg"].removeprefix("Value error, ")
 
 
 def unknown_key(fault: ErrorDetails, model: type[BaseModel]) -> str:
