@@ -6,8 +6,10 @@ from dataclasses import replace
 import pytest
 
 from xiao_hei_core.geometry import Pose2D
+from xiao_hei_core.language.aims import Aim
 from xiao_hei_sim import open_world
 from xiao_hei_sim.evaluation import evaluate
+from xiao_hei_sim.grading.chores import Chore
 
 HOME = """
 format: xiao_hei.home
@@ -136,3 +138,11 @@ def test_a_map_build_must_cover_the_home_and_move_nothing(world):
         act(world)
         statuses.append(evaluate(world, "map-build", waypoints)["status"])
     assert statuses == [FAILED, OK, PART]
+
+
+def test_a_table_is_clear_when_the_last_thing_has_left_it(world):
+    met = []
+    for cup in (RED, BLUE):
+        into_sink(cup)(world)
+        met += (chore := Chore([Aim("clear", place="the table")], world)).met
+    assert (met, chore.asked) == ([False, True], {RED, BLUE})

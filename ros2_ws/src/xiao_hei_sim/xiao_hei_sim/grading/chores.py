@@ -12,7 +12,7 @@ from xiao_hei_sim.arm import REACH_M
 from xiao_hei_sim.grading.questions import CannotJudge, meant
 from xiao_hei_sim.grading.routes import near
 from xiao_hei_sim.homes import Home
-from xiao_hei_sim.homes.tidiness import BELONGS, REFRIGERATORS, misplaced
+from xiao_hei_sim.homes.tidiness import BELONGS, REFRIGERATORS, misplaced, portable
 from xiao_hei_sim.world import World
 
 
@@ -42,11 +42,22 @@ class Chore:
             }
             self.asked |= mess
             return mess <= self._placed(world.home, Aim("put", place=AWAY))
+        if aim.verb == "clear":
+            return self._cleared(aim.place)
         if aim.verb == "free":
             return world.held is None or any(each.verb in MOVING for each in later)
         if aim.verb not in MOVING:
             raise CannotJudge
         return self._moved(aim, later)
+
+    def _cleared(self, place: str) -> bool:
+        """Of all that could be carried. Of several that fit "the table", one that had something on it will do."""
+        first = self._world.first_home
+        loose = {piece.object_id for piece in first.pieces if portable(piece)}
+        loads = [loose & first.carried_by(each) - {each} for each in self._named(place)]
+        self.asked.update(*loads)
+        left = self._placed(self._world.home, Aim("put", place=place, preposition="on"))
+        return any(load and load.isdisjoint(left) for load in loads) or not any(loads)
 
     def _moved(self, aim: Aim, later: Sequence[Aim]) -> bool:
         world, wanted = self._world, quantity(aim.thing)
