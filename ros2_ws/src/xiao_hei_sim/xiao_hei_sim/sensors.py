@@ -16,6 +16,7 @@ EDGE_STEP = 0.025  # of the depth, from one pixel to the next: an edge, or a sur
 EDGE_DROPOUT = 0.6
 
 LASER_ANGLES = np.linspace(-math.pi, math.pi, 720, endpoint=False)  # anticlockwise from ahead
+LASER_BEAMS = np.c_[np.cos(LASER_ANGLES), np.sin(LASER_ANGLES), 0 * LASER_ANGLES]
 LASER_RANGE_M = 12.0
 LASER_NOISE_M = 0.01
 
@@ -42,7 +43,7 @@ def _stretch(bank: Array, shape: tuple[int, ...], rng: Rng) -> Array:
     return bank[start : start + math.prod(shape)].reshape(shape)
 
 
-def develop(image: Array, rng: Rng) -> Array:
+def add_camera_noise(image: Array, rng: Rng) -> Array:
     """Soften an image as a lens does, which also hides its jagged edges, and add the sensor's noise."""
     developed = np.empty(image.shape, np.uint8)
     for channel in range(3):

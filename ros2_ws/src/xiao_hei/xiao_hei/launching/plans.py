@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import socket
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from importlib.util import find_spec
@@ -13,7 +12,7 @@ from pydantic import BaseModel
 from pydantic.fields import FieldInfo
 
 from household_mcp_bridge.options import BridgeOptions
-from perception_sidecar import assets
+from perception_sidecar import detectors
 from xiao_hei.launching.arguments import CONFIG, LaunchOptions, check_names, over, read_params_file
 from xiao_hei.launching.folder import claim_folder
 from xiao_hei.launching.nav2 import Include, bringup, find_bringup, nav2_defaults
@@ -25,6 +24,7 @@ from xiao_hei_app.options import AppOptions, GuardOptions, PlayerOptions, as_par
 from xiao_hei_app.sensors.rgbd import RgbdTopics
 from xiao_hei_core.errors import InputError, unknown
 from xiao_hei_core.language import parse
+from xiao_hei_core.processes import free_port
 from xiao_hei_core.settings import PREFIX, Settings, load_settings
 from xiao_hei_core.strategies import check_question, check_settings
 from xiao_hei_sim import ROBOTS
@@ -138,12 +138,12 @@ def plan(name: str, arguments: Mapping[str, str]) -> Plan:
         bridge.check(app, settings)
     check_ros(app.profile, app.drive)
     nav2_file = find_bringup(name, launch, app)
-    assets.prepare(settings)
+    detectors.prepare(settings)
     follows_clock = name == "replay" or (name == "sim" and app.profile == "nav2")
     shared = {key: value for key, value in as_parameters(settings).items() if key in values and key not in _SECRETS}
     shared["use_sim_time"] = follows_clock if launch.use_sim_time is None else launch.use_sim_time
     if settings.detector == "sim-labels":
-        shared["perception_base_url"] = f"http://127.0.0.1:{_free_port()}"
+        shared["perception_base_url"] = f"http://127.0.0.1:{free_port()}"
 
     specs = [NodeSpec(APP, *PROGRAMS[APP], shared | as_parameters(app))]
     if bridge is not None:
@@ -260,8 +260,3 @@ def _environment(name: str, settings: Settings) -> dict[str, str]:
         environment["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "LOCALHOST"
         environment |= dict.fromkeys(("ROS_DISCOVERY_SERVER", "ROS_STATIC_PEERS"), "")
     return environment
-
-
-def _free_port() -> int:
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return int(probe.getsockname()[1])

@@ -9,11 +9,11 @@ from nav2_msgs.msg import SpeedLimit
 from nav_msgs.msg import OccupancyGrid
 from rclpy.node import Node
 
-from xiao_hei_app.nodes.messages import LATCHED, to_grid, to_header, to_pose
+from xiao_hei_app.nodes.messages import LATCHED, ros_now, to_grid, to_header, to_pose
 from xiao_hei_app.options import OBSTACLES_TOPIC, AppOptions
 from xiao_hei_core.geometry import Pose2D
+from xiao_hei_core.navigation.collision_monitor import CollisionMonitor
 from xiao_hei_core.navigation.grid import RESOLUTION_M
-from xiao_hei_core.navigation.lookout import Lookout
 from xiao_hei_core.navigation.mask import draw_mask
 from xiao_hei_core.sensing.placement import Placement
 from xiao_hei_core.settings import Settings
@@ -37,17 +37,19 @@ class Advice:
         self._mask_due = 0.0
         self._posed_at = -math.inf
 
-    def give(self, lookout: Lookout, pose: Pose2D | None, placement: Placement) -> None:
-        """Call it ten times a second. The pose and the lookout's places are in the working frame."""
-        self.limit_speed(lookout.speed_limit)
+    def give(self, monitor: CollisionMonitor, pose: Pose2D | None, placement: Placement) -> None:
+        """Call it ten times a second. The pose and the monitor's places are in the working frame."""
+        self.limit_speed(monitor.speed_limit)
         now = time.monotonic()
         if now >= self._mask_due:
             self._mask_due = now + MASK_S
-            places = placement.floor_to_goal_frame(np.r_[lookout.hazards.obstacles, lookout.hazards.drops])
+            places = placement.floor_to_goal_frame(np.r_[monitor.hazards.obstacles, monitor.hazards.drops])
             base = pose and placement.to_goal_frame(pose).xy
             zones, radius = self._settings.keep_out_zones, self._settings.robot_radius_m
-            cells, corner = draw_mask(places, placement.floor_to_goal_frame(lookout.people), zones, base, radius)
-            self._masks.publish(to_grid(to_header(self._now(), placement.goal_frame), cells, corner, RESOLUTION_M))
+            cells, corner = draw_mask(places, placement.floor_to_goal_frame(monitor.people), zones, base, radius)
+            self._masks.publish(
+                to_grid(to_header(ros_now(self._node), placement.goal_frame), cells, corner, RESOLUTION_M)
+            )
         if pose is not None:
             self._localised()
         if self._initial_pose and now >= self._posed_at + POSE_S and self._poses.get_subscription_count():
@@ -81,7 +83,4 @@ class Advice:
     def _localise(self, pose: Pose2D, frame: str) -> None:
         spread = np.diag([POSE_ERROR_M, POSE_ERROR_M, 0, 0, 0, POSE_ERROR_RAD]).ravel() ** 2
         estimate = PoseWithCovariance(pose=to_pose(*pose), covariance=spread)
-        self._poses.publish(PoseWithCovarianceStamped(header=to_header(self._now(), frame), pose=estimate))
-
-    def _now(self) -> float:
-        return float(self._node.get_clock().now().nanoseconds / 1e9)
+        self._poses.publish(PoseWithCovarianceStamped(header=to_header(ros_now(self._node), frame), pose=estimate))

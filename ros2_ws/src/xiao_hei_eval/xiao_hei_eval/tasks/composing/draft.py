@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import count
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 import shapely
 
@@ -14,14 +14,12 @@ from xiao_hei_core.geometry import Array
 from xiao_hei_eval.questions.describing import Describer
 from xiao_hei_eval.questions.meaning import Meaning
 from xiao_hei_eval.questions.phrases import Phrase, Rng
-from xiao_hei_eval.tasks.composing.site import Site
+from xiao_hei_eval.tasks.composing.site import Redraw, Site
+from xiao_hei_eval.tasks.composing.solution import Solution
 from xiao_hei_sim.furniture.catalogue import choices
 from xiao_hei_sim.homes import Home, Piece
 from xiao_hei_sim.homes.resting import SHELVED, is_free, resting_places
 from xiao_hei_sim.homes.tidiness import portable
-
-if TYPE_CHECKING:
-    from xiao_hei_eval.tasks.composing.solution import Solution
 
 COLORS = ("red", "blue", "green", "yellow", "purple")  # that no camera takes for another
 TABLES = ("dining table", "coffee table", "desk", "nightstand", "dresser", "kitchen cabinet")
@@ -31,10 +29,6 @@ EDGE_M = 0.04
 LARGE_M2 = 0.45  # such a table has room for a shove and for distractors
 
 Some = TypeVar("Some")
-
-
-class Redraw(Exception):
-    """This draft cannot become a sound task; another may."""
 
 
 @dataclass(eq=False)
@@ -53,7 +47,7 @@ class Draft:
     labels: set[str] = field(default_factory=set)  # of which, for the same reason, no more may be added
     lookalike: Phrase | None = None  # what a distractor should resemble, in all but colour
     forbidden: list[shapely.Geometry] = field(default_factory=list)  # floor that the solution keeps off
-    solve: Callable[["Solution"], None] = lambda _: None
+    solve: Callable[[Solution], None] = lambda _: None
 
     def __post_init__(self) -> None:
         self.start_from(self.home)
@@ -61,7 +55,7 @@ class Draft:
     def start_from(self, home: Home) -> None:
         self.home, self.names = home, dict[int, str]()
         for piece in self.home.pieces:
-            self._christen(piece)
+            self._give_name(piece)
 
     @cached_property
     def site(self) -> Site:
@@ -124,7 +118,7 @@ class Draft:
 
     def add(self, piece: Piece) -> Piece:
         self.home = replace(self.home, pieces=(*self.home.pieces, piece))
-        self._christen(piece)
+        self._give_name(piece)
         return piece
 
     def layout(self) -> dict[str, Any]:
@@ -156,7 +150,7 @@ class Draft:
         optional = {"color": piece.color, "on": support and self.name(support), "height": height}
         return entry | {key: value for key, value in optional.items() if value}
 
-    def _christen(self, piece: Piece) -> None:
+    def _give_name(self, piece: Piece) -> None:
         stem = "_".join(f"{piece.color if piece.color and portable(piece) else ''} {piece.kind}".split())
         names = (stem if number == 1 else f"{stem}_{number}" for number in count(1))
         self.names[piece.object_id] = next(name for name in names if name not in self.names.values())
