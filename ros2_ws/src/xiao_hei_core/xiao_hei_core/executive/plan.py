@@ -136,7 +136,7 @@ def plan_aims(goal: str, aims: Sequence[Aim]) -> Plan:
 
 def completed(subtask: Subtask, order: Aim | None, check: Aim) -> Subtask:
     """With its defaults, and without pronouns. A policy's subtask has no `order`."""
-    several = check.verb == "tidy" or (bool(check.thing) and quantity(check.thing) != 1)
+    several = check.verb in ("tidy", "clear") or (bool(check.thing) and quantity(check.thing) != 1)
     defaults = {
         "objective": subtask.prompt[:1].upper() + subtask.prompt[1:],
         "max_retries": RETRIES if order else POLICY_RETRIES,

@@ -1,10 +1,11 @@
-"""From a question to a typed query to a ranked answer. See docs/language.md."""
+"""One grammar for questions, routes and chores, and the solver that answers from a scene. See docs/language.md."""
 
 from xiao_hei_core.language.answer import Answer, Candidate, Leg
 from xiao_hei_core.language.nouns import same_kind
 from xiao_hei_core.language.parser import parse, parse_description
 from xiao_hei_core.language.query import Description, Qualifier, Query, Step
 from xiao_hei_core.language.ranking import rank
+from xiao_hei_core.language.requests import parse_request
 from xiao_hei_core.language.solver import solve
 
 __all__ = [
@@ -17,6 +18,7 @@ __all__ = [
     "Step",
     "parse",
     "parse_description",
+    "parse_request",
     "rank",
     "same_kind",
     "solve",

@@ -5,7 +5,7 @@ from typing import Literal
 
 from xiao_hei_core.errors import InputError
 
-Verb = Literal["go", "wait", "find", "hold", "fetch", "put", "open", "close", "tidy", "free"]
+Verb = Literal["go", "wait", "find", "hold", "fetch", "put", "open", "close", "tidy", "clear", "free"]
 
 # Places that are no object's description.
 START, FLOOR, AWAY, HOME, THIS_ROOM = "the start", "the floor", "its place", "the home", "this room"
@@ -22,6 +22,7 @@ _WORDING: dict[Verb, tuple[str, str]] = {
     "open": ("open {place}", "{place} is open"),
     "close": ("close {place}", "{place} is closed"),
     "tidy": ("tidy {place}", "{place} is tidy"),
+    "clear": ("clear {place}", "{place} is clear"),
     "free": ("empty the hand", "the hand is empty"),
 }
 
@@ -54,8 +55,5 @@ class Aim:
         return _WORDING[self.verb][0].format(**vars(self)).replace(f" in {AWAY}", " away")
 
     def check(self, plural: bool = False) -> str:
-        return (
-            _WORDING[self.verb][1]
-            .format(**vars(self), be="are" if plural else "is")
-            .replace(f" in {AWAY}", " put away")
-        )
+        said = _WORDING[self.verb][1].format(**vars(self), be="are" if plural else "is")
+        return said.replace(f" in {AWAY}", " put away")

@@ -1,95 +1,71 @@
-"""The words of goals, and their cutting into clauses."""
+"""From a chore's text to its clauses, each fitted to a row of data/sentences.yaml."""
 
 import re
-from typing import NamedTuple
+from functools import lru_cache
+from itertools import groupby
 
-from xiao_hei_core.language.aims import Unclear
-from xiao_hei_core.language.lexicon import split_words
+from xiao_hei_core.language.aims import START
+from xiao_hei_core.language.lexicon import listed, respelt
+from xiao_hei_core.language.patterns import Fit, fits, verbs
+from xiao_hei_core.language.things import is_readable, is_support
+from xiao_hei_core.language.tokens import Token, tokenize
 
-# A verb that comes earlier wins. What follows the verb decides between "take the cup" and "take the cup to the sink".
-VERBS = {
-    "wait": "(?:go (?:and )?)?(?:wait|stay|stand|park|remain|stop|finish|end|rest)(?: up)?",
-    "find": "(?:go (?:and )?)?(?:find|locate|look for|search for|look at|spot|seek|show)(?: me)?",
-    "fetch": "(?:go (?:and )?)?(?:fetch|retrieve|(?:bring|get|give|hand|pass|grab)(?= me | us ))(?: me| us)?",
-    "hold": "(?:go (?:and )?)?(?:pick up|pickup|pick|grab|grasp|lift up|lift|hold|collect|gather up|gather)",
-    "go": "(?:go|drive|walk|head|navigate|proceed|travel|come|roll|visit|approach|enter|reach|make your way"
-    "|(?:move|return|get)(?= (?:back |over )?(?:to|into|towards?|near|next|here|home)\\b|(?: back)?$))",
-    "put": "(?:go (?:and )?)?(?:put|place|set|lay|drop off|drop|leave|store|stow|move|take|bring|carry|deliver|return"
-    "|transfer|transport|get|stick|pop|deposit|toss|load)",
-    "open": "(?:go (?:and )?)?open(?: up)?",
-    "close": "(?:go (?:and )?)?(?:close(?! to| by)|shut)",
-    "tidy": "(?:go (?:and )?)?(?:tidy|clean|clear|straighten|declutter|neaten|organi[sz]e)(?: up)?",
-}
-_POLITE = (
-    r"(?:please|pls|kindly|thanks|thank you|cheers|hey|hi|hello|ok|okay|xiao hei|for (?:me|us)|just|also|now|again"
-    r"|carefully|gently|if you (?:can|could|would|dont mind)|(?:can|could|would|will) you(?: mind)?"
-    r"|(?:i|we)(?: would|d)? (?:want|need|like) you to|(?:make|be) sure (?:to|you)|(?:dont|do not) forget to"
-    r"|remember to|you (?:should|must|need to|can))"
-)
-_THEN = (
-    r"(?:then|after that|after which|afterwards?|finally|lastly|next(?! to)|subsequently|at the end(?! of)|followed by"
-    r"|(?:when|once|after) (?:youre|you are|thats|that is|it is) (?:all )?(?:done|finished)"
-    r"|(?:when|once) (?:done|finished))"
-)
-_OPENING = (
-    r"^(?:(?:robot|first(?:ly| of all)?|second(?:ly)?|third(?:ly)?|last|step \d+|start by|begin by|lets|so)\b ?)+"
-)
-_GERUNDS = {
-    "putting": "put", "placing": "place", "taking": "take", "bringing": "bring", "moving": "move", "going": "go",
-    "closing": "close", "opening": "open", "shutting": "shut", "tidying": "tidy", "finding": "find", "waiting": "wait",
-    "fetching": "fetch", "picking": "pick", "getting": "get", "carrying": "carry", "cleaning": "clean",
-}  # fmt: skip
-_CONDITIONS = (
-    r"\b(?:dont|do not|never|if|unless|until|while|without|instead|either|maybe|perhaps|but|except|when|once)\b"
-)
-_COLOURS = "black|white|gr[ae]y|red|orange|yellow|green|blue|purple|pink|brown|beige"
-_JOINT = "\0"  # for an "and" that parts nothing
+_BULLETS = re.compile(r"(?m)^\s*(?:[-*\u2022]|\d+[.)])\s+|(?<=\s)\d+[.)]\s+(?=\D)|\n|->")
 
 
-class Clause(NamedTuple):
-    verb: str  # a key of VERBS; empty where the clause goes on with the verb before it
-    said: str  # the verb as it was typed
-    rest: str
-    goes_on: bool = False  # whether the verb is that of the clause before
+def clauses(text: str) -> list[str]:
+    """Without what is mere politeness, in the order in which they are to be done."""
+    tokens = tokenize(_BULLETS.sub(" ; ", text.replace("&", " and ")))
+    tokens = [token for token in tokens if token.text not in listed("idle") and token.text not in "()"]
+    sentences = groupby(tokens, lambda token: token.kind in ("stop", "then") and token.text not in listed("condition"))
+    return [each for is_mark, said in sentences if not is_mark for part in _in_order([*said]) for each in _listed(part)]
 
 
-def plain(text: str) -> str:
-    """Lower-case words and marks, a blank apart, with nothing that is mere politeness."""
-    text = re.sub(r"(?m)^\s*(?:[-*\u2022]|\d+[.)])\s+|(?<=\s)\d+[.)]\s+(?=\D)|\n|->", " ; ", text.replace("&", " and "))
-    words = " ".join(word for word in split_words(text) if word not in "()")
-    return " ".join(re.sub(rf"\b{_POLITE}\b", " ", words).split())
+def _in_order(tokens: list[Token]) -> list[list[Token]]:
+    """ "A after B", and "after B, A"."""
+    at = next((at for at, token in enumerate(tokens) if token.kind in ("before", "after")), None)
+    if at is None:
+        return [tokens]
+    main, other = tokens[:at], tokens[at + 1 :]
+    if not _listed(main) and (comma := next((n for n, token in enumerate(other) if token.kind == "comma"), 0)):
+        main, other = other[comma:], other[:comma]
+    return [main, other] if tokens[at].kind == "before" else [other, main]
 
 
-def clauses(goal: str) -> list[Clause]:
-    """In the order in which they are to be done."""
-    text = re.sub(rf"\b{_THEN}\b", ";", plain(goal))
-    text = re.sub(rf"(\bbetween (?:(?! and ).)*|\b(?:{_COLOURS})) and (?=(?:{_COLOURS}) )", rf"\1 {_JOINT} ", text)
-    text = re.sub(r"(\bbetween (?:(?! and )[^;,\0])*|\bgo) and ", rf"\1 {_JOINT} ", text)
-    parts = [part for sentence in re.split(r"[.;:!?]", text) for part in _in_order(sentence.strip(" ,"))]
-    if condition := re.search(_CONDITIONS, " ".join(parts)):
-        raise Unclear(
-            f"{condition[0]!r} brings in a condition or an exception, which a plan cannot weigh",
-            "Can you say just what should be done, step by step?",
-        )
-    pieces = (piece for part in parts for piece in re.split(r",|\band\b|\bas well as\b|\bplus\b", part))
-    pieces = (re.sub(_OPENING, "", piece.strip().replace(_JOINT, "and")) for piece in pieces)
-    return [_clause(re.sub(r" (?:first|too|as well|robot)$", "", piece)) for piece in pieces if piece]
+def _listed(tokens: list[Token]) -> list[str]:
+    """Parted at each comma and "and", but for that of "between A and B" and of "red and white"."""
+    parts: list[list[Token]] = [[]]
+    for token, after in zip(tokens, [*tokens[1:], *tokens[-1:]], strict=True):
+        said = " ".join(each.text for each in parts[-1])
+        joins = re.search(r"\bbetween\b(?!.* and )", said) or (said and parts[-1][-1].kind == after.kind == "color")
+        if token.kind == "and" and after.text in listed("into") and re.search(" (off|out of|from) ", said):
+            continue  # "off the bed and onto the desk"
+        if token.kind == "comma" or (token.kind == "and" and token.text != "but" and not joins):
+            parts.append([])
+        else:
+            parts[-1].append(token)
+    return [" ".join(token.text for token in part) for part in parts if part]
 
 
-def _in_order(sentence: str) -> list[str]:
-    if opening := re.fullmatch(r"(?:and )?(before|after) (?:you )?([^,]+) , (.+)", sentence):
-        word, other, main = opening.groups()
-    elif middle := re.fullmatch(r"(.+?) (before|after|but first) (?:you )?(.+)", sentence):
-        main, word, other = middle.groups()
-    else:
-        return [sentence]
-    return [main, other] if word == "before" else [other, main]
+def bare(clause: str) -> str:
+    """Without words such as "first" and "too", and with its verb as the rows have it."""
+    opening, ending = ("|".join(sorted(listed(name), reverse=True)) for name in ("opening", "ending"))
+    clause = re.sub(rf"^(?:(?:{opening}|step \d+)\b ?)+|(?: (?:{ending}))+$", "", clause)
+    first, _, rest = clause.partition(" ")
+    if first in ("go", "come") and (not rest or any(each.verb for each in fits("orders", bare(rest)))):
+        return bare(rest)  # "go fetch the cup", "go and fetch it"
+    stem = first.removesuffix("ing")
+    forms = (first, stem, f"{stem}e" * (stem != first), re.sub(r"(.)\1$", r"\1", stem))
+    verb = next((form for form in forms if form in verbs()), None) or respelt(first, verbs())
+    return f"{verb} {rest}".strip()
 
 
-def _clause(piece: str) -> Clause:
-    first, _, rest = piece.partition(" ")
-    piece = f"{_GERUNDS.get(first, first)} {rest}".strip()
-    for verb, pattern in VERBS.items():
-        if found := re.match(rf"{pattern}\b", piece):
-            return Clause(verb, found[0], piece[found.end() :].strip())
-    return Clause("", "", piece)
+@lru_cache(maxsize=1024)
+def best_fit(section: str, clause: str) -> Fit | None:
+    """Of the ways to cut "the cup on the table in the sink", the likeliest; among equals, the last."""
+
+    def likelihood(fit: Fit) -> tuple[bool, bool, int]:
+        readable = all(is_readable(phrase) for phrase in (fit.thing, fit.place) if phrase)
+        return is_support(fit.place) or fit.place == START, readable, -len(tokenize(f"{fit.thing} , {fit.place}"))
+
+    return max(reversed(fits(section, clause)), key=likelihood, default=None)

@@ -4,7 +4,7 @@ import difflib
 import itertools
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Any
@@ -22,30 +22,40 @@ MIN_MENDED_LETTERS = 4
 @cache
 def table(name: str) -> dict[str, Any]:
     text = (files("xiao_hei_core.language") / "data" / f"{name}.yaml").read_text(encoding="utf-8")
-    return dict(
-        yaml.load(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader))
-    )  # all scalars stay text: "on" is not a boolean
+    return dict(yaml.load(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader)))  # "on" stays text, not a boolean
 
 
-def entries(listed: str) -> list[str]:
-    return [entry.strip() for entry in listed.split(",")]
+def entries(text: str) -> list[str]:
+    return [entry.strip() for entry in text.split(",")]
 
 
-def _expand(pattern: str) -> Iterator[Phrase]:
+def expand(pattern: str) -> Iterator[Phrase]:
     """Every phrase that a pattern such as "(on|to) [the] left" stands for."""
+    pattern = re.sub(r"\$(\w+)", lambda name: "|".join(sorted(listed(name[1]))).replace(" ", "_"), pattern)
     slots = [slot.strip("[]()").split("|") + [""] * slot.startswith("[") for slot in pattern.split()]
     for choice in itertools.product(*slots):
         yield tuple(" ".join(choice).replace("_", " ").split())
 
 
 @cache
+def listed(name: str) -> frozenset[str]:
+    """The phrases of a list in data/lists.yaml."""
+    return frozenset(" ".join(phrase) for pattern in entries(table("lists")[name]) for phrase in expand(pattern))
+
+
+def first_listed(name: str, words: str) -> str | None:
+    found = re.search(rf"\b(?:{'|'.join(sorted(listed(name)))})\b".replace("*", r"\w+"), words)
+    return found[0] if found else None
+
+
+@cache
 def grammar_phrases() -> dict[Phrase, tuple[str, str]]:
     """Each phrase's kind and meaning. Of two entries for one phrase the earlier holds."""
     phrases: dict[Phrase, tuple[str, str]] = {}
-    for kind, listed in table("words").items():
-        for meaning, patterns in (listed if isinstance(listed, dict) else {"": listed}).items():
+    for kind, rows in table("words").items():
+        for meaning, patterns in (rows if isinstance(rows, dict) else {"": rows}).items():
             for pattern in entries(patterns):
-                for phrase in _expand(pattern):
+                for phrase in expand(pattern):
                     phrases.setdefault(phrase, (kind, meaning))
     return phrases
 
@@ -55,7 +65,7 @@ def known_nouns() -> frozenset[Phrase]:
     nouns = table("nouns")
     lists = [*nouns["synonyms"], *nouns["alike"], nouns["others"], *nouns["rooms"].values()]
     lists += [f"{general}, {kinds}" for section in ("kinds", "loosely") for general, kinds in nouns[section].items()]
-    return frozenset(tuple(noun.split()) for listed in lists for noun in entries(listed))
+    return frozenset(tuple(noun.split()) for row in lists for noun in entries(row))
 
 
 @cache
@@ -64,14 +74,11 @@ def _known_words() -> frozenset[str]:
 
 
 @cache
-def _spellings_by_initial() -> dict[str, list[str]]:
+def _spellings() -> list[str]:
     """The words worth mending a slip into: those that carry meaning."""
-    idle = ("foreign", "vague", "filler", "part", "number")
+    idle = ("foreign", "vague", "filler", "part", "number", "purpose")
     phrases = [phrase for phrase, (kind, _) in grammar_phrases().items() if kind not in idle]
-    words = sorted(
-        {word for phrase in (*phrases, *known_nouns()) for word in phrase} | table("nouns")["irregular"].keys()
-    )
-    return {initial: list(group) for initial, group in itertools.groupby(words, key=lambda word: word[0])}
+    return sorted({*itertools.chain(*phrases, *known_nouns(), table("nouns")["irregular"])})
 
 
 def split_words(text: str) -> list[str]:
@@ -98,21 +105,24 @@ def _edits(a: str, b: str) -> int:
     return sum(max(a_end - a_at, b_end - b_at) for change, a_at, a_end, b_at, b_end in changes if change != "equal")
 
 
+def respelt(word: str, among: Sequence[str]) -> str:
+    """The one of these that an unknown word is a slip for, or the word itself."""
+    if word in _known_words():
+        return word
+    slack = 1 if len(word) < 9 else 2
+    close = [known for known in among if known[0] == word[:1] and abs(len(known) - len(word)) <= slack]
+    swaps = {word[:i] + word[i + 1] + word[i] + word[i + 2 :] for i in range(len(word) - 1)}
+    alike = difflib.get_close_matches(word, close, cutoff=MIN_SPELLING_LIKENESS)
+    alike = [known for known in alike if _edits(word, known) <= slack and len(known) >= MIN_MENDED_LETTERS]
+    return next((known for known in close if known in swaps), alike[0] if alike else word)
+
+
 @lru_cache(maxsize=8192)
 def mend(word: str) -> str:
     """The known word that `word` is a slip for, or `word` itself."""
     if len(word) < MIN_MENDED_LETTERS or not word.isalpha() or {word, singular(word)} & _known_words():
         return word
     for stem, ending in dict.fromkeys([(singular(word), "s" * (singular(word) != word)), (word, "")]):
-        slack = 1 if len(stem) < 9 else 2
-        close = [known for known in _spellings_by_initial().get(stem[0], []) if abs(len(known) - len(stem)) <= slack]
-        swaps = {stem[:i] + stem[i + 1] + stem[i] + stem[i + 2 :] for i in range(len(stem) - 1)}
-        found = [known for known in close if known in swaps]
-        found = found or [
-            known
-            for known in difflib.get_close_matches(stem, close, cutoff=MIN_SPELLING_LIKENESS)
-            if _edits(stem, known) <= slack and len(known) >= MIN_MENDED_LETTERS
-        ]
-        if found:
-            return found[0] + ending if (found[0],) in known_nouns() else found[0]
+        if (found := respelt(stem, _spellings())) != stem:
+            return found + ending if (found,) in known_nouns() else found
     return word

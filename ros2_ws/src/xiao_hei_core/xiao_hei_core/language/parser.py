@@ -39,17 +39,26 @@ def parse(question: str) -> Query:
 
 def parse_description(text: str) -> Description:
     """Compile a noun phrase alone, such as "the cup on the table"."""
-    tokens = _read(text)
-    return _target(Reader([Token("find", "", ""), *tokens]), text)
+    return read_description(text)[0]
 
 
-def _read(text: str) -> list[Token]:
+def read_description(text: str) -> tuple[Description, Reader]:
+    """With the reader, which knows what was passed over."""
+    reader = Reader([Token("find", "", ""), *_read(text)])
+    return _target(reader, text), reader
+
+
+def check_text(text: str) -> None:
     if len(text) > MAX_CHARACTERS:
         raise InputError(f"the question has {len(text)} characters; keep it to {MAX_CHARACTERS}")
     if not text.strip():
         raise InputError(f"the question is empty; {_EXAMPLES}")
     if not is_text(text):
         raise InputError(f"{_quoted(text)} is not UTF-8 text; type it again")
+
+
+def _read(text: str) -> list[Token]:
+    check_text(text)
     tokens = tokenize(text)
     if not tokens:
         raise InputError(f"{_quoted(text)} has no words; {_EXAMPLES}")

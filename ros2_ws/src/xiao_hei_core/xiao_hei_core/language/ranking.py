@@ -8,6 +8,7 @@ from xiao_hei_core.language.layout import Layout, layout_of
 from xiao_hei_core.language.nouns import Match, new_words
 from xiao_hei_core.language.query import SURFACES, Description, Qualifier
 from xiao_hei_core.language.readings import best_reading
+from xiao_hei_core.language.relations import TRUE_FROM
 from xiao_hei_core.language.scoring import Check, Scorer, Scores
 from xiao_hei_core.scene.model import Scene
 
@@ -74,4 +75,6 @@ def _verdict(layout: Layout, check: Check, index: int) -> str:
     if check.unknown:
         return f"{_wording(check.qualifier)} ({_lack(check.qualifier)})"
     names = None if check.anchors is None else [_name(layout, row) for row in check.anchors[index]]
-    return f"{_wording(check.qualifier, names)} ({check.fit[index]:.2f}{', unmet' * bool(check.fit[index] < 0.5)})"
+    return (
+        f"{_wording(check.qualifier, names)} ({check.fit[index]:.2f}{', unmet' * bool(check.fit[index] < TRUE_FROM)})"
+    )

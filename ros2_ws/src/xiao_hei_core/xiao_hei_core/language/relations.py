@@ -13,6 +13,7 @@ import shapely
 from xiao_hei_core.geometry import Array
 from xiao_hei_core.language.layout import Layout, unit
 
+TRUE_FROM = 0.5  # the fit, or the score, from which what was said holds of an object
 NEAR_M = 1.0  # the gap at which "near" is half true
 FAR_M = 2.0
 SPAN_M = 4.5  # the gaps to both anchors, added, at which "between" is half true

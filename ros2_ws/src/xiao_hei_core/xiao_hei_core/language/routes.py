@@ -12,12 +12,12 @@ from xiao_hei_core.language.layout import Layout, layout_of
 from xiao_hei_core.language.query import ANYTHING, Description, Query, Step
 from xiao_hei_core.language.ranking import candidate, unchecked
 from xiao_hei_core.language.readings import best_reading
+from xiao_hei_core.language.relations import STOREY_M
 from xiao_hei_core.language.scoring import Scorer, Scores
 from xiao_hei_core.scene.model import Scene
 
 DETOUR_M = 40.0  # worth driving for an object that fits e times better; a tenth better is worth 4 m
 MAPPED_DETOUR_M = 120.0  # in a map, the slightly worse fit is often not there at all
-UPSTAIRS_M = 2.4  # what begins this far above the floor is on another storey, or on the ceiling
 UPSTAIRS_COST_M = 8.0
 MAX_OPTIONS = 12  # objects weighed for each place
 
@@ -86,7 +86,7 @@ def _options(plan: Floorplan, step: Step) -> list[_Option]:
         gap = plan.gap(*rows) if len(rows) == 2 else None
         worth = MAPPED_DETOUR_M if layout.detected else DETOUR_M
         cost = -worth * np.log(np.prod(fits) * (max(gap.fit, 1e-3) ** 0.5 if gap else 1))
-        cost += UPSTAIRS_COST_M * (layout.bottom[list(rows)].max() > layout.floor_height + UPSTAIRS_M)
+        cost += UPSTAIRS_COST_M * (layout.bottom[list(rows)].max() > layout.floor_height + STOREY_M)
         return _Option(rows, reasons, gap.middle if gap else layout.xy[rows[0]], min(fits), float(cost), gap)
 
     first = _contenders(layout, step.places[0])

@@ -6,7 +6,7 @@ import numpy as np
 
 from xiao_hei_core.geometry import Array
 from xiao_hei_core.language import orderings, properties
-from xiao_hei_core.language.labels import BARELY_OUTWORDED, noun_fit
+from xiao_hei_core.language.labels import OTHER_WORD_ALONE_FIT, noun_fit
 from xiao_hei_core.language.layout import Layout
 from xiao_hei_core.language.orderings import FROM_SPEAKER, View
 from xiao_hei_core.language.query import COMPARISONS, ORDERINGS, SURFACES, Description, Qualifier
@@ -132,7 +132,9 @@ class Scorer:
         weights, best = scores.total, scores.total.argmax()
         relations = set() if anchor.plural else {said.relation for said in anchor.qualifiers}
         if anchor.is_plain and not literal:  # a vase on a "tv cabinet" is on a cabinet, whatever else is so labelled
-            weights = weights * np.where(noun_fit(self.layout, anchor)[scores.rows] < scores.noun, BARELY_OUTWORDED, 1)
+            weights = weights * np.where(
+                noun_fit(self.layout, anchor)[scores.rows] < scores.noun, OTHER_WORD_ALONE_FIT, 1
+            )
         elif relations & ORDERINGS:
             weights = weights * np.where(np.arange(len(weights)) == best, 1, RUNNER_UP)
         elif relations & _RELATIVE:  # "the table near the door" is the nearer, even if both are near

@@ -9,12 +9,12 @@ from xiao_hei_core.language.parser import parse
 from xiao_hei_core.language.query import Description, Qualifier, Query
 from xiao_hei_core.language.ranking import candidate, candidates, unchecked
 from xiao_hei_core.language.readings import best_reading
+from xiao_hei_core.language.relations import TRUE_FROM
 from xiao_hei_core.language.routes import solve_route
 from xiao_hei_core.language.scoring import Scorer, Scores
 from xiao_hei_core.scene.model import Scene
 
 RANKING_LENGTH = 5  # candidates kept in an answer, beyond those counted
-MIN_COUNTED_FIT = 0.5  # of the noun, and of each qualifier
 NEAR_MISS_FIT = 0.3  # people seldom ask where there are none, so before answering 0 this much will do
 MIN_COUNTED_CONFIDENCE = 0.5  # below this an object is more likely a detector's mistake
 
@@ -72,10 +72,10 @@ def _count(target: Description, scene: Scene) -> Answer:
 def _counted(layout: Layout, scores: Scores) -> Array:
     real = layout.confidence[scores.rows] >= MIN_COUNTED_CONFIDENCE
     fits = np.array([scores.noun, *(check.fit for check in scores.checks)])
-    counted = real & (fits > MIN_COUNTED_FIT).all(axis=0)
+    counted = real & (fits > TRUE_FROM).all(axis=0)
     if not counted.any():
         rough = [layout.detected, *(_is_rough(check.qualifier) and not check.unknown for check in scores.checks)]
-        counted = real & (fits > np.where(rough, NEAR_MISS_FIT, MIN_COUNTED_FIT)[:, None]).all(axis=0)
+        counted = real & (fits > np.where(rough, NEAR_MISS_FIT, TRUE_FROM)[:, None]).all(axis=0)
     return np.asarray(counted)
 
 

@@ -1,14 +1,15 @@
-"""The noun phrases of a goal, read strictly by the language package: a word passed over is a word not understood."""
+"""The noun phrases of a chore, read strictly: a word passed over is a word not understood."""
 
 import re
 from functools import lru_cache
 
-from xiao_hei_core.language import Description, phrases
-from xiao_hei_core.language.aims import Unclear
+from xiao_hei_core.language import phrases
+from xiao_hei_core.language.aims import AWAY, FLOOR, NO_OBJECT, START, Unclear
 from xiao_hei_core.language.compounds import ONE
-from xiao_hei_core.language.lexicon import known_nouns, mend
+from xiao_hei_core.language.lexicon import entries, known_nouns, listed, mend, table
 from xiao_hei_core.language.nouns import Match, canonical, match
-from xiao_hei_core.language.query import ANYTHING, EITHER
+from xiao_hei_core.language.patterns import fits
+from xiao_hei_core.language.query import ANYTHING, EITHER, Description
 from xiao_hei_core.language.tokens import Reader, Token, tokenize
 from xiao_hei_core.scene.vocabulary import Kind, household
 
@@ -44,11 +45,42 @@ def described(phrase: str) -> Description:
     return found
 
 
-def is_described(phrase: str) -> bool:
+def named_place(text: str) -> str | None:
+    """The place that is no object, if the words name one."""
+    places = {"start": START, "floor": FLOOR, "away": AWAY}
+    return next((place for name, place in places.items() if text in listed(name)), text if text in NO_OBJECT else None)
+
+
+def noun_phrase(text: str) -> str:
+    """As an aim words it: "my cup from the desk" is "the cup on the desk". A pronoun stays. Raises `Unclear`."""
+    source = next(iter(fits("sources", text)), None)
+    if (head := source.thing if source else text) in listed("pronoun"):
+        return head
+    if source:
+        inside = source.meaning == "from" and (room_of(source.place) or is_kind(source.place, "hollow"))
+        text = f"{head} {'in' if inside or source.meaning == 'in' else 'on'} {source.place}"
+    text = re.sub("^(?:everything|all the stuff) ", "all the things ", text)
+    first, _, rest = text.partition(" ")
+    if first not in listed("amount") and not first.isdigit():
+        text = f"the {rest if first in listed('the') and rest else text}"
+    if not room_of(text):
+        described(text)
+    return text
+
+
+def is_readable(text: str) -> bool:
     try:
-        return bool(described(phrase))
+        return bool(named_place(text) or noun_phrase(text))
     except Unclear:
         return False
+
+
+def noun_of(phrase: str) -> str:
+    """Empty for a room, and for whatever else describes no object."""
+    try:
+        return "" if phrase in NO_OBJECT or room_of(phrase) else described(phrase).noun
+    except Unclear:
+        return ""
 
 
 def quantity(phrase: str) -> int | None:
@@ -58,11 +90,21 @@ def quantity(phrase: str) -> int | None:
         return found.number
     if phrase.startswith("one of "):
         return 1
-    return None if found.plural or re.match("(all|every|each) ", phrase) else 1
+    is_mass = phrase.startswith("the ") and found.noun in nouns("uncounted")
+    return None if found.plural or re.match("(all|every|each) ", phrase) or is_mass else 1
 
 
 def is_a(noun: str, *kinds: str) -> bool:
     return any(match(word, noun) >= Match.KIND for kind in kinds for word in (kind, _OTHER_WORDS.get(kind, kind)))
+
+
+def nouns(row: str) -> tuple[str, ...]:
+    return tuple(entries(table("nouns")["handling"][row]))
+
+
+def is_kind(phrase: str, *rows: str) -> bool:
+    """Whether what a phrase describes is in one of these rows of `handling` in data/nouns.yaml."""
+    return bool(noun := noun_of(phrase)) and any(is_a(noun, *nouns(row)) for row in rows)
 
 
 def kinds_meant(noun: str) -> list[Kind]:
@@ -80,6 +122,15 @@ def may_be_carried(noun: str) -> bool:
     kinds = kinds_meant(noun)
     small = (kind.place != "wall" and max(kind.long[0], kind.tall[0]) <= CARRIED_M for kind in kinds)
     return not kinds or (any(small) and not is_furniture(noun))
+
+
+def is_loose(phrase: str) -> bool:
+    return bool(noun := noun_of(phrase)) and may_be_carried(noun)
+
+
+def is_support(phrase: str) -> bool:
+    """Whether things are known to be put in or on it."""
+    return phrase in listed("pronoun") or is_kind(phrase, "dishes") or is_furniture(noun_of(phrase))
 
 
 def _after_the_noun(noun: str) -> list[str]:

@@ -13,25 +13,10 @@ _MARKS = {",": "comma", "(": "comma", ")": "comma"} | dict.fromkeys(".;:!?", "st
 _UNSAYABLE = re.compile(r"^[b-df-hj-np-tv-xz]{5}|[b-df-hj-np-tv-xz]{7}|(.)\1{3}|.{30}")  # a key held down or mashed
 _BEFORE_ADJECTIVES = ("determiner", "count", "number", "color", "quality")
 # Left over, these lose nothing, so they are not reported as ignored.
-_EMPTY = frozenset(
-    {
-        "comma",
-        "stop",
-        "filler",
-        "determiner",
-        "that",
-        "is",
-        "and",
-        "then",
-        "find",
-        "count",
-        "there",
-        "it",
-        "one",
-        "of",
-        "or",
-    }
-)
+_EMPTY = {
+    "comma", "stop", "filler", "determiner", "that", "is", "and", "then", "find", "count", "there", "it", "one", "of",
+    "or",
+}  # fmt: skip
 
 
 class Token(NamedTuple):
@@ -82,6 +67,8 @@ def _fits(token: Token, before: Token, following: str) -> bool:
 
 
 def _retag(token: Token, before: Token, after: Token) -> Token:
+    if token.kind == "purpose":
+        return token._replace(kind="noun")
     if token.text == "right" and after.kind == "relation" and before.kind != "determiner":
         return token._replace(kind="filler")  # "right next to"
     if token.text in ("light", "dark", "pale") and after.kind == "color":

@@ -147,6 +147,7 @@ kinds:  # each of these is one of those
   shoe: boot, sneaker, slipper, sandal
   bag: backpack, handbag
   clothes: jacket, coat, shirt, sweater, pants, dress, bathrobe, hoodie, jeans
+  laundry: clothes, towel, sock
   instrument: guitar, piano, violin, drum
   container: box, bin, basket, jar, crate, tupperware
   book: textbook, novel
@@ -226,6 +227,22 @@ rooms:  # what marks a room in a scene that has no room outlines
   dining room: dining table
   office: desk, office chair, monitor
   laundry room: washing machine, dryer
+
+handling:  # what a chore must know of a kind before it has seen one
+  containers: refrigerator, shelf, sink, laundry basket, basket, toy bin  # the arm can put things in them
+  hollow: refrigerator, sink, laundry basket, basket, toy bin, bowl  # "to" and "from" mean their inside
+  dishes: plate, bowl  # carried, but things are put in them too
+  sat in: bed, sofa, chair, armchair, bathtub  # "in" means "on"
+  doors: refrigerator  # the arm can open them
+  uncounted: laundry, clothes, food, fruit, cutlery  # "the laundry" is all of it
+  hot: stove, oven, hob, burner, microwave, toaster, heater, radiator, fireplace, fire
+  lost in: toilet, trash can, recycling bin, window, stair, staircase, balcony
+  wet: sink, bathtub, shower, washing machine, dishwasher
+  electric: remote, phone, laptop, keyboard, speaker, lamp, toaster, tablet, charger, hair dryer
+  dangerous: knife, scissors, blade, razor, gun, acid, bleach, poison, medicine, pill
+  alive: >
+    person, baby, child, kid, man, woman, cat, dog, pet, kitten, puppy, mom, mum, mother, dad, grandma, grandpa, son,
+    daughter, sister, brother, wife, husband, friend, guest
 
 others: >  # known, so that they are neither mended into another word nor split at a word of the grammar
   alarm clock, album, antler, apron, aquarium, ashtray, balcony, balloon, barrel, bath mat, bathroom cabinet, bathroom counter,

@@ -1,5 +1,6 @@
 # The words of the grammar, by kind. Commas part the phrases; (a|b) is a choice, [a|b] an optional one, and _ joins
-# words inside a choice. The longest phrase wins. Every value is read as text, so `on` needs no quotes.
+# words inside a choice. $name is any phrase of that list in lists.yaml.
+# The longest phrase wins. Every value is read as text, so `on` needs no quotes.
 
 relation:  # followed by an anchor
   on: on, onto, upon, atop [of], on [the] top of, ontop [of], at the top of, supported by, stacked on, held by, (hang|hangs|hanging|hung|suspended) from
@@ -129,6 +130,16 @@ number:  # at least so many
   9: nine, 9
   10: ten, 10
 
+purpose:  # what is asked for by its use, and the kind that serves
+  cup: ($something) ($wecan) drink (from|out_of|with)
+  bottle: ($something) ($wecan) drink
+  food: ($something) ($wecan) (eat|snack_on)
+  plate: ($something) ($wecan) eat (from|off|on)
+  book: ($something) ($wecan) read
+  toy: ($something) ($wecan) play with
+  seat: ($something|$somewhere) ($wecan) sit [down] [on|in]
+  bed: ($something|$somewhere) ($wecan) (sleep|lie_down) [on|in]
+
 determiner: >
   the, teh, a, an, this, these, those, some, any, my, your, our, another, other, all [of], each, every, only, 1, correct,
   target, same, his, her, their, its, one of, at least one
@@ -167,18 +178,18 @@ enter: >
   (when|if|as) you [just] (walk|walked|come) through
 
 find: >
-  [go|go_and|go_to] find [me], select, choose, pick [out], locate, identify, show [me], point (to|at|out), click [on], where (is|are), wheres,
-  look for, search for, (i_am|you_are|im|youre|we_are) looking for, (i|you|we) (want|need), (which|what) is, whats, mark,
+  [go|go_and|go_to] find [me], select, choose, pick [out], ($seek), identify, show [me], point (to|at|out), click [on], where (is|are), wheres,
+  (i_am|you_are|im|youre|we_are) looking for, (i|you|we) (want|need), (which|what) is, whats, mark,
   is there, where did (i|we|you) (leave|put)
 count: how many [of], count [up] [the_number_of|how_many], [what_is|whats] [the] [total] number of
 
 # Routes
 go: >
-  (go|goes|move|drive|walk|head|navigate|proceed|travel|continue|come|return|get|run|roll|make_your_way) [back|over|on|up|down|straight|directly|upstairs|downstairs|forward|across] (to|near|near_to|toward|towards|by|next_to|close_to|beside|into|in_front_of|behind|under),
+  ($drive|goes|move|continue|return|get|run) [back|over|on|up|down|straight|directly|upstairs|downstairs|forward|across] (to|near|near_to|toward|towards|by|next_to|close_to|beside|into|in_front_of|behind|under),
   (go|move|drive|walk|head) to the (corner|area|spot|place|space) (near|by|next_to|beside|behind|in_front_of),
   (head|make) for, go [and] (stand|stop|wait) (at|by|near|next_to|beside|in_front_of), come to a (stop|halt) (at|by|near|next_to|beside),
   (take|follow) the (path|route|way) [that_leads|leading] (to|toward|towards),
-  (stop|stopping|end|ending|finish|finishing|wait|park|halt|stay|arrive|pause|start|begin) [up] (at|by|near|next_to|beside|close_to|in_front_of|on|in),
+  ($wait|stopping|ending|finishing|halt|arrive|pause|start|begin) [up] (at|by|near|next_to|beside|close_to|in_front_of|on|in),
   (going|moving|driving|walking|heading) (to|near), approach, approaching, visit, visiting, reach, reaching
 pass: >
   (take|follow|use|choose|go_along|go_through) (the|a) (path|route|way) [that_is|that_goes|that_passes|that_runs|going|passing] (near|by|past|next_to|beside|along|alongside|close_to|around|behind|in_front_of|under|through),
@@ -199,19 +210,20 @@ via:  # said after the leg that it comes before
 avoid: >
   [while] (avoid|avoiding|avoids) [the_area|the_region|the_space], (stay|staying|keep|keeping) (away_from|clear_of|off|out_of),
   (steer|steering) clear of, bypass, bypassing
-then: then, followed by, and then, after that, afterwards, afterward, finally, lastly, at last, later, from there, subsequently, once, until
+then: >
+  then, followed by, and then, after (that|which), afterwards, afterward, finally, lastly, at last, later, from there,
+  subsequently, once, until, (when|once|after) (youre|you_are|thats|that_is|it_is) [all] (done|finished), (when|once) (done|finished)
 after: after, but first
 before: before, on (the|your) way to
 
 filler: >  # add nothing, and are not reported
-  please, tell me, can you, could you, would you, for me, thanks, thank you, hey, hi, hello, ok, robot, xiao hei, now, directly,
-  just, immediately, very, slightly, almost, most, more, quite, really, somewhat, straight, located, situated, positioned,
+  ($polite), tell me, robot, directly, very, slightly, almost, most, more, quite, really, somewhat, straight, located, situated, positioned,
   placed, sitting, sits, sit, sat, lying, lies, laying, lays, resting, rests, standing, stands, hanging, hang, hangs, hung,
   [wall|ceiling] mounted, leaning, set, kept, found, seen, can be (found|seen), here, there, in total, altogether, (colored|coloured),
   in (color|colour), shaped, sized, physically, (in|of) (the|this) (room|scene|home|house|apartment), (do|can) you see,
   you, i, we, will, would, should, when, while, if, so, s, to (pick|choose|select|find), is the (target|one|answer),
-  on (the|your) way, along the way, from the side you sit on [it], exactly, still, (stop|wait|stay) there, make sure [to|you], painted,
-  [when|while|if_you_are] (standing_in|from) the (middle|center|centre) of the room,  be sure to, bright
+  on (the|your) way, along the way, from the side you sit on [it], exactly, still, (stop|wait|stay) there, make sure, painted,
+  [when|while|if_you_are] (standing_in|from) the (middle|center|centre) of the room, bright
 
 vague: >  # English that the solver cannot check; reported as ignored, and never taken for a noun or a misspelling
   open, closed, shut, empty, full, messy, clean, dirty, neat, tidy, new, old, nice, pretty, ugly, fancy, plain, soft, hard,
