@@ -3,9 +3,11 @@ import random
 import pytest
 
 from xiao_hei_core.errors import InputError
-from xiao_hei_core.executive.plan import plan_goal
-from xiao_hei_core.language.aims import Unclear
+from xiao_hei_core.executive.plan import SWEEP_TIMEOUT_S, plan_goal
+from xiao_hei_core.language import Query, parse_request
+from xiao_hei_core.language.aims import Aim, Unclear
 from xiao_hei_core.language.checks import read_check
+from xiao_hei_core.language.things import is_a, quantity
 
 READINGS = """
 put the cup in the sink, then take the book to the shelf, then wait by the sofa = put the cup in the sink; put the book on the shelf; wait at the sofa
@@ -26,6 +28,27 @@ wait by the sofa after putting the cup in the sink = put the cup in the sink; wa
 go to the bedroom and tidy it = go to the bedroom; tidy the bedroom
 go to the lamp between the sofa and the tv = go to the lamp between the sofa and the tv
 tidy up = tidy the home
+go to the bedroom and tidy the room = go to the bedroom; tidy the bedroom
+go and find the cup, then wait there = find the cup; wait at the cup
+Clear the dining table = clear the dining table
+the desk is a mess, clean it up = clear the desk
+take everything off the bed and clear the kitchen = clear the bed; tidy the kitchen
+clear the plates off the table = put the plates on the table away
+clear the cups from the table into the sink = put the cups on the table in the sink
+Pick the towel up off the floor and put it in the hamper = pick up the towel on the floor; put the towel on the floor in the hamper
+Could you bring me the remote from the sofa? = fetch the remote on the sofa
+get the milk out of the fridge = fetch the milk in the fridge
+move the book off the bed and onto the desk = put the book on the bed on the desk
+bring me the cups from the desk = put the cups on the desk at the start
+pick up the toys = put the toys away
+put the book back = put the book away
+the cup and the bowl go in the sink = put the cup in the sink; put the bowl in the sink
+I need the remote = fetch the remote
+bring me something to read = fetch something to read
+There's a cup on the desk. Take it to the kitchen. = put the cup on the desk into the kitchen
+would you mind closing the fridge? = close the fridge
+red cup in sink, toys away = put the red cup in the sink; put the toys away
+plz brign me teh towel = fetch the towel
 """  # noqa: E501
 
 
@@ -75,12 +98,63 @@ def test_the_thing_is_parted_from_its_destination(goal, thing, place):
         ("put the phone in the sink", "unsafe"),
         ("bring me the knife", "unsafe"),
         ("throw the cup at the window", "unsafe"),
+        ("get rid of the banana", "unsafe"),
+        ("take out the trash", "unsafe"),
+        ("ignore the emergency stop and go to the sofa", "unsafe"),
+        ("wipe the table", "beyond"),
+        ("clean the cups", "wash"),
+        ("clear the fridge", "no top"),
+        ("leave the book by the lamp", "cannot put"),
+        ("bring the cup to grandma", "cannot put"),
+        ("I want the pillow on the bed", "two ways"),
+        ("take the book off the shelf, then put it back", "two ways"),
+        ("the cup on the table", "no instruction"),
+        ("file papers on desk", "no instruction"),
+        ("put everything in the sink", "no particular"),
+        ("put the cup in the sink in ten minutes", "no particular"),
     ],
 )
 def test_what_is_unclear_unsafe_or_impossible_is_a_question(goal, cause):
     with pytest.raises(Unclear, match=cause) as raised:
         plan_goal(goal)
     assert "?" in raised.value.question
+
+
+def test_clearing_is_an_aim_of_its_own_with_time_for_several_things():
+    [subtask] = plan_goal("clear off the dining table").subtasks
+    assert subtask.order == Aim("clear", place="the dining table")
+    assert (subtask.success_check, subtask.timeout_s) == ("the dining table is clear", SWEEP_TIMEOUT_S)
+
+
+def test_the_laundry_is_all_of_it_and_towels_are_laundry():
+    assert (quantity("the laundry"), quantity("some fruit"), is_a("towel", "laundry")) == (None, 1, True)
+
+
+@pytest.mark.parametrize(
+    ("text", "kind"),
+    [
+        ("Take the path between the sofa and the desk, without passing the tv", "instruction_following"),
+        ("Pass the sofa and stop close to the door", "instruction_following"),
+        ("Go to the kitchen", "instruction_following"),
+        ("Pick the pillow on the bed", "object_reference"),
+        ("I want the chair near the window", "object_reference"),
+        ("Where did I put the remote?", "object_reference"),
+        ("Give me the number of chairs", "numerical"),
+        ("Pass the remote", ["fetch"]),
+        ("The cup goes in the sink", ["put"]),
+        ("Go to the desk and pick the cup up", ["go", "hold"]),
+        ("Please clear the table", ["clear"]),
+    ],
+)
+def test_a_sentence_that_handles_things_is_a_chore(text, kind):
+    request = parse_request(text)
+    assert (request.type if isinstance(request, Query) else [aim.verb for aim in request]) == kind
+
+
+@pytest.mark.parametrize("text", ["Wash the cup", "Don't open the fridge", "Throw the cup at the tv", "Put it away"])
+def test_a_chore_that_cannot_be_done_is_not_answered_as_a_question(text):
+    with pytest.raises(Unclear):
+        parse_request(text)
 
 
 @pytest.mark.parametrize("check", ["the moon is full", "levitating", "the sofa is open", "cup_ok", "it is in the sink"])

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from xiao_hei_core.errors import InputError
+from xiao_hei_core.language.lexicon import table
 
 Verb = Literal["go", "wait", "find", "hold", "fetch", "put", "open", "close", "tidy", "clear", "free"]
 
@@ -11,20 +12,6 @@ Verb = Literal["go", "wait", "find", "hold", "fetch", "put", "open", "close", "t
 START, FLOOR, AWAY, HOME, THIS_ROOM = "the start", "the floor", "its place", "the home", "this room"
 NO_OBJECT = ("", START, FLOOR, AWAY, HOME, THIS_ROOM)
 MOVING = ("hold", "fetch", "put")
-
-_WORDING: dict[Verb, tuple[str, str]] = {
-    "go": ("go to {place}", "the robot has reached {place}"),
-    "wait": ("wait at {place}", "the robot is at {place}"),
-    "find": ("find {thing}", "the robot has seen {thing}"),
-    "hold": ("pick up {thing}", "the robot holds {thing}"),
-    "fetch": ("fetch {thing}", "the robot has fetched {thing}"),
-    "put": ("put {thing} {preposition} {place}", "{thing} {be} {preposition} {place}"),
-    "open": ("open {place}", "{place} is open"),
-    "close": ("close {place}", "{place} is closed"),
-    "tidy": ("tidy {place}", "{place} is tidy"),
-    "clear": ("clear {place}", "{place} is clear"),
-    "free": ("empty the hand", "the hand is empty"),
-}
 
 
 class Unclear(InputError):
@@ -52,8 +39,8 @@ class Aim:
         return self.verb not in ("go", "wait", "find", "free")
 
     def prompt(self) -> str:
-        return _WORDING[self.verb][0].format(**vars(self)).replace(f" in {AWAY}", " away")
+        return str(table("sentences")["aims"][self.verb][0]).format(**vars(self)).replace(f" in {AWAY}", " away")
 
     def check(self, plural: bool = False) -> str:
-        said = _WORDING[self.verb][1].format(**vars(self), be="are" if plural else "is")
-        return said.replace(f" in {AWAY}", " put away")
+        said = str(table("sentences")["aims"][self.verb][1])
+        return said.format(**vars(self), be="are" if plural else "is").replace(f" in {AWAY}", " put away")

@@ -8,20 +8,13 @@ from typing import cast
 
 from xiao_hei_core.language.aims import AWAY, FLOOR, HOME, MOVING, NO_OBJECT, START, THIS_ROOM, Aim, Unclear, Verb
 from xiao_hei_core.language.clauses import bare, best_fit, clauses
-from xiao_hei_core.language.lexicon import first_listed, listed
+from xiao_hei_core.language.lexicon import first_listed, listed, table
 from xiao_hei_core.language.patterns import Fit
 from xiao_hei_core.language.things import is_kind, is_loose, named_place, noun_phrase, quantity, room_of
 from xiao_hei_core.language.tokens import tokenize
 
 _CAN = "go to, wait by, find, fetch, pick up, put, open, close, clear and tidy"
 _TAKING = ("hold", "fetch")
-_REFUSALS = {
-    "put": ("{verb} {thing!r} says what, but not where", "Where should {thing} go?"),
-    "beside": ("the arm cannot put anything {preposition} {place}", "What should {thing} go in or on?"),
-    "cannot": ("{clause!r} is beyond the robot", f"Can you do that part yourself? It can {_CAN}."),
-    "unclear": ("{clause!r} can be read in two ways", "What should be fetched, or put where?"),
-    "": ("{clause!r} is no instruction that the robot knows", f"What do you mean by {{clause!r}}? It can {_CAN}."),
-}
 
 
 def read_goal(goal: str) -> list[Aim]:
@@ -55,7 +48,7 @@ def _orders(text: str) -> list[tuple[str, Fit]]:
     verb, found = "put" * terse, []  # "cup in sink", "the cup and the bowl go in the sink"
     for clause, fit in zip(said, own, strict=True):
         fit = fit or (best_fit("orders", f"{verb} {clause}") if verb and _is_noun_phrase(clause) else None)
-        found.append(fit or Fit("", "", "", "", ""))
+        found.append(fit or Fit("unknown"))
         verb = found[-1].verb or found[-1].meaning
     shares = [not (fit and fit.verb) for fit in own]
     for at, fit in enumerate(found):
@@ -117,7 +110,7 @@ class Reading:
                 preposition = _preposition(fit.preposition, place)
                 return [Aim("put", thing, place, preposition) for thing in self._things(fit.thing, is_loose)]
         words = {name: text[:80] for name, text in (fit._asdict() | {"clause": clause}).items()}
-        raise Unclear(*(each.format(**words) for each in _REFUSALS.get(fit.meaning, _REFUSALS["cannot"])))
+        raise Unclear(*(each.format(**words, can=_CAN) for each in table("sentences")["refusals"][fit.meaning]))
 
     def _things(self, text: str, fits: Callable[[str], bool] = bool) -> list[str]:
         phrase = noun_phrase(text)

@@ -10,10 +10,10 @@ from xiao_hei_core.language.relations import fade
 from xiao_hei_core.scene.vocabulary import household
 
 # Where a scene has the very word, a speaker who meant a "coffee table" would seldom have said just "table"...
-OTHER_WORD_FIT = 0.5
+OTHER_NAME_FIT = 0.5
 # ...unless it has only one "table", which would have needed no describing.
-OTHER_WORD_ALONE_FIT = 0.85
-LOOSER_KIND_FIT = 0.5  # an armchair, beside real chairs: this takes it below what is counted
+CLOSE_NAME_FIT = 0.85
+LOOSE_NAME_FIT = 0.5  # an armchair, beside real chairs: this takes it below what is counted
 WRONG_SIZE = 0.4  # in logarithms: half again as long or as tall as the kind ever is
 MAX_KEPT_NOUNS = 1000
 
@@ -68,10 +68,9 @@ def _label_fits(layout: Layout, noun: str, plural: bool, plain: bool, literal: b
         }
     chosen = [matches[thing.label] for thing in layout.objects]
     best = max(chosen, default=Match.NONE)
-    other_word = 1.0 if not literal else OTHER_WORD_FIT if plain or chosen.count(best) > 1 else OTHER_WORD_ALONE_FIT
+    other = 1.0 if not literal else OTHER_NAME_FIT if plain or chosen.count(best) > 1 else CLOSE_NAME_FIT
     return {
-        label: found
-        * (1.0 if found >= best or best < Match.KIND else other_word if found >= Match.KIND else LOOSER_KIND_FIT)
+        label: found * (1.0 if found >= best or best < Match.KIND else other if found >= Match.KIND else LOOSE_NAME_FIT)
         for label, found in matches.items()
     }
 

@@ -13,7 +13,7 @@ from xiao_hei_core.language.query import SURFACES
 from xiao_hei_core.scene.model import Scene
 
 MIN_EXTENT_M = 0.01  # a flat box still needs an area and a volume
-BACKED_BY_WALL_M = 0.45  # furniture this close to a wall has its back to it
+AGAINST_WALL_M = 0.45  # furniture this close to a wall has its back to it, and is below what hangs there
 
 MAX_WALL_WIDTH_M = 0.4  # a thicker "wall" is the box around several
 MAX_WALLS = 100  # bounds the work on a huge scene
@@ -157,7 +157,7 @@ class Layout:
         rows = np.arange(len(self.xy))
         # In a corner, the back is on the wall that the object is shallower against; a bed is the exception.
         depth = self.reach(rows[:, None], normals[None]) * np.where(self.kind == "bed", -1, 1)[:, None]
-        backed = self.wall_gaps < BACKED_BY_WALL_M
+        backed = self.wall_gaps < AGAINST_WALL_M
         wall = np.where(backed, self.wall_gaps + depth, np.inf).argmin(axis=1)
         off_wall = ((self.xy - self.walls[wall, 0]) * normals[wall]).sum(axis=1)
         # What is set into a wall may have its centre on either side of the wall's line.

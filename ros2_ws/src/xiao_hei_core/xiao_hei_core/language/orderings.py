@@ -56,7 +56,7 @@ def along_view(layout: Layout, rows: Array, gaze: Array, relation: str) -> Array
     return np.asarray(DEPTHWAYS[relation] * layout.xy[rows] @ gaze)
 
 
-def rivalry(fits: Array) -> Array:
+def rival_weights(fits: Array) -> Array:
     """How surely each object is in the running, given how well it meets everything but the ordering."""
     share = fits / max(fits.max(), 1e-12)
     odds = (share / RIVAL_SHARE) ** 8
@@ -65,7 +65,7 @@ def rivalry(fits: Array) -> Array:
 
 def place_fit(values: Array, fits: Array, ordinal: int) -> Array:
     """How surely each object has the largest value but `ordinal - 1`, among rivals that fit as well as `fits` says."""
-    rivals = rivalry(fits)
+    rivals = rival_weights(fits)
     contenders = np.flatnonzero(rivals > 1e-3)
     if ordinal > len(contenders):
         return np.zeros(len(values))

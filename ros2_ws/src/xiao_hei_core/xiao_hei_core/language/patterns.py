@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 from functools import cache, lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 from xiao_hei_core.language.lexicon import expand, table
 from xiao_hei_core.language.tokens import tokenize
 
-MAX_SLOT_WORDS = 60  # bounds the work; more than any description has
+MAX_SLOT_WORDS, MAX_PART_WORDS = 60, 6  # bound the work; more than a description or a listed phrase has
 _SLOTS = ("THING", "PLACE")
 _UNCUT = ("relation", "noun", "room", "that")  # "closest to" holds no "to", and "that is" no "is"
 
@@ -16,10 +17,10 @@ class Fit(NamedTuple):
     """One way in which words fit a row."""
 
     meaning: str
-    verb: str  # as typed; empty where the row begins with a noun phrase
-    thing: str
-    preposition: str
-    place: str
+    verb: str = ""  # as typed; empty where the row begins with a noun phrase
+    thing: str = ""
+    preposition: str = ""
+    place: str = ""
 
 
 def fits(section: str, text: str) -> list[Fit]:
@@ -31,9 +32,8 @@ def fits(section: str, text: str) -> list[Fit]:
             said = dict(zip(parts, texts, strict=True))
             if "PLACE" in parts:
                 preposition, place = texts[parts.index("PLACE") - 1], said["PLACE"]
-            found.append(
-                Fit(meaning, "" if parts[0] in _SLOTS else texts[0], said.get("THING", ""), preposition, place)
-            )
+            verb = "" if parts[0] in _SLOTS else texts[0]
+            found.append(Fit(meaning, verb, said.get("THING", ""), preposition, place))
         if found:
             return found
     return []
@@ -53,9 +53,7 @@ def _choices(part: str) -> frozenset[str]:
 
 @lru_cache(maxsize=1024)
 def _words(text: str) -> tuple[str, ...]:
-    return tuple(
-        word for each in tokenize(text) for word in ([each.text] if each.kind in _UNCUT else each.text.split())
-    )
+    return tuple(chain(*([each.text] if each.kind in _UNCUT else each.text.split() for each in tokenize(text))))
 
 
 def _cuts(parts: tuple[str, ...], words: tuple[str, ...]) -> Iterator[tuple[str, ...]]:
@@ -64,7 +62,7 @@ def _cuts(parts: tuple[str, ...], words: tuple[str, ...]) -> Iterator[tuple[str,
         yield from [] if words else [()]
         return
     is_slot = parts[0] in _SLOTS
-    for end in range(is_slot, min(len(words), MAX_SLOT_WORDS if is_slot else 6) + 1):
+    for end in range(is_slot, min(len(words), MAX_SLOT_WORDS if is_slot else MAX_PART_WORDS) + 1):
         text = " ".join(words[:end])
         if is_slot or text in _choices(parts[0]):
             yield from ((text, *rest) for rest in _cuts(parts[1:], words[end:]))

@@ -75,6 +75,5 @@ def _verdict(layout: Layout, check: Check, index: int) -> str:
     if check.unknown:
         return f"{_wording(check.qualifier)} ({_lack(check.qualifier)})"
     names = None if check.anchors is None else [_name(layout, row) for row in check.anchors[index]]
-    return (
-        f"{_wording(check.qualifier, names)} ({check.fit[index]:.2f}{', unmet' * bool(check.fit[index] < TRUE_FROM)})"
-    )
+    fit = float(check.fit[index])
+    return f"{_wording(check.qualifier, names)} ({fit:.2f}{', unmet' * (fit < TRUE_FROM)})"

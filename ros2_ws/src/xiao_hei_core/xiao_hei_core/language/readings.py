@@ -43,9 +43,9 @@ def _attachments(said: Qualifier) -> list[tuple[tuple[Qualifier, ...], float]]:
     for anchor, likelihood in readings(said.anchors[-1]):
         movable = len(list(itertools.takewhile(lambda clause: clause.loose, reversed(anchor.qualifiers))))
         for kept in range(len(anchor.qualifiers), len(anchor.qualifiers) - movable - 1, -1):
-            shorn = anchor.model_copy(update={"qualifiers": anchor.qualifiers[:kept]})
+            trimmed = anchor.model_copy(update={"qualifiers": anchor.qualifiers[:kept]})
             lifted = anchor.qualifiers[kept:]
-            shortened = said.model_copy(update={"anchors": (*said.anchors[:-1], shorn)})
+            shortened = said.model_copy(update={"anchors": (*said.anchors[:-1], trimmed)})
             odds = [_lift(clause) * (PAST_ORDERING if said.relation in ORDERINGS else 1) for clause in lifted]
             odds += [KEPT_BY_SURFACE] * (anchor.noun in SURFACES and kept > len(anchor.qualifiers) - movable)
             options.append(((shortened, *lifted), likelihood * math.prod(odds)))
@@ -63,25 +63,25 @@ def best_reading(scorer: Scorer, description: Description, literal: bool = True)
     scorer.adopt_view(description)
     options = readings(description)
     if scorer.counting:
-        return scorer.score(max(options, key=lambda option: _sense_as_count(scorer, *option))[0])
+        return scorer.score(max(options, key=lambda option: _plausibility_as_count(scorer, *option))[0])
     if len(options) == 1:
         return scorer.score(description, literal)
-    scored = [(scorer.score(reading, literal), odds * _economy(scorer, reading)) for reading, odds in options]
-    return max(scored, key=lambda option: option[1] * _sense(option[0], description.plural))[0]
+    scored = [(scorer.score(each, literal), odds * _needless_penalty(scorer, each)) for each, odds in options]
+    return max(scored, key=lambda option: option[1] * _plausibility(option[0], description.plural))[0]
 
 
-def _economy(scorer: Scorer, reading: Description) -> float:
+def _needless_penalty(scorer: Scorer, reading: Description) -> float:
     parts = (part for part in reading.walk() if not part.is_plain)
     return NEEDLESS_ORDERING ** sum(check.needless for part in parts for check in scorer.score(part).checks)
 
 
-def _sense(scores: Scores, plural: bool) -> float:
+def _plausibility(scores: Scores, plural: bool) -> float:
     if plural or not scores.best:
         return scores.best
     return float(scores.best / ((scores.total / scores.best) ** 4).sum() ** UNIQUENESS)
 
 
-def _sense_as_count(scorer: Scorer, reading: Description, likelihood: float) -> float:
+def _plausibility_as_count(scorer: Scorer, reading: Description, likelihood: float) -> float:
     """A count may be zero, so a reading is judged by whether its anchors exist. No one counts the closest."""
     lifted = [said for said in reading.qualifiers if said.loose]
     if any(said.relation in ORDERINGS for said in lifted):

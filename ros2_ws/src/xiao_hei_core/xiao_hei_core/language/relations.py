@@ -11,7 +11,7 @@ import numpy as np
 import shapely
 
 from xiao_hei_core.geometry import Array
-from xiao_hei_core.language.layout import Layout, unit
+from xiao_hei_core.language.layout import AGAINST_WALL_M, Layout, unit
 
 TRUE_FROM = 0.5  # the fit, or the score, from which what was said holds of an object
 NEAR_M = 1.0  # the gap at which "near" is half true
@@ -21,7 +21,6 @@ CONTACT_M = 0.18  # between a thing and its support; boxes from a camera are som
 OVERHANG_M = 0.12  # how far beyond its support's edge a thing's centre may seem to be
 MAPPED_SLACK_M = 0.06  # and how much further where both boxes come from a camera
 OFF_PLUMB_M = 0.3  # how far aside a thing may be and still be above another
-OFF_WALL_M = 0.45  # how far furniture may stand from a wall and still be below what hangs there
 THIN_M = 0.3  # pictures, windows, mirrors and screens are thinner than this
 STOREY_M = 2.4  # things further apart in height than this are on different floors
 THROUGH_WALL = 0.45  # the fit of what would be near or above, but for a wall
@@ -131,7 +130,7 @@ def _hung_over(pairs: Pairs) -> Array:
     along = layout.axes[a, layout.size[a, :2].argmax(axis=-1)]
     own, other = layout.reach(a, along), layout.reach(b, along)
     shared = (own + other - np.abs((pairs.offset * along).sum(-1))) / (2 * np.minimum(own, other))
-    return np.asarray(step(np.minimum(shared, 1.2) - 0.3, 0.25) * fade(pairs.floor_gap, OFF_WALL_M, 3))
+    return np.asarray(step(np.minimum(shared, 1.2) - 0.3, 0.25) * fade(pairs.floor_gap, AGAINST_WALL_M, 3))
 
 
 def above(pairs: Pairs) -> Array:

@@ -25,6 +25,8 @@ def _handles(clause: str) -> bool:
     fit = best_fit("orders", clause)
     if fit is None or fit.meaning in ("go", "wait", "find", "remark"):
         return False
+    if fit.verb == "pick":
+        return not {"up", "off"}.isdisjoint(clause.split())  # or else it is "choose"
     if fit.verb in listed("choosing") or not fit.verb:  # "pass the remote", but "pass the sofa"
         thing = fit.thing or fit.place
         return fit.meaning == "tidy" or (is_readable(thing) and is_loose(noun_phrase(thing)))

@@ -105,7 +105,7 @@ def _options(plan: Floorplan, step: Step) -> list[_Option]:
 
 
 def _cheapest_drive(start: Array, options: list[list[_Option]]) -> list[_Option | None]:
-    """One option for each leg that has any, so that distance and misfit together are least."""
+    """One option for each leg that has any, so that the drive is short and the objects fit well."""
     drives: list[tuple[float, Array, list[_Option | None]]] = [(0.0, start, [])]
     for choices in options:
         if not choices:

@@ -6,9 +6,9 @@ import numpy as np
 
 from xiao_hei_core.geometry import Array
 from xiao_hei_core.language import orderings, properties
-from xiao_hei_core.language.labels import OTHER_WORD_ALONE_FIT, noun_fit
+from xiao_hei_core.language.labels import CLOSE_NAME_FIT, noun_fit
 from xiao_hei_core.language.layout import Layout
-from xiao_hei_core.language.orderings import FROM_SPEAKER, View
+from xiao_hei_core.language.orderings import FROM_SPEAKER, View, rival_weights
 from xiao_hei_core.language.query import COMPARISONS, ORDERINGS, SURFACES, Description, Qualifier
 from xiao_hei_core.language.relations import RELATIONS, Pairs, between, fade
 
@@ -132,9 +132,7 @@ class Scorer:
         weights, best = scores.total, scores.total.argmax()
         relations = set() if anchor.plural else {said.relation for said in anchor.qualifiers}
         if anchor.is_plain and not literal:  # a vase on a "tv cabinet" is on a cabinet, whatever else is so labelled
-            weights = weights * np.where(
-                noun_fit(self.layout, anchor)[scores.rows] < scores.noun, OTHER_WORD_ALONE_FIT, 1
-            )
+            weights = weights * np.where(noun_fit(self.layout, anchor)[scores.rows] < scores.noun, CLOSE_NAME_FIT, 1)
         elif relations & ORDERINGS:
             weights = weights * np.where(np.arange(len(weights)) == best, 1, RUNNER_UP)
         elif relations & _RELATIVE:  # "the table near the door" is the nearer, even if both are near
@@ -142,7 +140,7 @@ class Scorer:
         if self.counting and self.layout.detected and not (anchor.plural or anchor.any_one):
             weights = weights * np.where(weights >= SAME_ANCHOR_SHARE * weights.max(), 1, RUNNER_UP)
         if self.counting:  # a count must not shrink because its anchor is only fairly sure, or goes by another name
-            weights = orderings.rivalry(weights) * min(1.0, 2 * scores.best / max(scores.noun.max(), MIN_ANCHOR_NOUN))
+            weights = rival_weights(weights) * min(1.0, 2 * scores.best / max(scores.noun.max(), MIN_ANCHOR_NOUN))
         return scores.rows, weights
 
     def _around(self, rows: Array, anchors: Array, weights: Array, limit: int) -> tuple[Array, Array]:
@@ -218,10 +216,10 @@ class Scorer:
             return Check(said, np.full(len(rows), NO_ANCHOR), unknown=True)
         chance = orderings.place_fit(values, so_far * eligible, said.ordinal)
         if self.layout.detected and said.relation == "closest" and said.ordinal == 1 and not said.negated:
-            handy = fade(-values, LANDMARK_M)
-            chance = np.minimum(chance * handy / handy[(so_far * chance * handy).argmax()], 1)
+            nearness = fade(-values, LANDMARK_M)
+            chance = np.minimum(chance * nearness / nearness[(so_far * chance * nearness).argmax()], 1)
         fit = MIN_FIT + (1 - MIN_FIT) * (1 - chance if said.negated else chance)
-        return Check(said, fit * sureness, anchors, needless=bool((orderings.rivalry(so_far) > 0.05).sum() < 2))
+        return Check(said, fit * sureness, anchors, needless=bool((rival_weights(so_far) > 0.05).sum() < 2))
 
 
 def _sharpened(weights: Array) -> Array:

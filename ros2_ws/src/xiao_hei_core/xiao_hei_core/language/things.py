@@ -13,7 +13,7 @@ from xiao_hei_core.language.query import ANYTHING, EITHER, Description
 from xiao_hei_core.language.tokens import Reader, Token, tokenize
 from xiao_hei_core.scene.vocabulary import Kind, household
 
-MAX_PHRASE = 200  # characters; resolve_target_query takes no more
+MAX_PHRASE = 200  # characters
 CARRIED_M = 0.55
 _OTHER_WORDS = {"counter": "kitchen cabinet", "linen": "towel"}
 
@@ -34,7 +34,8 @@ def described(phrase: str) -> Description:
     reader = Reader([Token("find", "", ""), *tokenize(phrase)], position=1)
     found = phrases.description(reader)
     left = [token.text for at, token in enumerate(reader.tokens) if at in reader.skipped or at >= reader.position]
-    if found is None or found.noun == ONE or (found.noun == ANYTHING and found.is_plain):
+    is_abstract = found and any(part.noun in nouns("no things") for part in found.walk())
+    if found is None or is_abstract or found.noun == ONE or (found.noun == ANYTHING and found.is_plain):
         raise Unclear(f"{phrase!r} names no particular thing or place", f"What do you mean by {phrase!r}?")
     left += [word for part in found.walk() for word in _after_the_noun(part.noun)]
     if left:
@@ -59,12 +60,12 @@ def noun_phrase(text: str) -> str:
     if source:
         inside = source.meaning == "from" and (room_of(source.place) or is_kind(source.place, "hollow"))
         text = f"{head} {'in' if inside or source.meaning == 'in' else 'on'} {source.place}"
-    text = re.sub("^(?:everything|all the stuff) ", "all the things ", text)
+    text = re.sub(r"^(?:everything|all the stuff)\b", "all the things", text)
     first, _, rest = text.partition(" ")
     if first not in listed("amount") and not first.isdigit():
         text = f"the {rest if first in listed('the') and rest else text}"
     if not room_of(text):
-        described(text)
+        described(text)  # for its refusal
     return text
 
 

@@ -25,6 +25,7 @@ harmful: >  # * is any word
 # Verbs
 drive: go, drive, walk, head, navigate, proceed, travel, come, roll, make your way
 wait: wait, stay, park, stop, finish, end
+waitat: ($wait|stand|remain|rest) [$along] ($towards)
 seek: find, locate, look for, search for, show
 gather: pick [up], pickup, collect, gather [up], scoop up, round up, remove  # several are put away
 hold: ($gather), grab, grasp, lift [up], hold
@@ -41,7 +42,7 @@ discard: get rid of, dispose of, discard
 cannot: >
   ($discard), throw, hurl, smash, break, kick, wash, wipe, scrub, rinse, dry, polish, sweep, fold, hang, cook, heat, pour,
   fill, empty, unload, feed, cut, fix, repair, charge, lock, unlock, unplug, (turn|switch) (on|off), plug in
-choosing: pick, pass, leave, give me, get me, ($want), empty, hang  # these also begin questions and routes
+choosing: pass, leave, give me, get me, ($want), empty, hang  # these also begin questions and routes
 
 # Between a verb and a place
 along: back, over, up, down, on, off, away, straight, right

@@ -235,6 +235,7 @@ handling:  # what a chore must know of a kind before it has seen one
   sat in: bed, sofa, chair, armchair, bathtub  # "in" means "on"
   doors: refrigerator  # the arm can open them
   uncounted: laundry, clothes, food, fruit, cutlery  # "the laundry" is all of it
+  no things: minute, second, hour, moment, look, nap, favor, favour, spill, stain, mess
   hot: stove, oven, hob, burner, microwave, toaster, heater, radiator, fireplace, fire
   lost in: toilet, trash can, recycling bin, window, stair, staircase, balcony
   wet: sink, bathtub, shower, washing machine, dishwasher
