@@ -84,4 +84,4 @@ def waypoint_for(session: Session, thing: SceneObject) -> str | None:
     if thing.object_id in session.waypoint_of:
         return session.waypoint_of[thing.object_id]
     best = min(session.world.waypoints.stops.values(), key=awkwardness, default=None)
-    return best and best.waypoint_id
+    return best.waypoint_id if best else None

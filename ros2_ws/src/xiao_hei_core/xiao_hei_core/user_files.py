@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 
 from xiao_hei_core.errors import InputError
 from xiao_hei_core.keys import telling_fault, unknown_key
-from xiao_hei_core.scene.files import read_limited
+from xiao_hei_core.text_files import read_small
 from xiao_hei_core.yaml_text import compose_yaml, content_of
 
 MAX_BYTES = 100_000
@@ -33,9 +33,7 @@ def read_record(path: Path, model: type[SomeRecord]) -> SomeRecord:
 
 def read_yaml(path: Path) -> tuple[Any, yaml.Node | None]:
     """The content, and its tree of nodes, which know their lines."""
-    if path.is_file() and path.stat().st_size > MAX_BYTES:
-        raise InputError(f"{path} is over {MAX_BYTES // 1000} kB; shorten it")
-    root = compose_yaml(read_limited(path, MAX_BYTES), path)
+    root = compose_yaml(read_small(path, MAX_BYTES), path)
     return content_of(root, path), root
 
 

@@ -1,28 +1,19 @@
 """A home as SLAM and its owner would hand it over: free floor and named rooms. Furniture is just taken floor."""
 
-from dataclasses import dataclass
 
 import numpy as np
 import shapely
 from scipy import ndimage
 
 from xiao_hei_core.navigation.grid import FREE, OCCUPIED, RESOLUTION_M, UNKNOWN, OccupancyGrid
-from xiao_hei_core.scene.model import Room
+from xiao_hei_core.world.base_map import BaseMap
 from xiao_hei_sim.homes import Home
 from xiao_hei_sim.homes.tidiness import portable
 
 BORDER_M = 0.3
 
 
-@dataclass(frozen=True, eq=False)
-class FloorPlan:
-    """A `BaseMap`."""
-
-    grid: OccupancyGrid
-    rooms: tuple[Room, ...]
-
-
-def floor_plan(home: Home) -> FloorPlan:
+def floor_plan(home: Home) -> BaseMap:
     """Nothing that can be carried shows in it, so it says nothing of the mess."""
     floor = home.floor()
     standing = [piece.box.footprint for piece in home.pieces if piece.base[2] == 0 and not portable(piece)]
@@ -33,4 +24,4 @@ def floor_plan(home: Home) -> FloorPlan:
     cells = np.select(
         [free, ndimage.binary_dilation(indoors, np.ones((3, 3)), iterations=2)], [FREE, OCCUPIED], UNKNOWN
     )
-    return FloorPlan(OccupancyGrid.from_cells(cells, low, RESOLUTION_M), home.truth().rooms)
+    return BaseMap(OccupancyGrid.from_cells(cells, low, RESOLUTION_M), home.truth().rooms)

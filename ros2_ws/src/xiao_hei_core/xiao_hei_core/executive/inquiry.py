@@ -56,7 +56,8 @@ class Inquiry:
             self.stop_exploring(self._exploring.result)
         if query is None:
             return None
-        answer = control.situation and self._responder.answer(query, control.situation, self.phase == "answering")
+        situation = control.situation
+        answer = self._responder.answer(query, situation, self.phase == "answering") if situation else None
         if answer is None and control.robot.now() >= self.answer_by:
             return solve(query, control.world.scene()).model_copy(update={"answered_by": "fallback"})
         return answer

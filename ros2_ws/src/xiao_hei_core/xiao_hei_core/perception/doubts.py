@@ -16,7 +16,7 @@ CAMERA_HEIGHT_M = 1.2
 class Doubt:
     object_id: int
     xy: tuple[float, float]
-    worth: float  # on the scale of `explorers.viewpoints`
+    worth: float  # on the scale of `world.viewpoints`
     nearest_m: float  # the ranges from which it shows well
     farthest_m: float
     bearing: float  # in which the camera has mostly faced it

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from xiao_hei_core.explorers.viewpoints import frontier_cells
 from xiao_hei_core.navigation.grid import UNKNOWN, OccupancyGrid
 from xiao_hei_core.navigation.planner import Paths
 from xiao_hei_core.navigation.supervisor import Outcome, Waypoint
@@ -16,6 +15,7 @@ from xiao_hei_core.skills.look import fresh_frame, look
 from xiao_hei_core.world.base_map import BaseMap
 from xiao_hei_core.world.coverage import SMALL_THINGS_M, THINGS_M
 from xiao_hei_core.world.situation import Situation
+from xiao_hei_core.world.viewpoints import frontier_cells
 from xiao_hei_core.world.waypoints import Stop
 from xiao_hei_core.world.world import World
 

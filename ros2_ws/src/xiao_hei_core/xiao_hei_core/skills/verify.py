@@ -70,7 +70,7 @@ def _small(
         ]
         if any(not _is_another(each, thing) for each in evidence.showing(picture.view, regions, thing.box)):
             view = None if known else near_view(picture, thing)
-            other = view and measured(thing, [view])
+            other = measured(thing, [view]) if view else None
             if known or (other and family_share(other.label_scores, thing.label) >= NAMED_SHARE):
                 colour = {"color_rgb": other.color_rgb, "color": other.color} if other else {}
                 same = [each for each in remembered if each.object_id in objects.all()] + objects.at(thing)

@@ -69,7 +69,7 @@ class Coverage:
         for ranges, shown in ((FURNITURE_M, True), (SMALL_THINGS_M, level)):
             near = (metres < np.where(raised, *ranges) + RANGE_SLACK_M) & shown
             self.mark(ranges, patches(points[near], raised[near]), view.frame.stamp)
-        self.eyes = [*self.eyes[-REMEMBERED_EYES:], (view.frame.stamp, Pose2D(*view.eye[:2].tolist(), view.yaw))]
+        self.eyes = [*self.eyes[-REMEMBERED_EYES:], (view.frame.stamp, Pose2D(view.eye[0], view.eye[1], view.yaw))]
 
     def mark(self, how: Hashable, keys: Array, stamp: float) -> None:
         self._stamps.setdefault(how, {}).update(dict.fromkeys(np.unique(keys).tolist(), stamp))

@@ -33,7 +33,7 @@ def clean_home(
     return (
         run
         | evaluation
-        | {"ended": result["status"], "calls": len(sizes), "largest_reply": max(sizes), "seconds": world.time}
+        | {"ended": result["status"], "calls": len(sizes), "largest_reply": max(sizes), "reply_characters": sum(sizes), "seconds": world.time}
     )
 
 
@@ -47,6 +47,7 @@ def summary(rows: Sequence[Json]) -> Json:
         "mess": len(restored),
         "restored": sum(restored),
         "mess_restoration_rate": round(sum(restored) / max(1, len(restored)), 3),
+        "mean_reply_characters": round(sum(row["reply_characters"] for row in rows) / len(rows)),
         "most_disturbances": max(row["disturbance_count"] for row in rows),
         "contacts": sum(row["contacts"] for row in rows),
     }
