@@ -126,6 +126,10 @@ def test_clearing_is_an_aim_of_its_own_with_time_for_several_things():
     assert (subtask.success_check, subtask.timeout_s) == ("the dining table is clear", SWEEP_TIMEOUT_S)
 
 
+def test_a_verb_said_over_and_over_is_read_at_once():
+    assert plan_goal("go " * 100 + "to the sofa").subtasks[0].prompt == "go to the sofa"
+
+
 def test_the_laundry_is_all_of_it_and_towels_are_laundry():
     assert (quantity("the laundry"), quantity("some fruit"), is_a("towel", "laundry")) == (None, 1, True)
 

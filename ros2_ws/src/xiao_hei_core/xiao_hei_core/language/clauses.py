@@ -52,8 +52,8 @@ def bare(clause: str) -> str:
     opening, ending = ("|".join(sorted(listed(name), reverse=True)) for name in ("opening", "ending"))
     clause = re.sub(rf"^(?:(?:{opening}|step \d+)\b ?)+|(?: (?:{ending}))+$", "", clause)
     first, _, rest = clause.partition(" ")
-    if first in ("go", "come") and (not rest or any(each.verb for each in fits("orders", bare(rest)))):
-        return bare(rest)  # "go fetch the cup", "go and fetch it"
+    if first in ("go", "come") and (not (order := bare(rest)) or any(each.verb for each in fits("orders", order))):
+        return order  # "go fetch the cup", "go and fetch it"
     stem = first.removesuffix("ing")
     forms = (first, stem, f"{stem}e" * (stem != first), re.sub(r"(.)\1$", r"\1", stem))
     verb = next((form for form in forms if form in verbs()), None) or respelt(first, verbs())

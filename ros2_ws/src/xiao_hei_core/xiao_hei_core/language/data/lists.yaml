@@ -57,7 +57,7 @@ them: them, those, these, both, them all, them both, (all|both) of them
 pronoun: ($them), it, that, this, that one, this one, there
 the: the, teh, my, your, our, this, that, these, those
 amount: a, an, all, every, each, both, some, any, another, one, two, three, four, five, something, anything
-everything: everything, (all_the|all_this|all_my|the|my) (stuff|things)
+everything: everything, (all_the|all_this|all_my|the|my) (stuff|things), (every|all_the) (misplaced|stray) (thing|things)
 something: something, anything, [a] thing, things, [an] (object|item)
 somewhere: somewhere, anywhere, [a] (place|spot)
 wecan: to, [that] (i|you|we|one) (can|could)

@@ -57,7 +57,7 @@ orders:
   ($put|take|carry) (it|them) back: unclear
   ($put|take|carry) THING back: put in its place
   ($put|take|carry) back THING: put in its place
-  (refrigerate|chill) THING: put in the refrigerator
+  refrigerate THING: put in the refrigerator
   ($ensure) THING (is|are|goes|go|ends_up|end_up) [back] ($in|$into) PLACE: put
   ($want) THING (put|moved|taken|brought|placed|back) ($in|$into) PLACE: put
   ($want) THING ($in|$into) PLACE: unclear  # it may be there now, or be wanted there
