@@ -47,6 +47,7 @@ class Session:
             assert completion["schema"] == "household_completion_snapshot_v1"
             assert (completion["source_tool"], completion["response_id"]) == (tool, len(self.replies) + 1)
             assert (completion["status"] == "ready") == (not completion["blockers"])
+            assert reply["required_next_tool"] == completion["next_actions"][0]["required_tool"]
             self.replies.append(reply)
         return reply
 
