@@ -8,28 +8,6 @@ from household_mcp_bridge.household import as_text
 from xiao_hei_eval.household import open_household
 from xiao_hei_sim import open_world
 
-# The robot starts facing the table. The cup, the apple and the book are out of place; the pillow is not.
-BEDSIT = """\
-format: xiao_hei.home
-version: 1
-rooms:
-  - {name: kitchen, bounds: [0, 0, 4.4, 3.6]}
-  - {name: study, bounds: [4.4, 0, 7, 3.6]}
-doorways:
-  - {at: [4.4, 1.9], width: 1.1}
-start: {at: [2.3, 2.0], facing_deg: 180}
-objects:
-  - {kind: coffee-table-1, id: table, at: [0.5, 2.0]}
-  - {kind: cup-1, on: table, at: [0.6, 2.3], color: red}
-  - {kind: apple-1, on: table, at: [0.6, 1.7]}
-  - {kind: kitchen-sink-1, at: [1.9, 0.38], facing_deg: 90}
-  - {kind: refrigerator-3, at: [3.2, 0.4], facing_deg: 90}
-  - {kind: sofa-5, id: sofa, at: [6.5, 1.9], facing_deg: 180}
-  - {kind: pillow-1, on: sofa, at: [6.5, 2.4], color: blue}
-  - {kind: book-1, on: sofa, at: [6.35, 1.5], color: green}
-  - {kind: bookshelf-2, at: [2.9, 3.38], facing_deg: -90}
-"""
-
 
 class Session:
     """A run's tools as methods, with every reply checked against the contract."""
@@ -69,13 +47,6 @@ class Session:
     def support_of(self, label):
         [piece] = [piece for piece in self.world.home.pieces if piece.label == label]
         return piece.on and self.world.home.piece(piece.on).kind
-
-
-@pytest.fixture
-def bedsit(tmp_path):
-    path = tmp_path / "bedsit.yaml"
-    path.write_text(BEDSIT)
-    return path
 
 
 @pytest.fixture
