@@ -6,7 +6,7 @@ import pytest
 
 from xiao_hei_core.errors import InputError
 from xiao_hei_core.settings import load_settings
-from xiao_hei_eval.sweeps.settings import arrived, as_environment, travelling
+from xiao_hei_eval.worker_settings import arrived, as_environment, travelling
 
 KEY = "XIAO_HEI_KEEP_OUT_ZONES"
 MAT, STAIRS, POND = (f"[[{x}, 0], [{x + 1}, 0], [{x}, 1]]" for x in (1, 4, 7))

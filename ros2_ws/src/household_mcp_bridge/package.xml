@@ -12,18 +12,13 @@
   <exec_depend>nav_msgs</exec_depend>
   <exec_depend>rclpy</exec_depend>
   <exec_depend>std_msgs</exec_depend>
-  <exec_depend>std_srvs</exec_depend>
 
   <!-- `make setup` installs the libraries. Those with no rosdep key, a pip key only or too old a release are not named
        below: anyio, httpx2, mcp, pydantic and starlette. -->
   <exec_depend>python3-filelock</exec_depend>
-  <exec_depend>python3-jinja2</exec_depend>
-  <exec_depend>python3-networkx</exec_depend>
   <exec_depend>python3-numpy</exec_depend>
   <exec_depend>python3-pil</exec_depend>
-  <exec_depend>python3-shapely</exec_depend>
   <exec_depend>python3-uvicorn</exec_depend>
-  <exec_depend>python3-yaml</exec_depend>
 
   <export>
     <build_type>ament_python</build_type>

@@ -3,9 +3,10 @@ from pathlib import Path
 
 import pytest
 
-from xiao_hei_eval.tasks import SUITE, composing
+from xiao_hei_eval import composing
+from xiao_hei_eval.composing.solution import Solution
+from xiao_hei_eval.tasks import SUITE
 from xiao_hei_eval.tasks.components import MOVING, TEMPLATES
-from xiao_hei_eval.tasks.composing.solution import Solution
 
 LANDMARK = ("tasks", "init", "--embodiment", "rgbd", "--scene", "studio", "--task", "go-to-landmark")
 NAME = "go-to-landmark--rgbd--studio--s0"

@@ -6,10 +6,10 @@ from functools import cache
 
 import pytest
 
+from xiao_hei_eval.composing import drafted
 from xiao_hei_eval.harnesses.harness import Harness
 from xiao_hei_eval.harnesses.trial import run_trial
 from xiao_hei_eval.tasks.components import Combination, Modifiers
-from xiao_hei_eval.tasks.composing import drafted
 from xiao_hei_eval.tasks.files import read_task
 from xiao_hei_sim.homes import load_home
 

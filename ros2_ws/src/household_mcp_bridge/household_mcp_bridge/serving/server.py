@@ -15,10 +15,10 @@ from mcp.server.lowlevel import Server
 
 from household_mcp_bridge.contract import Goal, Refusal
 from household_mcp_bridge.entries import runtime_map
-from household_mcp_bridge.horizon.profile import SKILLS, skill_text
 from household_mcp_bridge.household import Household, Response, as_text, refused
 from household_mcp_bridge.serving.dispatcher import Dispatcher, Job
 from household_mcp_bridge.skill import instructions
+from household_mcp_bridge.tools.profile import SKILLS, skill_text
 from household_mcp_bridge.tools.table import Tool
 from xiao_hei_core.scene.graph import with_relations
 from xiao_hei_core.user_files import Json

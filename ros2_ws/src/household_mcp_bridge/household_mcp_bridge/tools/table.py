@@ -5,10 +5,9 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from household_mcp_bridge.contract import Goal, Reason
-from household_mcp_bridge.horizon import profile
 from household_mcp_bridge.session import Session
 from household_mcp_bridge.tools import arguments as given
-from household_mcp_bridge.tools import goals, handling, looking, moving, searching
+from household_mcp_bridge.tools import goals, handling, looking, moving, profile, searching
 from xiao_hei_core.skills import Arguments, Skill, named_skills
 from xiao_hei_core.skills.control import Steps
 from xiao_hei_core.user_files import Json
@@ -95,7 +94,7 @@ _ALL = (
     Tool(
         "verify_object", "moves", given.Expected, looking.verify_object,
         "Check by new pictures that something is where you expect it, driving up to it if need be. status is seen "
-        "(with its object_id, and for a refrigerator `open`), absent or hidden. Use it where a placement must be sure.",
+        "(with its object_id, and for a refrigerator `open`), absent (perhaps with found_instead) or hidden.",
     ),
     Tool(
         "navigate_to_object", "drives", given.Thing, handling.navigate_to_object,
@@ -190,8 +189,8 @@ def tools_for(goal: Goal) -> dict[str, Tool]:
         "view_image": goal.lane != "world-public-labels",
         "verify_object": labelled,
         "perform_order": labelled,
-        "do": labelled and goal.delegates,
-        "ask": goal.delegates,
+        "do": goal.hands_over("do"),
+        "ask": goal.hands_over("ask"),
     }
     tools = (*_ALL, *(_of_skill(*each) for each in named_skills().items()), *(_PROFILE if goal.profile else ()))
     return {tool.name: tool for tool in tools if served.get(tool.name, True)}

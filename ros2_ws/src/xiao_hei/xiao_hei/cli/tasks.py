@@ -15,8 +15,8 @@ from xiao_hei_core.errors import InputError
 from xiao_hei_core.settings import load_settings
 
 if TYPE_CHECKING:
+    from xiao_hei_eval.composing import Composed
     from xiao_hei_eval.tasks.components import Combination
-    from xiao_hei_eval.tasks.composing import Composed
 
 FAILED = 1
 MAX_COMBINATIONS = 10_000
@@ -62,7 +62,7 @@ def init(
     as_json: Json = False,
 ) -> int:
     """Compose a task, and write it only if its reference solution scores 1 and the no-op 0."""
-    from xiao_hei_eval.tasks.composing import compose
+    from xiao_hei_eval.composing import compose
 
     flags = {"embodiment": embodiment, "scene": scene, "task": task, "seed": seed}
     flags |= {"obs": obs, "budget": budget, "perturb": perturb, "safety": safety}
@@ -87,8 +87,8 @@ def check(
     as_json: Json = False,
 ) -> int:
     """Check task.md, then run the reference solution and the no-op control. Prints JSON."""
+    from xiao_hei_eval.harnesses.checking import check_folder
     from xiao_hei_eval.sweeps.pools import Failed, in_order
-    from xiao_hei_eval.tasks.checking import check_folder
     from xiao_hei_eval.tasks.files import find_tasks
 
     folders, settings, status = find_tasks(folder), load_settings(), 0
@@ -175,7 +175,7 @@ def _conclude(row: dict[str, Any], as_json: bool) -> int:
 
 
 def _regenerate(source: Path, out: Path, as_json: bool) -> int:
-    from xiao_hei_eval.tasks.composing import Composed, compose, recorded
+    from xiao_hei_eval.composing import Composed, compose, recorded
     from xiao_hei_eval.tasks.files import read_task
 
     old = read_task(source.expanduser())
@@ -189,8 +189,8 @@ def _regenerate(source: Path, out: Path, as_json: bool) -> int:
 
 
 def _compose_grid(chosen: list["Combination"], out: Path, jobs: int, as_json: bool) -> int:
+    from xiao_hei_eval.composing import Composed, compose
     from xiao_hei_eval.sweeps.pools import Failed, in_order
-    from xiao_hei_eval.tasks.composing import Composed, compose
 
     settings, tally, width = load_settings(), Counter[str](), max(len(str(each)) for each in chosen)
     if not as_json:

@@ -28,7 +28,8 @@ from xiao_hei_core.processes import free_port
 from xiao_hei_core.settings import PREFIX, Settings, load_settings
 from xiao_hei_core.strategies import check_question, check_settings
 from xiao_hei_sim import ROBOTS
-from xiao_hei_sim.nodes.options import COLOR_TOPIC, DEPTH_TOPIC, SCAN_TOPIC, SimOptions
+from xiao_hei_sim.nodes.options import SimOptions
+from xiao_hei_sim.topics import COLOR_TOPIC, DEPTH_TOPIC, SCAN_TOPIC
 
 _MODELS: dict[str, tuple[type[BaseModel], ...]] = {
     "sim": (SimOptions, BridgeOptions),

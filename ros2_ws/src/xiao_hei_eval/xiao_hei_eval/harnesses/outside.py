@@ -18,10 +18,10 @@ from xiao_hei_eval.harnesses import robo
 from xiao_hei_eval.harnesses.harness import Harness
 from xiao_hei_eval.harnesses.processes import guarded, last_line
 from xiao_hei_eval.harnesses.referee import Referee
-from xiao_hei_eval.sweeps.settings import as_environment
 from xiao_hei_eval.tasks.conduct import Conduct
 from xiao_hei_eval.tasks.files import write_task
 from xiao_hei_eval.tasks.model import SOLUTION_FILE, TASK_FILE, Task
+from xiao_hei_eval.worker_settings import as_environment
 
 PARTING_S = 3.0  # after the trial's end, for the program to take its last reply and leave
 IDLE_S = 0.05

@@ -26,8 +26,8 @@ from xiao_hei_eval.harnesses import robo
 from xiao_hei_eval.harnesses.processes import guarded, last_line
 from xiao_hei_eval.harnesses.referee import Tools
 from xiao_hei_eval.household import open_household
-from xiao_hei_eval.sweeps.settings import as_environment
 from xiao_hei_eval.tasks.model import Task
+from xiao_hei_eval.worker_settings import as_environment
 from xiao_hei_sim import World
 from xiao_hei_sim.state import WorldState, read_state, save_world
 

@@ -13,7 +13,7 @@ from xiao_hei_core.settings import Settings
 from xiao_hei_core.zones import log_zones
 from xiao_hei_eval.sweeps.pools import Failed
 from xiao_hei_eval.sweeps.runner import Job, sweep
-from xiao_hei_eval.sweeps.settings import arrived, travelling
+from xiao_hei_eval.worker_settings import arrived, travelling
 from xiao_hei_sim import HOMES, ROBOTS, World, open_world
 from xiao_hei_sim.homes import load_home
 

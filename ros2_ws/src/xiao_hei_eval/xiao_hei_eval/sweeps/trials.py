@@ -19,9 +19,9 @@ from xiao_hei_eval.harnesses.harness import Harness
 from xiao_hei_eval.harnesses.trial import REPORT_FILE, run_trial
 from xiao_hei_eval.sweeps.pools import Failed
 from xiao_hei_eval.sweeps.runner import Job, digest, sweep
-from xiao_hei_eval.sweeps.settings import arrived, travelling
 from xiao_hei_eval.tasks.files import read_task
 from xiao_hei_eval.tasks.model import Task
+from xiao_hei_eval.worker_settings import arrived, travelling
 
 
 def run_one(task: Task, harness: Harness, settings: Settings, out: Path) -> Json:

@@ -1,4 +1,4 @@
-"""Household tasks: their files, their grading and their composition. See docs/tasks.md."""
+"""Household tasks: their files and their grading. See docs/tasks.md."""
 
 from pathlib import Path
 

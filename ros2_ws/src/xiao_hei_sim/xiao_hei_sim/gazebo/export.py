@@ -21,11 +21,11 @@ from xiao_hei_sim.collision import GROUND_CLEARANCE_M
 from xiao_hei_sim.homes import Home, Piece, RoomPlan
 from xiao_hei_sim.homes.model import CEILING_M, DOOR_HEIGHT_M, WALL_THICKNESS_M
 from xiao_hei_sim.homes.tidiness import portable
-from xiao_hei_sim.nodes.options import COLOR_TOPIC, DEPTH_TOPIC, SCAN_TOPIC
 from xiao_hei_sim.rendering.lighting import lamp_of
 from xiao_hei_sim.rendering.shell import panels
 from xiao_hei_sim.rendering.stage import Stage
 from xiao_hei_sim.robot import RANGE_S
+from xiao_hei_sim.topics import COLOR_TOPIC, DEPTH_TOPIC, SCAN_TOPIC
 
 ROBOTS = ("rgbd", "manipulator")  # Gazebo's RGB-D camera is a pinhole
 WORLD, ROBOT, HELD = "home", "robot", "held"  # names in Gazebo

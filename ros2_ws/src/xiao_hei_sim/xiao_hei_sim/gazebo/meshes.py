@@ -7,9 +7,9 @@ import trimesh
 from PIL import Image
 
 from xiao_hei_core.geometry import Array
+from xiao_hei_sim.furniture.floors import TILE_M, floor_texture
 from xiao_hei_sim.furniture.model import Model
 from xiao_hei_sim.raycast import Caster
-from xiao_hei_sim.rendering.floors import TILE_M, floor_texture
 from xiao_hei_sim.rendering.lighting import ENCLOSED, light_panel
 from xiao_hei_sim.rendering.shell import TRIM_RGB, Panel
 from xiao_hei_sim.rendering.stage import BLACK_LEVEL

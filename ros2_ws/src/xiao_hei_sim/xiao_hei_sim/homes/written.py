@@ -13,11 +13,11 @@ from xiao_hei_core.geometry import Pose2D, rotation_2d, wrap_angle
 from xiao_hei_core.settings import Settings
 from xiao_hei_sim.furniture import Library, prepare
 from xiao_hei_sim.furniture.catalogue import Entry, choices, entries
+from xiao_hei_sim.furniture.floors import FLOORS
 from xiao_hei_sim.furniture.library import PAINTS
 from xiao_hei_sim.homes.home_file import Furnished, ObjectSpec, read_spec
 from xiao_hei_sim.homes.model import CEILING_M, Doorway, Home, Piece, RoomPlan
 from xiao_hei_sim.homes.surfaces import surface_of
-from xiao_hei_sim.rendering.floors import FLOORS
 
 MIN_ROOM_M = 1.0
 MAX_AREA_M2 = 1000.0  # floors and walls are lit every 10 cm, so start-up and memory grow with area

@@ -7,7 +7,6 @@ from pydantic import Field
 
 from xiao_hei_app.options import Options
 
-COLOR_TOPIC, DEPTH_TOPIC, SCAN_TOPIC = "camera/color/image_raw", "camera/depth/image_raw", "scan"
 WORLD_FILE = "world.json"  # in the run folder
 DISCOVERY_S = 2.0  # a command may arrive before its sender has been discovered, which is not yet a sender gone
 

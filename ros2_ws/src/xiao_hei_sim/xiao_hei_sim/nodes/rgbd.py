@@ -11,10 +11,11 @@ from xiao_hei_core.sensing.frame import Scan
 from xiao_hei_sim.nodes.household import ArmServer
 from xiao_hei_sim.nodes.messages import to_camera_info, to_depth_image, to_image, to_laser_scan, to_odometry
 from xiao_hei_sim.nodes.navigation import NavigationServer
-from xiao_hei_sim.nodes.options import COLOR_TOPIC, DEPTH_TOPIC, SCAN_TOPIC, SimOptions
+from xiao_hei_sim.nodes.options import SimOptions
 from xiao_hei_sim.nodes.schedule import Every
 from xiao_hei_sim.nodes.velocity import VelocityInput
 from xiao_hei_sim.robot import SimRobot
+from xiao_hei_sim.topics import COLOR_TOPIC, DEPTH_TOPIC, SCAN_TOPIC
 from xiao_hei_sim.world import World
 
 BASE, OPTICAL, LASER = "base_link", "camera_optical_frame", "laser"

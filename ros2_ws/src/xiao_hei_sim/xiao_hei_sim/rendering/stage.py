@@ -7,11 +7,11 @@ import numpy as np
 import shapely
 
 from xiao_hei_core.geometry import Array, transform_points
+from xiao_hei_sim.furniture.floors import TILE_M, floor_texture
 from xiao_hei_sim.furniture.model import TEXTURE_BITS, TEXTURE_PX, Model, Rgb
 from xiao_hei_sim.homes.model import Home, Piece, RoomPlan
 from xiao_hei_sim.raycast import Caster, Hits
 from xiao_hei_sim.rendering import lighting, shell
-from xiao_hei_sim.rendering.floors import TILE_M, floor_texture
 
 BATCH_RAYS = 16_384  # shading this many at a time keeps every array in the CPU's cache
 BLACK_LEVEL = 14  # of 255: no real surface is black, and shading must show on dark things

@@ -7,8 +7,8 @@ import shapely
 
 from xiao_hei_core.geometry import Array, Pose2D, invert, transform_points
 from xiao_hei_core.sensing.camera import Pinhole
+from xiao_hei_eval.composing.site import Redraw, thinned
 from xiao_hei_eval.harnesses.referee import tool_camera
-from xiao_hei_eval.tasks.composing.site import Redraw, thinned
 from xiao_hei_eval.tasks.coverage import Coverage, Look
 from xiao_hei_sim import World
 from xiao_hei_sim.bodies import Body

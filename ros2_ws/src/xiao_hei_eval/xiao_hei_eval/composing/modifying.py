@@ -9,8 +9,8 @@ import shapely
 from scipy import ndimage
 
 from xiao_hei_core.geometry import Array
-from xiao_hei_eval.tasks.composing.draft import COLORS, Draft, first
-from xiao_hei_eval.tasks.composing.site import ROOMY_M, Redraw, thinned
+from xiao_hei_eval.composing.draft import COLORS, Draft, first
+from xiao_hei_eval.composing.site import ROOMY_M, Redraw, thinned
 from xiao_hei_sim.homes import Piece
 
 SHOVED_M = 0.25  # beyond the thing's own length, so that the hand finds nothing where it was

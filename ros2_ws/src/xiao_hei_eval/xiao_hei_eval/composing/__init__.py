@@ -11,12 +11,12 @@ import numpy as np
 from xiao_hei_core.errors import InputError
 from xiao_hei_core.settings import Settings
 from xiao_hei_core.user_files import Json
-from xiao_hei_eval.tasks.checking import check
+from xiao_hei_eval.composing import handling, looking, modifying
+from xiao_hei_eval.composing.draft import Draft
+from xiao_hei_eval.composing.site import Redraw
+from xiao_hei_eval.composing.solution import Solution
+from xiao_hei_eval.harnesses.checking import check
 from xiao_hei_eval.tasks.components import VERSIONS, Combination
-from xiao_hei_eval.tasks.composing import handling, looking, modifying
-from xiao_hei_eval.tasks.composing.draft import Draft
-from xiao_hei_eval.tasks.composing.site import Redraw
-from xiao_hei_eval.tasks.composing.solution import Solution
 from xiao_hei_eval.tasks.files import parse_task, render
 from xiao_hei_eval.tasks.model import SOLUTION_FILE, TASK_FILE, TASK_VERSION, Task
 from xiao_hei_sim import World

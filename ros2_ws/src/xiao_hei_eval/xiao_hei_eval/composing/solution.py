@@ -9,11 +9,11 @@ import shapely
 
 from xiao_hei_core.geometry import Array, Pose2D, wrap_angle
 from xiao_hei_core.world.destinations import load_destinations
+from xiao_hei_eval.composing.site import Redraw, Site, thinned
+from xiao_hei_eval.composing.views import best_views, covering_looks, drawing_function
 from xiao_hei_eval.harnesses.referee import tool_camera
 from xiao_hei_eval.questions.phrases import Phrase
 from xiao_hei_eval.tasks.components import Modifiers
-from xiao_hei_eval.tasks.composing.site import Redraw, Site, thinned
-from xiao_hei_eval.tasks.composing.views import best_views, covering_looks, drawing_function
 from xiao_hei_sim import World
 from xiao_hei_sim.homes import Piece
 from xiao_hei_sim.homes.tidiness import portable

@@ -11,11 +11,11 @@ import shapely
 
 from household_mcp_bridge.contract import Preset
 from xiao_hei_core.geometry import Array
+from xiao_hei_eval.composing.site import Redraw, Site
+from xiao_hei_eval.composing.solution import Solution
 from xiao_hei_eval.questions.describing import Describer
 from xiao_hei_eval.questions.meaning import Meaning
 from xiao_hei_eval.questions.phrases import Phrase, Rng
-from xiao_hei_eval.tasks.composing.site import Redraw, Site
-from xiao_hei_eval.tasks.composing.solution import Solution
 from xiao_hei_sim.furniture.catalogue import choices
 from xiao_hei_sim.homes import Home, Piece
 from xiao_hei_sim.homes.resting import SHELVED, is_free, resting_places

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
+from xiao_hei_eval.composing.draft import COLORS, Draft, first
+from xiao_hei_eval.composing.site import Redraw
+from xiao_hei_eval.composing.solution import Solution
 from xiao_hei_eval.questions.phrases import Clause, Phrase, say
-from xiao_hei_eval.tasks.composing.draft import COLORS, Draft, first
-from xiao_hei_eval.tasks.composing.site import Redraw
-from xiao_hei_eval.tasks.composing.solution import Solution
 from xiao_hei_sim.homes import Home, Piece
 from xiao_hei_sim.homes.resting import SHELVED, TUBS, resting_places
 from xiao_hei_sim.homes.tidiness import BELONGS, misplaced

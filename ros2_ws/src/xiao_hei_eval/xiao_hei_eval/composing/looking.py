@@ -7,6 +7,9 @@ import shapely
 
 from xiao_hei_core.geometry import Pose2D
 from xiao_hei_core.tolerances import FORBIDDEN_M, NEAR_M
+from xiao_hei_eval.composing.draft import COLORS, Draft, first
+from xiao_hei_eval.composing.site import Redraw
+from xiao_hei_eval.composing.solution import Solution
 from xiao_hei_eval.questions import Leg
 from xiao_hei_eval.questions.describing import Describer
 from xiao_hei_eval.questions.floor import Floor
@@ -14,9 +17,6 @@ from xiao_hei_eval.questions.generator import UNCOUNTABLE
 from xiao_hei_eval.questions.meaning import KIN
 from xiao_hei_eval.questions.phrases import Phrase, ask_how_many, say
 from xiao_hei_eval.questions.routes import RUN_UP_M, SHAPES, Router
-from xiao_hei_eval.tasks.composing.draft import COLORS, Draft, first
-from xiao_hei_eval.tasks.composing.site import Redraw
-from xiao_hei_eval.tasks.composing.solution import Solution
 from xiao_hei_sim.grading.routes import gate
 from xiao_hei_sim.homes import Piece
 
