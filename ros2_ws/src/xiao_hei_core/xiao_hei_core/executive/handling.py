@@ -140,8 +140,9 @@ class Hands:
         verdict = yield from verify(control, item.origin)
         if verdict.status == "seen" and verdict.thing and self._take_for(item, verdict.thing, item.origin_on):
             return
-        for found in (yield from self.contents(meant, lambda each: each == label)) if meant else ():
-            if self._take_for(item, found, meant):
+        holder = meant or item.on
+        for found in (yield from self.contents(holder, lambda each: each == label)) if holder else ():
+            if self._take_for(item, found, holder):
                 return
 
         def its_like(found: list[Lead]) -> list[Lead]:

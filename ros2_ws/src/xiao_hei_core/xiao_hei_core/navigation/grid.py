@@ -58,6 +58,7 @@ class OccupancyGrid:
         self.origin: Array = np.zeros(2)  # the corner of cell [0, 0]
         self.layers: Array = np.zeros((0, 0), _CELL)
         self.keep_out: KeepOut | None = None  # which no path may touch, though the camera sees across it
+        self.personal_space: KeepOut | None = None  # around people: crossed only where there is no other way
         self._ranged = self._overrun = False
         self._clearance: Array | None = None
 

@@ -1,6 +1,7 @@
 """Leads a base along our own path in straight hops, where its planner cannot be left to find the way.
 
-That is so for a base that only steers, for one that is blind to what depth shows, and for any near a keep-out zone.
+That is so for a base that only steers, for one that is blind to what depth shows, and for any near a keep-out zone
+or a person.
 """
 
 import math
@@ -33,9 +34,16 @@ class Guide:
     """Stands in for a `Robot` before a `Supervisor`. `grids` gives the maps to plan on, the likeliest first."""
 
     def __init__(
-        self, robot: Robot, keep_out: KeepOut | None, radius: float, grids: Callable[[], Iterable[OccupancyGrid]]
+        self,
+        robot: Robot,
+        keep_out: KeepOut | None,
+        radius: float,
+        grids: Callable[[], Iterable[OccupancyGrid]],
+        personal_space: Callable[[], KeepOut | None] = lambda: None,
     ) -> None:
         self.now, self.stop = robot.now, robot.stop
+        self._personal_space = personal_space
+        self._people: KeepOut | None = None  # as they were when the way was planned
         self._robot, self._keep_out, self._radius, self._grids = robot, keep_out, radius, grids
         self._goal = self._hop = self._checked_at = Pose2D(0, 0)
         self._grid = OccupancyGrid()
@@ -50,13 +58,16 @@ class Guide:
             self._refuse("the base's pose is unknown", NavState.CANCELED)
             return
         self._checked_at, self._least_gap = pose, min(self._radius, self._gap(pose) - 2 * JITTER_M)
-        own_way_m = 0.0 if self._keep_out else getattr(self._robot, "planner_range_m", math.inf)
+        self._people = self._personal_space()
+        own_way_m = 0.0 if self._keep_out or self._people else getattr(self._robot, "planner_range_m", math.inf)
         if pose.distance_to(goal) < max(TURN_M, own_way_m):
             self._send(goal)
         elif self._gap(goal) < self._radius + JITTER_M and self._gap(goal) < self._gap(pose):
             self._refuse("the goal is in a keep-out zone, or too near to one")
         elif self._plan(pose, goal):
             self._hop_to(self._in_sight(pose), pose)
+        elif self._people and not self._keep_out and self._people.gap(goal.xy) > self._radius:
+            self._send(goal)  # beyond our map
         else:
             self._refuse("no known way leads there" + " outside the keep-out zones" * bool(self._keep_out))
 
@@ -66,6 +77,9 @@ class Guide:
             return status
         if self._keep_out and self._strays(pose, self._keep_out):
             return self._refuse("the base was heading into a keep-out zone")
+        if status.state is NavState.ACTIVE and self._someone_is_new():
+            self.navigate(self._goal)
+            return self._refusal or self._robot.navigation()
         if self._hop is self._goal:
             return status
         near = self._path[along(self._path) <= LONGEST_HOP_M + FURTHER_M]
@@ -75,6 +89,10 @@ class Guide:
         else:
             self._hop_on(pose, arrived=status.state is NavState.SUCCEEDED)
         return self._refusal or self._robot.navigation()
+
+    def _someone_is_new(self) -> bool:
+        now, then = self._personal_space(), self._people
+        return now is not None and now is not then and not (then and then.area.buffer(2 * CUT_M).contains(now.area))
 
     def _gap(self, pose: Pose2D) -> float:
         return float(self._keep_out.gap(pose.xy)) if self._keep_out else math.inf
@@ -91,6 +109,8 @@ class Guide:
             nearest = paths.nearest(goal.xy)
             if nearest is not None and goal.distance_to(paths.points[nearest]) <= shift:
                 self._grid, self._path = grid, paths.path_to(nearest)
+                if self._people and self._people.gap(goal.xy) < self._radius + ZONE_MARGIN_M:
+                    self._goal = Pose2D(*self._path[-1].tolist(), goal.yaw)
                 return True
         return False
 
@@ -112,13 +132,15 @@ class Guide:
     def _in_sight(self, pose: Pose2D) -> int:
         """The farthest point of the path that is within reach, by a straight line no tighter than the path."""
         travelled, grid = along(self._path), self._grid
-        ahead = self._path[travelled <= np.clip(self._gap(pose) - self._radius, ZONE_HOP_M, LONGEST_HOP_M)]
+        zones = [each for each in (self._keep_out, self._people) if each]
+        gap = min((float(each.gap(pose.xy)) for each in zones), default=math.inf)
+        ahead = self._path[travelled <= np.clip(gap - self._radius, ZONE_HOP_M, LONGEST_HOP_M)]
         lines = pose.xy + (ahead - pose.xy)[:, None] * _ALONG
         room = grid.sample(grid.clearance(), lines)
         wanted = np.minimum.accumulate(np.minimum(room[:, [0, -1]].min(axis=1), self._radius + ROOM_M))
         clear = room.min(axis=1) >= wanted - CUT_M
-        if self._keep_out:
-            gaps = self._keep_out.gap(lines[:, np.linspace(0, len(_ALONG) - 1, 12).astype(int)])
+        for zone in zones:
+            gaps = zone.gap(lines[:, np.linspace(0, len(_ALONG) - 1, 12).astype(int)])
             clear &= gaps.min(axis=1) >= np.minimum(gaps[:, [0, -1]].min(axis=1), self._radius + ZONE_MARGIN_M) - CUT_M
         return int(np.flatnonzero(clear | (travelled[: len(clear)] <= SHORTEST_HOP_M)).max())
 

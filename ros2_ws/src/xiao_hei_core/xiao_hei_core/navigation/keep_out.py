@@ -9,6 +9,7 @@ from xiao_hei_core.geometry import Array
 from xiao_hei_core.zones import Outline
 
 ZONE_MARGIN_M = 0.15  # beyond the base's radius: it strays from our path, since it plans the last metre itself
+PERSONAL_M = 0.55  # from someone's body
 
 
 class KeepOut:
@@ -34,6 +35,10 @@ class KeepOut:
             gaps = self.gap(origin + (np.indices(shape)[::-1].transpose(1, 2, 0) + 0.5) * resolution)
             self._layer = extent, gaps
         return gaps
+
+
+def personal_space(footprints: Sequence[shapely.Polygon]) -> KeepOut | None:
+    return keep_out_of([each.buffer(PERSONAL_M, quad_segs=2).exterior.coords[:-1] for each in footprints])
 
 
 def keep_out_of(outlines: Sequence[Outline]) -> KeepOut | None:

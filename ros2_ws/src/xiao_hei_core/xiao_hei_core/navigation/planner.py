@@ -45,6 +45,11 @@ class Paths:
         cramped = np.clip(1 - (clearance[passable] - radius) / COMFORT_M, 0, 1)
         unseen = ~ndimage.binary_dilation(grid.layers["nearness"] > 0)[passable]
         cost = 1 + CRAMPED_COST * cramped**2 + UNSEEN_COST * unseen + ESCAPE_COST * ~safe[passable]
+        if grid.personal_space is not None:
+            gaps = grid.personal_space.layer(grid.origin, clearance.shape, grid.resolution)
+            intrusion = (radius + ZONE_MARGIN_M - gaps).clip(min=0)
+            cost += AVOIDED_COST * intrusion[passable] / ZONE_MARGIN_M
+            safe &= intrusion == 0
         self._all_points = grid.to_world(np.argwhere(passable))
         for zone in avoid:
             cost += AVOIDED_COST * shapely.contains_xy(zone, *self._all_points.T)

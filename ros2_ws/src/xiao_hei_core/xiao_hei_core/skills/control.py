@@ -43,7 +43,8 @@ class Halt(Exception):
 class Control:
     def __init__(self, world: World, robot: Robot, arm: Arm | None, trace: Trace) -> None:
         self.world, self.robot, self.arm, self.trace = world, robot, arm, trace
-        self.base = Supervisor(Guide(robot, world.grid.keep_out, world.radius, world.grids))
+        guide = Guide(robot, world.grid.keep_out, world.radius, world.grids, lambda: world.grid.personal_space)
+        self.base = Supervisor(guide)
         self.scout = FrontierExplorer()  # for waypoints where there is no base map
         # The executive sets these three at each tick.
         self.situation: Situation | None = None

@@ -80,7 +80,7 @@ def _furniture(control: Control, thing: SceneObject) -> Steps[SceneObject | None
     objects, best, tried, shown = control.world.objects, None, list[Pose2D](), False
     for _ in range(PICTURES):
         gap_m = viewing_gap(control, thing.box, FURNITURE_GAP_M)
-        failure = yield from attempted(approach(control, best or thing, gap_m, [] if best else tried))
+        failure = yield from attempted(approach(control, best or thing, gap_m, [] if best else tried, square=True))
         if failure and not (best or shown):
             raise failure
         picture = yield from look_at(control, (best or thing).box)
@@ -96,7 +96,7 @@ def _furniture(control: Control, thing: SceneObject) -> Steps[SceneObject | None
         if not alike:
             continue
         fresh = min(alike, key=lambda each: math.dist(each.position, thing.position))
-        if known is not None and (known.box.iou(fresh.box) >= AGREEING_IOU or _is_long(fresh)):
+        if known and share >= LIKELIEST and (known.box.iou(fresh.box) >= AGREEING_IOU or _is_long(fresh)):
             return known
         shift, best = math.dist(fresh.position[:2], (best or thing).position[:2]), thing.changed(fresh.box)
         if shift <= CENTRED_M:
@@ -116,4 +116,5 @@ def _is_long(thing: SceneObject) -> bool:
 def _may_be(found: SceneObject, thing: SceneObject, earlier_share: float) -> bool:
     share = found.label_scores.get(thing.label, 0)
     named = share >= STILL_LIKELY and max(share, earlier_share) >= LIKELIEST
-    return named and found.box.footprint.distance(thing.box.footprint) <= CENTRED_M
+    gap = found.box.footprint.distance(thing.box.footprint)
+    return named and gap <= CENTRED_M and (earlier_share >= LIKELIEST or found.box.iou(thing.box) > STILL_LIKELY)

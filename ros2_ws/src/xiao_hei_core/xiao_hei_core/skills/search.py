@@ -19,7 +19,7 @@ from xiao_hei_core.skills.identify import identify, identify_support
 from xiao_hei_core.skills.look import look
 from xiao_hei_core.skills.survey import is_partial, observe, visit
 from xiao_hei_core.world.coverage import FURNITURE_M, SMALL_THINGS_M, RoomViews, effort, patches, standing_room
-from xiao_hei_core.world.leads import STRONG, WEAK, Lead, leads
+from xiao_hei_core.world.leads import SLIGHT, STRONG, WEAK, Lead, leads
 
 LIKELY_ROOM_M = 8.0  # the detour that a likely room is worth
 LEAD_M = 6.0  # and that a sure lead is, over a hopeless one
@@ -82,7 +82,8 @@ class _Search:
             if not number and (yield from self._explore()):
                 return
             self._surveyed = True
-            if (yield from self._follow(WEAK)) or (wanted.count is None and number >= wanted.small and self.found()):
+            least = SLIGHT if number and wanted.insist and wanted.small else WEAK
+            if (yield from self._follow(least)) or (wanted.count is None and number >= wanted.small and self.found()):
                 return
 
     def found(self) -> list[SceneObject]:
@@ -90,7 +91,7 @@ class _Search:
 
     def _leads(self) -> list[Lead]:
         wanted, pose = self._wanted, self._world.pose
-        found = leads(self._world.objects, wanted.is_kind)
+        found = leads(self._world.objects, wanted.is_kind, SLIGHT)
         found = [lead for lead in found if not wanted.rooms or lead.thing.room in wanted.rooms]
         found.sort(key=lambda lead: pose.distance_to(lead.thing.position) - LEAD_M * lead.odds)
         return wanted.fitting([lead for lead in found if lead.confirmed or lead.thing.object_id not in self._followed])

@@ -60,7 +60,7 @@ def _small(
     others = [each for each in world.scene().objects if objects.is_portable(each) and each not in remembered]
     beside = (each for each in others if math.dist(each.position, thing.position) <= max(thing.size[:2]))
     rivals = {each.label for each in beside if objects.is_confirmed(each)} - {thing.label}
-    tried: list[Pose2D] = []
+    tried, perhaps = list[Pose2D](), None
     for number in range(CLOSE_STANCES + 1):
         if not (yield from _stand(control, thing, remembered, number, tried)):
             continue
@@ -75,16 +75,17 @@ def _small(
                 colour = {"color_rgb": other.color_rgb, "color": other.color} if other else {}
                 same = [each for each in remembered if each.object_id in objects.all()] + objects.at(thing)
                 return Verdict("seen", objects.confirm(thing.changed(None, **colour), world.pose, same))
-        if search_floor and (place := (yield from _on_the_floor(control, thing, picture, others))):
-            _forget(control, thing, remembered)
-            return Verdict("absent", fallen_to=place)
-        search_floor, plain_views = False, plain_views + evidence.in_plain_view(picture.view, thing.box)
-        if plain_views >= PLAIN_VIEWS:
+        plain_views += evidence.in_plain_view(picture.view, thing.box)
+        if search_floor:
+            search_floor, (perhaps, named) = False, (yield from _on_the_floor(control, thing, picture, others))
+            if named:
+                break
+        if plain_views >= (1 if perhaps else PLAIN_VIEWS):
             break
-    if not plain_views:
+    if not (plain_views or perhaps):
         return Verdict("hidden")
     _forget(control, thing, remembered)
-    return Verdict("absent", next((each for each in remembered if each.label != thing.label), other))
+    return Verdict("absent", next((each for each in remembered if each.label != thing.label), other), perhaps)
 
 
 def _forget(control: Control, thing: SceneObject, remembered: list[SceneObject]) -> None:
@@ -126,9 +127,13 @@ def _stand(
 
 def _on_the_floor(
     control: Control, thing: SceneObject, picture: Picture, others: list[SceneObject]
-) -> Steps[Vector | None]:
-    """Look before the base moves, since it cannot sense a flat thing in its way. `others` lay there already."""
-    pose, unnamed = control.world.pose, None
+) -> Steps[tuple[Vector | None, bool]]:
+    """Where it may have fallen to, and whether the detector names it there. `others` lay there already.
+
+    The look comes before the base moves, since that cannot sense a flat thing in its way.
+    """
+    objects, pose, unnamed = control.world.objects, control.world.pose, None
+    furniture = [each for each in control.world.scene().objects if objects.is_fixture(each)]
     for pan in (None, *FLOOR_PANS * control.can("aim")):
         if pan is not None:
             turn = pose.yaw + pan
@@ -142,10 +147,11 @@ def _on_the_floor(
             if place is None or pose.distance_to(place) > FALLEN_M or evidence.could_be_part_of(place, thing.box):
                 continue
             if all(math.dist(place, each.position) > max(SAME_PLACE_M, *np.divide(each.size, 2)) for each in others):
-                if thing.label in region.scores:
-                    return place
-                unnamed = unnamed or (None if control.world.objects.destinations.is_fixture(region.label) else place)
-    return unnamed
+                free = all(each.box.gap_to(place) > evidence.SLACK_M for each in furniture)
+                if thing.label in region.scores and (free or thing.label == region.label):
+                    return place, True
+                unnamed = unnamed or (place if free and not objects.destinations.is_fixture(region.label) else None)
+    return unnamed, False
 
 
 def fallen(thing: SceneObject, place: Vector) -> SceneObject:

@@ -55,7 +55,7 @@ def planning_grid(seen: OccupancyGrid, base: OccupancyGrid) -> OccupancyGrid:
     rows, columns = base.to_cell(seen.to_world(np.argwhere(seen.occupied()))).clip(0, np.subtract(cells.shape, 1)).T
     cells[rows, columns] = OCCUPIED
     grid = OccupancyGrid.from_cells(cells, base.origin, base.resolution)
-    grid.keep_out = base.keep_out
+    grid.keep_out, grid.personal_space = base.keep_out, seen.personal_space
     return grid
 
 

@@ -11,8 +11,9 @@ from xiao_hei_core.scene.model import SceneObject
 from xiao_hei_core.scene.vocabulary import kind_of
 from xiao_hei_core.world.objects import Objects
 
-STRONG, WEAK = 0.45, 0.06  # the odds at which a lead is followed at once, and at all
-LEAST_SHARE = 0.08
+# The odds at which a lead is followed at once; after a first round; and before the search is called complete.
+STRONG, WEAK, SLIGHT = 0.45, 0.06, 0.008
+LEAST_SHARE = 0.02
 WRONG_ROOM, REJECTED, REJECTED_M = 0.3, 0.08, 0.2  # what is left of the odds; and the reach of a rejection
 
 
@@ -22,7 +23,7 @@ class Lead(NamedTuple):
     confirmed: bool
 
 
-def leads(objects: Objects, is_wanted: Callable[[str], bool]) -> list[Lead]:
+def leads(objects: Objects, is_wanted: Callable[[str], bool], least: float = WEAK) -> list[Lead]:
     found = []
     for thing in objects.all().values():
         labels = {label: share for label, share in (thing.label_scores or {thing.label: 1}).items() if is_wanted(label)}
@@ -31,7 +32,7 @@ def leads(objects: Objects, is_wanted: Callable[[str], bool]) -> list[Lead]:
         elif (share := sum(labels.values())) >= LEAST_SHARE:
             label = max(labels, key=labels.__getitem__)
             named = thing if label == thing.label else thing.changed(label=label)
-            if (odds := share * math.sqrt(thing.confidence) * _prior(objects, named)) >= WEAK:
+            if (odds := share * math.sqrt(thing.confidence) * _prior(objects, named)) >= least:
                 found.append(Lead(named, odds, False))
     return found
 

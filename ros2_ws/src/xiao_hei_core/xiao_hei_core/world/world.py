@@ -10,20 +10,21 @@ import shapely
 from xiao_hei_core.geometry import Pose2D, invert, moved_pose
 from xiao_hei_core.language import Description, rank
 from xiao_hei_core.navigation.grid import OccupancyGrid
-from xiao_hei_core.navigation.keep_out import keep_out_of
+from xiao_hei_core.navigation.keep_out import keep_out_of, personal_space
 from xiao_hei_core.perception.mapper import MIN_CONFIDENCE
 from xiao_hei_core.perception.pipeline import Perception, Picture
 from xiao_hei_core.ports import Detector
+from xiao_hei_core.scene.box import Box
 from xiao_hei_core.scene.graph import with_relations
 from xiao_hei_core.scene.model import Room, Scene, SceneObject
 from xiao_hei_core.scene.placing import reported
-from xiao_hei_core.scene.vocabulary import household
+from xiao_hei_core.scene.vocabulary import household, kind_of
 from xiao_hei_core.sensing.frame import Frame
 from xiao_hei_core.settings import Settings
 from xiao_hei_core.world.base_map import BaseMap, joined_rooms, planning_grid
 from xiao_hei_core.world.coverage import Coverage, Lens
 from xiao_hei_core.world.destinations import Destinations
-from xiao_hei_core.world.objects import Objects
+from xiao_hei_core.world.objects import LISTED, Objects
 from xiao_hei_core.world.waypoints import Waypoints
 
 TRAIL_STEP_M, TRAIL_POINTS = 0.1, 20_000
@@ -50,7 +51,7 @@ class World:
         self.door_stances: dict[int, Pose2D] = {}  # from where each door was worked
         self.unseen: list[str] = []  # what a search could not get to, in words, until a caller takes the list
         self._detector, self._named_rooms = detector, tuple[Room, ...]()
-        self._trail_in = self.perception.atlas.settled
+        self._trail_in, self._people = self.perception.atlas.settled, list[Box]()
 
     @property
     def grid(self) -> OccupancyGrid:
@@ -63,6 +64,8 @@ class World:
             self.coverage.add(picture.view)
             self.objects.note(picture)
         self._move_trail()
+        if pictures:
+            self._note_people()
         if pose is not None:
             self.pose = pose
             if not self.trail or pose.distance_to(self.trail[-1]) >= TRAIL_STEP_M:
@@ -112,6 +115,12 @@ class World:
     def reported(self) -> Scene:
         """With its relations, in the robot's own frame or the levelled one that it names."""
         return reported(with_relations(self.scene()), self.perception.placement)
+
+    def _note_people(self) -> None:
+        tracks = self.perception.mapper.believed(LISTED)
+        people = [each.belief.box for each in tracks if kind_of(each.belief.label).alive]
+        if people != self._people or (people and self.grid.personal_space is None):
+            self._people, self.grid.personal_space = people, personal_space([each.footprint for each in people])
 
     def _move_trail(self) -> None:
         was, now = self._trail_in, self.perception.atlas.settled
