@@ -74,6 +74,7 @@ def test_an_idle_bridge_saves_what_it_has_learnt(den):
     command = [*COMMAND, "mcp", "--home", den, "--lane", "world-public-labels", "--out", str(Path("run").absolute())]
     with connect(command) as bridge:
         bridge.call("observe", {})
+        await_(Path("run/scene.json").exists)
         first = load_scene("run/scene.json").objects
         bridge.call("navigate_to_relative_pose", {"yaw_delta_deg": 90})
         assert bridge.call("observe", {})["ok"]

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 import typer
 
 from xiao_hei.cli import ask, bench, gazebo, goals, household, install, launch, launched, replay, tasks, trials
+from xiao_hei.cli.console import Remarks
 from xiao_hei.cli.real import real
 from xiao_hei.cli.soak import soak
 from xiao_hei_core.errors import InputError
@@ -51,7 +52,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a user's words, in a terminal that lacks their letters
     guard_output()
-    logging.basicConfig(format="%(message)s")
+    logging.basicConfig(format="%(message)s", handlers=[Remarks()])
     for package in (
         "xiao_hei",
         "xiao_hei_core",

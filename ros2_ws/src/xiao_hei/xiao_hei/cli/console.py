@@ -1,10 +1,11 @@
 """Results go to stdout; progress and remarks go to stderr."""
 
 import json
+import logging
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any
 
 from rich import box
@@ -26,6 +27,14 @@ LOG_EVERY_S = 15.0  # where stderr is a file or a pipe
 
 def remark(text: object) -> None:
     print(text, file=sys.stderr, flush=True)
+
+
+class Remarks(logging.Handler):
+    """Logs to whatever stderr is by then, so that a line goes above a spinner and not through it."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        with suppress(OSError):  # nobody is listening any more
+            remark(self.format(record))
 
 
 def print_json(result: Mapping[str, Any]) -> None:

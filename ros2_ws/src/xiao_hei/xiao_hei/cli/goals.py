@@ -25,7 +25,7 @@ from xiao_hei.cli.options import (
 )
 from xiao_hei_core.errors import InputError, unknown
 from xiao_hei_core.settings import Settings, load_settings
-from xiao_hei_core.terminal import one_line
+from xiao_hei_core.terminal import one_line, unguarded
 from xiao_hei_core.zones import log_zones
 
 if TYPE_CHECKING:
@@ -70,14 +70,12 @@ def do(
     from xiao_hei_core.runs.earlier import GOAL, SIMULATED, set_aside
 
     def tell(reply: dict[str, Any]) -> None:
-        if as_json or not sys.stdout.isatty():
+        if as_json or not unguarded(sys.stdout).isatty():
             print_json(reply | {"say": results.in_words(reply)})
         else:
             print(*map(one_line, results.in_words(reply).splitlines()), sep="\n")
-            print(
-                *[f"The report is {Path(folder, 'report.html')}\n" for folder in filter(None, [reply.get("run_dir")])],
-                end="",
-            )
+            if "run_dir" in reply:
+                print(f"The report is {Path(reply['run_dir'], 'report.html')}")
 
     settings = load_settings()
     if resume and run_dir is None:
