@@ -63,5 +63,6 @@ def test_no_tool_call_enters_a_zone(den, sim_labels):
         refusal = run.call("navigate_to_relative_pose", {"forward_m": -0.9}).reply
         assert refusal["error_reason"] == "navigation_failed" and "keep-out" in refusal["recovery_hint"]
         assert not run.call("navigate_to_room", {"room_id": "kitchen"}).reply["ok"]
-        assert all(run.call("navigate_to_waypoint", {"waypoint_id": id_}).reply["ok"] for id_ in run.state.sweep.stops)
+        stops = run.call("metric_map", {}).reply["inspection_waypoints"]
+        assert all(run.call("navigate_to_waypoint", {"waypoint_id": each["waypoint_id"]}).reply["ok"] for each in stops)
     assert len(world.path) > 20 and nearest_approach(world, [RUG, KITCHEN]) > 0.15

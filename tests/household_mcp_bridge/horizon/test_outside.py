@@ -149,7 +149,7 @@ def test_a_dry_run_and_a_question_leave_no_folder(do, tmp_path):
         "max_retries",
         "reset_after",
     }
-    assert do("put it away").keys() == {"status", "selected_skill", "question", "reason"}
+    assert do("put it away").keys() == {"status", "selected_skill", "question", "reason", "say"}
     assert not [*tmp_path.iterdir()]
 
 

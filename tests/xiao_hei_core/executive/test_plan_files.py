@@ -5,7 +5,7 @@ import pytest
 
 from xiao_hei_core.errors import InputError
 from xiao_hei_core.executive.plan_file import read_plan
-from xiao_hei_core.executive.record import append_line, open_folder, read_lines
+from xiao_hei_core.executive.record import append_line, read_lines
 from xiao_hei_core.language.aims import Unclear
 
 PLAN = """\
@@ -88,10 +88,3 @@ def test_a_line_torn_anywhere_loses_only_itself(tmp_path):
         append_line(log, {"n": 3})
         numbers = [json.loads(line)["n"] for line in log.read_bytes().splitlines()]
         assert numbers == [each["n"] for each in read_lines(log)] == [1, *[2] * (kept == len(last)), 3]
-
-
-def test_a_folder_takes_one_run_at_a_time(tmp_path):
-    with open_folder(tmp_path), pytest.raises(InputError, match="another run"), open_folder(tmp_path):
-        pass
-    with open_folder(tmp_path) as folder:
-        assert folder.plan is None

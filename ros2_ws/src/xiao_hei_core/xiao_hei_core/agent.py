@@ -46,7 +46,7 @@ class Agent:
         self._reading: Reading | None = None  # a question that Claude is turning into a query
         self._inquiry = Inquiry(self.control, None, *self._strategies)
         self._closed = False
-        self.executive.start(self._inquiry.steps())
+        self._task = self.executive.start(self._inquiry.steps())
 
     def tick(self) -> None:
         self._finish_reading()
@@ -81,7 +81,7 @@ class Agent:
             self._adviser.new_question(inquiry.explore_until, inquiry.answer_by)
         self.run.begin(query)
         self.world.look_for(query.nouns())
-        self.executive.start(inquiry.steps(), query)
+        self._task = self.executive.start(inquiry.steps(), query)
 
     def stop_exploring(self, reason: str) -> None:
         """Make do with what has been seen: the present question, if there is one, is answered from that."""
@@ -128,7 +128,7 @@ class Agent:
 
     @property
     def phase(self) -> Phase:
-        return self._inquiry.phase
+        return "idle" if self._task.done else self._inquiry.phase
 
     @property
     def answer(self) -> Answer | None:

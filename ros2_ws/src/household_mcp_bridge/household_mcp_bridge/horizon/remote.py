@@ -44,9 +44,10 @@ def run_goal(
             record.save()
         return reply
 
-    def finish(reply: Json) -> Steps[Json]:
+    def finish(tool: str, arguments: Json) -> Steps[Json]:
+        reply = send(tool, arguments)
         try:
-            while reply["status"] == "running":
+            while reply["tool"] == tool and reply["status"] == "running":
                 show(reply["progress"])
                 yield
                 reply = send("wait", {})
@@ -54,18 +55,20 @@ def run_goal(
             with suppress(Halt):
                 send("stop", {})
             raise
+        if reply["tool"] != tool:
+            raise Halt("someone else has stopped the robot")
         return reply
 
     def perform(order: Order) -> Steps[str | None]:
         arguments = {"order": order.model_dump(mode="json"), "memory": record.progress.memory.model_dump(mode="json")}
-        reply = yield from finish(send("perform_order", arguments))
+        reply = yield from finish("perform_order", arguments)
         if reply["status"] == "failed":
             raise Failure(reply["said"], final=reply["final"])
         return str(reply["said"]) if reply["said"] else None
 
     def has_arm() -> Steps[bool]:
         send("stop", {})
-        robot = yield from finish(send("metric_map", {}))
+        robot = yield from finish("metric_map", {})
         record.progress.detector = robot["detector"]
         return bool(robot["can_manipulate"])
 

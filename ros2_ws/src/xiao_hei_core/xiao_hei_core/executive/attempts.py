@@ -56,9 +56,8 @@ class Worker:
 
     def attempt(self, subtask: Subtask, verify: bool) -> Steps[Attempt]:
         with self._policy(subtask) as policy:
-            order = None if policy else Order(action="carry_out", subtask_id=subtask.subtask_id, aim=subtask.order)
             try:
-                text = yield from _within(subtask.timeout_s or 0, policy.run() if policy else self._perform(order))  # type: ignore[arg-type]
+                text = yield from _within(subtask.timeout_s or 0, policy.run() if policy else self._carry_out(subtask))
             except Failure as failure:
                 text = policy.text if policy else "failed"
                 return Attempt(text, "not_run", (yield from self._recover(subtask, policy, failure)))
@@ -85,6 +84,9 @@ class Worker:
         order = Order(action="check", subtask_id=subtask.subtask_id, aim=subtask.check, ours=ours)
         fault = yield from self._perform(order)
         return Attempt(status_text, "failed", Failure(fault)) if fault else Attempt(status_text, "passed")
+
+    def _carry_out(self, subtask: Subtask) -> Steps[str | None]:
+        return self._perform(Order(action="carry_out", subtask_id=subtask.subtask_id, aim=subtask.order))
 
     def _policy(self, subtask: Subtask) -> AbstractContextManager[Policy | None]:
         return nullcontext() if subtask.policy is None else self._open_policy(subtask)

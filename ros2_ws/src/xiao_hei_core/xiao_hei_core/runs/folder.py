@@ -52,9 +52,12 @@ class Run:
         else:
             self.save_if_older(CHECKPOINT_S)
 
-    def save_if_older(self, seconds: float) -> None:
-        if time.monotonic() - self._saved_at > seconds and self._world.objects.version != self._saved_version:
+    def save_if_older(self, seconds: float) -> bool:
+        """Says whether it did."""
+        due = time.monotonic() - self._saved_at > seconds and self._world.objects.version != self._saved_version
+        if due:
             self._save_map()
+        return due
 
     def close(self) -> None:
         if self.folder is not None:
