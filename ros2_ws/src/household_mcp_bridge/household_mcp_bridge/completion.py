@@ -1,7 +1,7 @@
 """The completion snapshot: what stands between the run and `done`, and the one call that comes next."""
 
 from household_mcp_bridge import worklist
-from household_mcp_bridge.contract import Step
+from household_mcp_bridge.contract import WAIT, Step
 from household_mcp_bridge.session import Session
 from xiao_hei_core.user_files import Json
 from xiao_hei_core.world.waypoints import Stop
@@ -18,13 +18,13 @@ _HEADING_BLOCKERS = {
 Blocker = tuple[Json, Step]
 
 
-def readiness(session: Session) -> Json:
-    """The part of a snapshot that does not depend on the reply that carries it."""
+def readiness(session: Session, follow_up: Step | None = None) -> Json:
+    """`follow_up` is the call that the last one leads to, which comes before any other."""
     looking = [] if session.goal.intent == "open-ended" else _sweep(session) or _headings(session)
     blockers = [*_handling(session, looking[0][1] if looking else Step("put_down", {})), *looking]
     steps = [blockers[0][1]] if blockers else _towards_the_goal(session)
-    if session.follow_up is not None:
-        steps = [session.follow_up, *(each for each in steps if each == DONE != session.follow_up)]
+    if follow_up is not None:
+        steps = [follow_up, *(each for each in steps if each == DONE and follow_up != WAIT)]
         blockers = [(blocker, steps[0]) for blocker, _ in blockers[:1]] + blockers[1:]
     return {
         "task_intent": session.goal.intent,
@@ -41,6 +41,7 @@ def caveats(session: Session) -> list[str]:
     unreachable = session.world.waypoints.budget()["unreachable_waypoint_ids"]
     return [
         *(f"the {o['category']} ({o['object_id']}): {o.get('cause', o['state'].replace('_', ' '))}" for o in undone),
+        *(caveat for each in session.undone.values() for caveat in each),
         *(f"the {door.label} is open" for door in session.world.open_doors.values()),
         *[f"nothing was seen from {', '.join(unreachable)}, which could not be reached"] * bool(unreachable),
     ]
@@ -51,7 +52,7 @@ def _towards_the_goal(session: Session) -> list[Step]:
     goal = session.goal
     if goal.intent != "open-ended" or session.answered:
         return [DONE]
-    if goal.delegates and goal.request:
+    if goal.request and goal.hands_over(goal.request):
         return [Step(goal.request, {"question" if goal.request == "ask" else "goal": goal.text}), DONE]
     return [*(step for _, step in _sweep(session)), DONE]
 
@@ -76,9 +77,13 @@ def _handling(session: Session, look_further: Step) -> list[Blocker]:
         step = Step(
             "pick" if session.is_at(thing) else "navigate_to_object", {"object_id": f"object_{thing.object_id}"}
         )
+    elif in_view := [each for each in things if each[0].object_id in session.just_shown()]:
+        # Out of view, what has no destination yet is only on the worklist, and waits for the sweep.
+        step, listed = look_further, [worklist.candidate(session, *each) for each in in_view[:MAX_LISTED]]
     else:
-        return []  # what has no destination yet is on the worklist, and waits for the sweep
-    blocker = {"type": "pending_cleanup_candidates", "recovery_hint": "Finish this first."}
+        return []
+    hint = "Look for a destination." if step == look_further else "Finish this first."
+    blocker = {"type": "pending_cleanup_candidates", "recovery_hint": hint}
     return [(blocker | {"pending_cleanup_candidates": listed, "count": len(things) + bool(held)}, step)]
 
 

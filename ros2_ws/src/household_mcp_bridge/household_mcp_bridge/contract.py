@@ -73,6 +73,10 @@ class Goal:
         except InputError:
             return None
 
+    def hands_over(self, tool: Literal["ask", "do"]) -> bool:
+        """A chore is checked by the detector's names for things, which the raw lane does not keep."""
+        return self.delegates and (tool == "ask" or self.lane != "camera-raw-fpv")
+
     def to_json(self) -> Json:
         return {"goal": self.text, "task_intent": self.intent, "evidence_lane": self.lane}
 

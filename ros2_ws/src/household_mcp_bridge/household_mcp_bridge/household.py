@@ -36,7 +36,7 @@ from xiao_hei_core.world.destinations import Destinations
 MAX_REPLY_BYTES, JPEG_QUALITY = 5800, 85
 LEASE_S = 30.0  # of wall time: what was handed back as running is stopped if nobody asks after it
 REPORT_S = 10.0  # on the robot's clock, between the replies of a call that hands back often
-SAVE_S, IDLE_SAVE_S = 10.0, 1.0  # of wall time, between savings of the maps; the second where nothing else goes on
+SAVE_S, IDLE_SAVE_S = 10.0, 1.0  # of wall time, between savings of the maps; the second after a call
 _TRIMMED = (
     "public_semantic_anchors", "cleanup_worklist", "visible_fixture_detections", "visible_object_detections", "matches",
 )  # fmt: skip
@@ -63,6 +63,7 @@ class _Running:
     arguments: Arguments
     task: Task
     asked_at: float = 0.0
+    saving: bool = False  # the last reply had what it is waiting for its caller to save
 
 
 def as_text(reply: Json) -> str:
@@ -84,11 +85,12 @@ class Household:
         agent = Agent(
             rig.robot, rig.detector, settings, out, lockstep=rig.lockstep, arm=rig.arm, destinations=destinations
         )
-        agent.stop_exploring("the base moves only at a call")
+        agent.executive.cancel()  # it would explore, but the base moves only at a call
         self.agent, self.session, self.tools = agent, Session(agent, rig, goal, settings), tools_for(goal)
         self.result: Json | None = None  # the reply to `done`
         self._grader, self._lock, self._responses, self._calls = grader, threading.Lock(), 0, Counter[str]()
         self._running: _Running | None = None
+        self._save_s = SAVE_S
         self._readiness = readiness(self.session)
         agent.executive.sparing, agent.world.perception.closely = rig.lockstep, self.session.cleaning
         if goal.lane == "camera-raw-fpv":
@@ -103,18 +105,17 @@ class Household:
             ended = Refusal("run_done", "The run is over. Start the server again for another.")
             return Response(self.result) if name == "done" else self.refuse(name, ended)
         session, logged = self.session, {"given": repr(dict(arguments))[:300]}
-        session.follow_up = None
         try:
             parsed = _parse(tool := self._tool(name), arguments)
             logged = parsed.model_dump(mode="json", exclude_unset=True, exclude={"memory"})
             self._begin(tool, parsed)
             if name == "done":
                 return Response(self._finish(parsed, logged))
-            payload = self._go_on(caller or Caller())
+            payload, step = self._go_on(caller or Caller()), session.follow_up
         except Refusal as refusal:
-            payload, session.follow_up = refused(name, refusal), refusal.step
+            payload, step = refused(name, refusal), refusal.step
         if payload["status"] != "running" or session.meanwhile is None:
-            self._readiness = readiness(session)
+            self._readiness = readiness(session, WAIT if self._running else step)
         reply = self._complete(payload)
         self._record(reply, logged)
         picture = reply.get("raw_fpv_observation")
@@ -135,8 +136,8 @@ class Household:
             if running and not running.task.done and (time.monotonic() - running.asked_at > LEASE_S or rig.held()):
                 self._cancel()
             self._tick()
-        if self.result is None:
-            self.agent.run.save_if_older(IDLE_SAVE_S if rig.lockstep else SAVE_S)
+        if self.result is None and self.agent.run.save_if_older(self._save_s):
+            self._save_s = SAVE_S
 
     def close(self) -> None:
         """Stop the robot. A run that never got its `done` is written out as abandoned, and is not graded."""
@@ -155,7 +156,7 @@ class Household:
         """Unless the call is for the one that was handed back."""
         running, session = self._running, self.session
         if running and (tool.name == "wait" or (tool, arguments) == (running.tool, running.arguments)):
-            session.unsaved = False
+            session.unsaved, running.saving = session.unsaved and not running.saving, False
             return
         if running and not running.task.done and tool.name != "stop":
             raise Refusal("busy", f"{running.tool.name} is still running. Wait for it, or stop it.", WAIT)
@@ -164,17 +165,14 @@ class Household:
         if tool.name in ("stop", "done"):
             self._cancel()
         feel_hand(session.control)
-        session.at, session.meanwhile, session.unsaved = (
-            None if tool.effect in ("drives", "asks") else session.at,
-            None,
-            False,
-        )
+        session.follow_up, session.meanwhile, session.unsaved = None, None, False
         steps = self._steps(tool, arguments)
         runs_itself = tool.effect == "asks" or tool.name in ("stop", "done")
         self._running = _Running(tool, arguments, Task(steps) if runs_itself else self.agent.executive.start(steps))
 
     def _steps(self, tool: Tool, arguments: Arguments) -> Steps[Json]:
-        session = self.session
+        session, was_at, moves = self.session, self.session.at, self.session.control.moves
+        session.at = None if tool.effect in ("drives", "asks") else was_at
         try:
             if tool.name != "stop" and not session.world.waypoints.stops:
                 yield from fresh_frame(session.control)
@@ -192,7 +190,7 @@ class Household:
             refusal = Refusal.of(failure)
         except Refusal as raised:
             refusal = raised
-        session.follow_up = refusal.step
+        session.follow_up, session.at = refusal.step, was_at if session.control.moves == moves else session.at
         return refused(tool.name, refusal)
 
     def _go_on(self, caller: Caller) -> Json:
@@ -214,14 +212,9 @@ class Household:
             if not running.task.done:
                 session.rig.wait()
                 if due or time.monotonic() >= caller.deadline:
-                    running.asked_at, session.follow_up = time.monotonic(), WAIT
-                    more = session.meanwhile() if session.meanwhile else {}
-                    return {
-                        "ok": True,
-                        "tool": running.tool.name,
-                        "status": "running",
-                        "progress": caller.progress,
-                    } | more
+                    running.asked_at, running.saving = time.monotonic(), session.unsaved
+                    reply = {"ok": True, "tool": running.tool.name, "status": "running", "progress": caller.progress}
+                    return reply | (session.meanwhile() if session.meanwhile else {})
         self._running = None
         return running.task.result or refused(running.tool.name, _STOPPED)
 
@@ -247,6 +240,7 @@ class Household:
     def _record(self, reply: Json, arguments: Json) -> None:
         run, session = self.agent.run, self.session
         self._calls[reply["tool"]] += 1
+        self._save_s = IDLE_SAVE_S
         run.trace.add(
             "call",
             tool=reply["tool"],

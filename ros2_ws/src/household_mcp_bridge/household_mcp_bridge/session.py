@@ -49,9 +49,11 @@ class Session:
         self.failures = Counter[int]()  # of the arm, by object
         self.observations: dict[str, Observation] = {}  # the latest, on which boxes may still be drawn
         self.observed = self.adjustments = 0
+        self.observed_at = 0  # `control.actions` at the latest observation
         self.drawn: set[int] = set()  # the objects that the agent has boxed itself
         self.waypoint_of: dict[int, str] = {}  # where each object was first observed
         self.answered = False  # an open-ended goal may have been met
+        self.undone: dict[str, list[str]] = {}  # by each chore that was handed over: what its latest try left
         self.memory = Bindings()  # so that "the cup" is the same cup from one goal to the next
         self.meanwhile: Callable[[], Json] | None = None  # for the replies of a call that hands back often
         self.unsaved = False  # such a call waits until its caller has had one
@@ -71,6 +73,11 @@ class Session:
 
     def is_at(self, thing: SceneObject) -> bool:
         return self.at is not None and self.at.object_id == thing.object_id
+
+    def just_shown(self) -> set[int]:
+        """The ids in the latest observation, if the robot has done nothing since."""
+        latest = self.observations.get(f"obs_{self.observed}")
+        return latest.picture.shown if latest and self.control.actions == self.observed_at else set()
 
     def public_id(self, thing: SceneObject) -> str:
         return (

@@ -22,7 +22,8 @@ DRIVE_S = 240.0  # after the question's deadline, for the drive that follows the
 
 def ask(session: Session, asked: given.Question) -> Steps[Json]:
     """The agent runs the question; this only watches."""
-    agent, control = session.agent, session.control
+    agent, control, perception = session.agent, session.control, session.world.perception
+    session.answered |= asked.question == session.goal.text  # or a refusal would lead to the same call
     session.world.waypoints.leave()
     yield from control.aim(0.0, 0.0)
     try:
@@ -30,11 +31,13 @@ def ask(session: Session, asked: given.Question) -> Steps[Json]:
     except InputError as error:
         raise Refusal("invalid_arguments", f"question: {error}") from None
     deadline = control.robot.now() + session.settings.nav_task1_max_question_s + DRIVE_S
+    keeps, perception.keeps = perception.keeps, lambda _: True  # whatever the lane, it has only the detector
     try:
         while not agent.finished and agent.refusal is None and control.robot.now() < deadline:
             yield
             yield from control.until()
     finally:
+        perception.keeps = keeps
         agent.cancel()
     if agent.answer is None or agent.refusal is not None:
         raise Refusal("invalid_arguments", f"question: {agent.refusal or 'no answer came'}")
@@ -45,12 +48,14 @@ def ask(session: Session, asked: given.Question) -> Steps[Json]:
 
 
 def do(session: Session, wanted: given.Chore) -> Steps[Json]:
+    session.answered |= wanted.goal == session.goal.text
     try:
         plan = plan_goal(wanted.goal)
     except InputError as error:
         raise unclear(error) from None
     reply, _ = yield from run_plan(session, plan)
     session.answered, status = True, "succeeded" if reply["status"] == "done" else "failed"
+    session.undone[wanted.goal] = [*[reply.get("reason", "")] * (status == "failed"), *reply["caveats"]]
     return session.whereabouts() | {"status": status, "say": results.in_words(reply), "caveats": reply["caveats"]}
 
 

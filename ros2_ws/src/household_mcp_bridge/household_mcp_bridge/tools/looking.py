@@ -34,7 +34,7 @@ MIN_DRAWN_SCORE = 0.3  # an agent that acts on a box means it, whatever confiden
 
 def observe(session: Session, _: Arguments) -> Steps[Json]:
     picture, world = (yield from survey.observe(session.control)), session.world
-    session.observed += 1
+    session.observed, session.observed_at = session.observed + 1, session.control.actions
     name, latest = f"obs_{session.observed}", [*session.observations.items()][1 - RECENT :]
     session.observations = dict([*latest, (name, Observation(picture, session.goal.lane != "camera-raw-fpv"))])
     if (stop := world.waypoints.here(world.pose)) is not None:
@@ -139,7 +139,7 @@ def _findings(session: Session, name: str) -> Json:
     }
     if not session.cleaning:
         return reply
-    waiting = [worklist.candidate(session, thing, None) for thing, _ in worklist.pending(session)]
+    waiting = [worklist.candidate(session, *each) for each in worklist.pending(session)]
     return reply | {"cleanup_worklist": waiting + worklist.left(session)}
 
 

@@ -44,7 +44,8 @@ class Appended(Arguments):
 
 
 def skill_text(name: str) -> str:
-    return (files("household_mcp_bridge.horizon.skills") / name / "SKILL.md").read_text(encoding="utf-8").split("---\n", 2)[2]
+    file = files("household_mcp_bridge.horizon.skills") / name / "SKILL.md"
+    return file.read_text(encoding="utf-8").split("---\n", 2)[2]
 
 
 def run_monitored_subtask(session: Session, wanted: Monitored) -> Steps[Json]:

@@ -27,8 +27,8 @@ class Tool:
 
 
 _OBSERVE = (
-    "Take one picture from where the robot is, and add what it shows to the scene graph. A waypoint counts as inspected "
-    "only once observed at. "
+    "Take one picture from where the robot is, and add what it shows to the scene graph. A waypoint counts as "
+    "inspected only once observed at. "
 )
 _ALL = (
     Tool(
