@@ -1,5 +1,8 @@
+import statistics
+
 import pytest
 
+from household_mcp_bridge.household import as_text
 from household_mcp_bridge.skill.scripts.trace_preserving_cleanup import follow_next_actions, follow_skill
 
 ARTIFACTS = ("goal_contract", "agent_view", "runtime_metric_map", "run_result", "private_evaluation")
@@ -9,7 +12,7 @@ ARTIFACTS = ("goal_contract", "agent_view", "runtime_metric_map", "run_result", 
     ("client", "lane"), [(follow_skill, "world-public-labels"), (follow_next_actions, "camera-grounded-labels")]
 )
 def test_a_client_tidies_the_home(start, client, lane):
-    run = start("cleanup", lane)
+    run = start("cleanup", lane, saved=True)
     assert client(run.call, run.household.tools)["status"] == "done"
     supports = {label: run.support_of(label) for label in ("cup", "apple", "book", "pillow")}
     assert supports == {"cup": "kitchen sink", "apple": "refrigerator", "book": "bookshelf", "pillow": "sofa"}
@@ -22,10 +25,11 @@ def test_a_client_tidies_the_home(start, client, lane):
     assert "100% of the mess restored" in (run.out / "report.html").read_text()
     blockers = {blocker["type"] for reply in run.replies for blocker in reply["completion"]["blockers"]}
     assert ("insufficient_camera_grounded_heading_coverage" in blockers) == (lane == "camera-grounded-labels")
+    assert statistics.mean(len(as_text(reply["completion"])) for reply in run.replies) < 650
 
 
 def test_the_chain_is_held_to_its_order_and_the_policy(start):
-    run = start("cleanup")
+    run = start("cleanup", saved=True)
 
     def refused(reply):
         return reply["error_reason"], reply.get("required_tool")
@@ -81,6 +85,72 @@ def test_a_thing_picked_before_its_destination_is_seen_is_carried_until_it_is(st
         action = reply["completion"]["next_actions"][0]
         reply = run.call(action["required_tool"], action["arguments"])
     assert run.support_of("cup") == "kitchen sink"
+
+
+def test_what_waits_for_a_destination_is_not_repeated_in_every_reply(start):
+    run = start("cleanup")
+    assert len(run.observe()["cleanup_worklist"]) == 2
+    assert "object_" not in as_text(run.navigate_to_relative_pose(yaw_delta_deg=10))
+
+
+def test_put_down_frees_the_hand_where_no_destination_is_known(start):
+    run = start("cleanup")
+    assert run.put_down()["error_reason"] == "not_holding"
+    run.observe()
+    picked = run.pick_up("cup")
+    assert picked["destination_options"] == [] and "put_down" in picked["note"]
+    assert run.put_down()["held_object_id"] is None and run.support_of("cup") == "coffee table"
+
+
+def test_what_has_no_place_in_the_home_is_left_and_named(start, furnish):
+    furnish("cup")
+    run = start("cleanup")
+    result = follow_next_actions(run.call)
+    assert (result["status"], result["placed_count"], run.support_of("cup")) == ("done", 0, "coffee table")
+    assert result["caveats"] == ["the cup (object_0): no destination"]
+
+
+def test_a_thing_that_its_place_will_not_take_is_named_and_the_door_is_shut(start, furnish, monkeypatch):
+    furnish("apple", "refrigerator")
+    monkeypatch.setattr("xiao_hei_sim.arm.resting_places", lambda *_, **__: [])
+    run = start("cleanup", saved=True)
+    [caveat] = follow_next_actions(run.call)["caveats"]
+    assert caveat.startswith("the apple") and "would take it" in caveat and run.world.held is None
+    tools = [reply["tool"] for reply in run.replies if reply["ok"]]
+    assert tools.count("open_receptacle") == tools.count("close_receptacle") == 1
+    assert run.file("private_evaluation")["disturbances"] == []
+
+
+def test_a_cleanup_is_not_done_while_the_refrigerator_is_open(start, furnish):
+    furnish("refrigerator")
+    run = start("cleanup")
+    run.look_around()
+    fridge = run.navigate_to_receptacle(fixture_id=run.find("fridge"))["fixture_id"]
+    assert run.open_receptacle(fixture_id=fridge)["required_next_tool"] == "close_receptacle"
+    assert run.navigate_to_pose(x=2, y=2)["completion"]["next_actions"][0]["arguments"] == {"fixture_id": fridge}
+    ended = run.done(reason="All is tidy.")
+    assert (ended["status"], ended["caveats"]) == ("terminal_incomplete", ["the refrigerator is open"])
+
+
+def test_a_closer_look_takes_what_is_not_there_off_the_worklist(start, furnish):
+    furnish("cup")
+    run = start("cleanup")
+    [cup] = run.observe()["cleanup_worklist"]
+    run.world.remove(2)
+    assert run.navigate_to_object(object_id=cup["object_id"])["error_reason"] == "stale_reference"
+    assert run.observe()["cleanup_worklist"] == []
+
+
+def test_a_corrected_label_outlasts_later_sightings_and_takes_a_thing_off_the_worklist(start, furnish):
+    furnish("cup")
+    run = start("cleanup")
+    cup = run.observe()["cleanup_worklist"][0]["object_id"]
+    assert run.correct_label(object_id=cup, category="Vase")["category"] == "vase"
+    for _ in range(4):
+        run.navigate_to_relative_pose(forward_m=0.2)
+        seen = run.observe()
+    assert [(each["object_id"], each["category"]) for each in seen["visible_object_detections"]] == [(cup, "vase")]
+    assert seen["cleanup_worklist"] == [] and run.resolve_target_query(query="cup")["status"] == "not_found"
 
 
 def test_an_open_ended_run_is_blocked_only_by_a_held_object_and_has_no_policy(start):

@@ -49,6 +49,10 @@ def test_the_real_detector_names_what_the_image_shows(start, detector):
     assert reply["detector"] == "owlvit" and Image.open(io.BytesIO(jpeg)).size == (640, 480)
     apples = [each["bbox"] for each in reply["visible_object_detections"] if each["category"] == "apple"]
     assert pytest.approx(box_of(run, "apple")["value"], abs=20) in apples
+    run.replies.append(reply)
+    cup = run.world.home.piece(2).box
+    assert run.verify_object(category="banana", position=cup.position, size=cup.size)["status"] == "absent"
+    assert run.resolve_target_query(query="banana")["status"] == "not_found"
 
 
 def test_camera_turns_add_up_within_bounds_show_in_the_picture_and_end_with_a_drive(start):
@@ -120,7 +124,7 @@ def test_bad_calls_are_refused_with_a_hint_and_change_nothing(start):
     def everything():
         reply = run.metric_map()
         del reply["completion"]["response_id"]
-        return reply, run.world.time, run.world.home, run.household.state.inventory.scene
+        return reply, run.world.time, run.world.home, run.household.agent.scene()
 
     run.observe()
     before = everything()

@@ -2,13 +2,14 @@
 
 import pytest
 
+from household_mcp_bridge.skill.scripts.trace_preserving_cleanup import follow_next_actions
 from xiao_hei_core.sensing.detection import Detection
 from xiao_hei_sim.labels import SimLabels
 
 PLAYROOM = """\
 format: xiao_hei.home
 version: 1
-rooms: [{name: playroom, bounds: [0, 0, 4, 4]}]
+rooms: [{name: playroom, bounds: [0, 0, 3, 3.4]}]
 start: {at: [2.3, 2], facing_deg: 180}
 objects:
   - {kind: laundry basket, at: [0.5, 2.8]}
@@ -16,30 +17,22 @@ objects:
   - {kind: folded towel, at: [0.9, 2.0], facing_deg: 30}
 """
 NAMES = {
-    "laundry basket": {"box": 0.3, "stool": 0.2},
+    "laundry basket": {"box": 0.3, "laundry basket": 0.2},
     "nightstand": {"box": 0.3, "stool": 0.2},
     "towel": {"box": 0.45, "towel": 0.25, "toy": 0.2},
 }
 
 
-@pytest.mark.parametrize(("preset", "renamed"), [("cleanup", True), (None, False)])
-def test_only_a_cleanup_takes_a_hollow_box_for_the_hamper(start, bedsit, preset, renamed):
+@pytest.mark.parametrize("has_hamper", [True, False])
+def test_a_cleanup_knows_mess_and_its_place_by_their_second_best_names(start, bedsit, has_hamper):
     class Muddled:
         name = "muddled"
 
         def detect(self, frame, classes):
             return [Detection(each.box, NAMES[each.label]) for each in SimLabels(run.world).detect(frame, list(NAMES))]
 
-    bedsit.write_text(PLAYROOM)
-    run = start(preset, "camera-grounded-labels", detector=Muddled())
-    for turn in (15, -30, 15):
-        run.observe()
-        run.navigate_to_relative_pose(yaw_delta_deg=turn)
-    hamper = run.resolve_target_query(query="hamper")["best_match"]
-    assert (hamper is not None) == renamed
-    if renamed:
-        [towel] = run.observe()["cleanup_worklist"]
-        assert towel["category"] == "towel"
-        assert hamper["target_actionability_status"] == "needs_observe"
-        found = run.inspect_visible_object(object_id=hamper["candidate_fixture_id"])
-        assert found["position"][:2] == pytest.approx((0.5, 2.8), abs=0.2)
+    bedsit.write_text(PLAYROOM if has_hamper else PLAYROOM.replace("laundry basket", "nightstand-1"))
+    run = start("cleanup", "camera-grounded-labels", detector=Muddled())
+    caveats = follow_next_actions(run.call)["caveats"]
+    assert run.support_of("towel") == ("laundry basket" if has_hamper else None)
+    assert ["towel" in each for each in caveats] == [True] * (not has_hamper)

@@ -6,7 +6,7 @@ def test_the_arm_keeps_still_during_a_fault_and_then_finishes_the_call(start, mo
     session.observe()
     cup = session.find("cup")
     assert session.navigate_to_object(object_id=cup)["ok"]
-    rig, world, started = session.household.state.rig, session.world, []
+    rig, world, started = session.household.session.rig, session.world, []
     begin = rig.arm.start
 
     def note(command):

@@ -1,8 +1,6 @@
 import json
 import math
 
-import shapely
-
 from household_mcp_bridge.skill.scripts import target_query_recovery
 from household_mcp_bridge.skill.scripts.trace_preserving_cleanup import follow_next_actions
 from xiao_hei_core.sensing.detection import Detection
@@ -50,7 +48,7 @@ def test_a_new_word_is_looked_for_in_the_pictures_already_taken(start):
 
 
 def test_a_map_build_yields_a_map_that_a_later_run_and_a_script_start_from(start, capsys):
-    first = start("map-build")
+    first = start("map-build", saved=True)
     assert follow_next_actions(first.call)["ok"] and first.world.home == first.world.first_home
     later = start(start_from=first.out, base_map=False)
     assert later.metric_map()["waypoint_source"] == "base_map"
@@ -77,9 +75,9 @@ def test_with_no_base_map_the_waypoints_come_from_exploring(start):
 
 def test_no_reply_depends_on_what_has_not_been_observed(start, bedsit):
     """The study's things differ between two homes. Until the robot looks into the study, the replies do not."""
-    first = start("cleanup")
+    first = start("cleanup", saved=True)
     bedsit.write_text(bedsit.read_text().replace("book-1", "remote-1").replace("pillow-1", "teddy-bear-1"))
-    second = start("cleanup")
+    second = start("cleanup", saved=True)
     for run in (first, second):
         run.metric_map()
         run.observe()
@@ -96,12 +94,20 @@ def test_no_reply_depends_on_what_has_not_been_observed(start, bedsit):
     assert search(first, "book")["status"] == search(second, "remote")["status"] == "matched"
 
 
-def test_ask_hands_the_question_to_the_built_in_agent_and_keeps_what_it_saw(start):
+def test_a_purpose_is_not_matched_by_just_anything(start, furnish):
+    furnish("cup", "{kind: potted plant, at: [0.4, 2.9]}")
     run = start()
-    assert run.ask(question="?")["error_reason"] == "invalid_arguments"
-    reply = run.ask(question="Find the refrigerator.")
-    assert reply["answer"]["label"] == "refrigerator" and reply["candidate_fixture_id"] == run.find("fridge")
-    assert run.world.home.piece(5).box.footprint.distance(shapely.Point(run.world.true_pose.xy)) < 1
+    run.observe()
+    assert run.find("plant")
+    assert {each["category"] for each in run.resolve_target_query(query="something I can drink from")["matches"]} <= {
+        "cup"
+    }
+
+
+def test_the_world_takes_in_what_the_base_drives_past(start):
+    run = start()
+    run.navigate_to_room(room_id="study")
+    assert run.resolve_target_query(query="sofa")["status"] == "matched"
 
 
 def test_a_waypoint_that_something_lies_on_is_observed_from_beside_it(start, bedsit):

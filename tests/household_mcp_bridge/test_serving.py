@@ -5,7 +5,6 @@ import base64
 import io
 import json
 import os
-import re
 import signal
 import subprocess
 import sys
@@ -30,6 +29,7 @@ from household_mcp_bridge.serving.remote_zones import check_zones
 from household_mcp_bridge.serving.transports import over_http
 from household_mcp_bridge.skill.scripts import trace_preserving_cleanup
 from xiao_hei.cli import main
+from xiao_hei_core import skills
 from xiao_hei_core.errors import InputError
 from xiao_hei_core.ports import NavState
 
@@ -45,8 +45,22 @@ CONTRACT = {
         "navigate_to_receptacle",
     ),
     *("open_receptacle", "place", "place_inside", "close_receptacle", "done", "ask", "stop", "navigate_to_pose"),
+    *("do", "wait", "put_down", "correct_label", "view_image"),
 }
 TO_STUDY = "navigate_to_room", {"room_id": "study"}
+NOD = """\
+from xiao_hei_core.skills import Arguments, Skill
+
+class Times(Arguments):
+    times: int
+
+def nod(control, wanted):
+    for tilt in (-0.3, 0.0) * wanted.times:
+        yield from control.aim(0.0, tilt)
+    return {"nods": wanted.times}
+
+SKILL = Skill("Nod the camera.", Times, nod)
+"""
 
 
 def command(bedsit, *more):
@@ -76,6 +90,8 @@ def test_a_client_on_stdio_gets_tools_images_the_skill_and_the_map(bedsit, tmp_p
                 json.loads(text.text) == seen.structured_content and seen.structured_content["detector"] == "sim-labels"
             )
             assert Image.open(io.BytesIO(base64.b64decode(image.data))).size == (640, 480)
+            alone = await client.call_tool("view_image")
+            assert alone.structured_content is None and alone.content[1] == image
             misspelt = await client.call_tool("navigate_to_relative_pose", {"forward_m": 0.5, "yaw_deg": 9})
             assert not misspelt.is_error and misspelt.structured_content["error_reason"] == "invalid_arguments"
 
@@ -128,7 +144,7 @@ def test_a_server_that_loses_its_client_stops_and_writes_the_run_out_ungraded(be
 @contextmanager
 def serving(run, token=None):
     """Over HTTP, with the robot on a thread of its own."""
-    dispatcher = Dispatcher(run.household.state.goal)
+    dispatcher = Dispatcher(run.household.session.goal)
 
     def work():
         while not dispatcher.closed.is_set():
@@ -147,16 +163,19 @@ def serving(run, token=None):
 @pytest.mark.parametrize("ending", ["stop", "cancel"])
 def test_a_drive_reports_progress_refuses_other_calls_and_ends_when_told(start, mode, ending):
     run = start()
-    motion = run.household.state.motion
-    rig, cancelled = motion._rig, []
+    rig, call, callers, cancelled = run.household.session.rig, run.household.call, [], []
 
-    def dawdle(seconds):
+    def note_caller(name, arguments, caller):
+        callers.append(caller)
+        return call(name, arguments, caller)
+
+    def dawdle():
         """After a second of driving, time stands still until the call is cancelled."""
-        rig.wait(seconds)
+        rig.wait()
         if run.world.time > 1 and not cancelled:
-            cancelled.append(motion.control.cancelled.wait(PATIENCE_S))
+            cancelled.append(callers[-1].cancelled.wait(PATIENCE_S))
 
-    motion._rig = replace(rig, wait=dawdle)
+    run.household.session.rig, run.household.call = replace(rig, wait=dawdle), note_caller
 
     async def session(url):
         async with Client(url, mode=mode, read_timeout_seconds=PATIENCE_S) as client:
@@ -207,16 +226,27 @@ def test_http_checks_the_token_the_host_and_the_origin(start):
 
 def test_a_client_with_a_keep_out_zone_drives_only_a_bridge_that_has_it(start, caplog):
     mat, stairs = (((x, 0.0), (x + 1, 0.0), (x, 1.0)) for x in (1.0, 5.0))
-    state = (session := start()).household.state
-    state.settings = state.settings.model_copy(update={"keep_out_zones": (mat,)})
-    with serving(session) as url, connect(url) as connection, caplog.at_level("INFO", "xiao_hei_core"):
+    session = (run := start()).household.session
+    session.settings = session.settings.model_copy(update={"keep_out_zones": (mat,)})
+    with serving(run) as url, connect(url) as connection, caplog.at_level("INFO", "xiao_hei_core"):
         check_zones(connection, [mat])
         with pytest.raises(InputError, match=r"does not list the zone \[\[5.0, 0.0"):
             check_zones(connection, [mat, stairs])
     assert "zone 1: [[1.0, 0.0]" in caplog.text
 
 
-def test_the_reference_routine_runs_against_a_server(start, capsys):
+def test_a_file_among_the_skills_is_served_as_a_tool(start, tmp_path, monkeypatch):
+    (tmp_path / "nod.py").write_text(NOD)
+    monkeypatch.setattr(skills, "__path__", [*skills.__path__, str(tmp_path)])
+    with serving(start()) as url, connect(url) as client:
+        assert client.parameters["nod"] == ("times",)
+        assert client.call("nod", {"times": 2})["nods"] == 2
+        assert client.call("nod", {"time": 2})["error_reason"] == "invalid_arguments"
+
+
+def test_the_reference_routine_runs_against_a_server_that_hands_every_drive_back(start, furnish, capsys, monkeypatch):
+    furnish()
+    monkeypatch.setattr("household_mcp_bridge.serving.dispatcher.HAND_BACK_S", 0.02)
     with serving(start("map-build")) as url:
         assert trace_preserving_cleanup.main([url]) == 0
     result = json.loads(capsys.readouterr().out)
@@ -242,14 +272,8 @@ def test_bad_input_is_one_line(capsys, arguments, message):
     assert message in capsys.readouterr().err.splitlines()[-1]
 
 
-def test_bench_cleanup_gives_a_row_for_each_home_and_a_total(bedsit, capsys):
-    bedsit.write_text(
-        "".join(
-            line
-            for line in bedsit.read_text().splitlines(True)
-            if not re.search("study|doorways|width|sofa|apple", line)
-        )
-    )
+def test_bench_cleanup_gives_a_row_for_each_home_and_a_total(bedsit, furnish, capsys):
+    furnish("cup", "sink")
     arguments = ["--home", str(bedsit), "--seeds", "0", "--lane", "world-public-labels", "--json"]
     assert main(["bench", "cleanup", *arguments]) == 0
     row, total = map(json.loads, capsys.readouterr().out.splitlines())

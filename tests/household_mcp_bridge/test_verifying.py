@@ -2,6 +2,9 @@
 
 import pytest
 
+from xiao_hei_core.sensing.detection import Detection
+from xiao_hei_sim.labels import SimLabels
+
 
 def box_of(run, query):
     seen = run.inspect_visible_object(object_id=run.find(query))
@@ -10,13 +13,34 @@ def box_of(run, query):
 
 def test_a_known_thing_does_not_pass_for_another_that_lay_beside_it(start):
     run = start()
-    run.look_around()
+    run.observe()
     apple = box_of(run, "the apple")
     known = run.verify_object(**apple)
     x, y, z = apple["position"]
     gone = run.verify_object(category="pillow", position=[x, y + 0.1, z], size=[0.4, 0.15, 0.12], yaw=0.0)
     assert (known["status"], gone["status"]) == ("seen", "absent")
     assert run.inspect_visible_object(object_id=known["object_id"])["category"] == "apple"
+
+
+@pytest.mark.parametrize("seen_from_near", [False, True])
+def test_a_cup_does_not_pass_for_a_banana_and_keeps_its_name(start, furnish, seen_from_near):
+    class Unsure:
+        name = "unsure"
+
+        def detect(self, frame, classes):
+            cups = SimLabels(run.world).detect(frame, ["cup"])
+            return [Detection(each.box, {"cup": 0.5, "bowl": 0.1, "banana": 0.03}) for each in cups]
+
+    furnish("cup")
+    run = start(lane="camera-grounded-labels", detector=Unsure())
+    run.observe()
+    cup = run.find("cup")
+    if seen_from_near:
+        run.navigate_to_object(object_id=cup)
+    reply = run.verify_object(**box_of(run, "cup") | {"category": "banana"})
+    assert (reply["status"], reply["found_instead"]) == ("absent", "cup")
+    assert run.inspect_visible_object(object_id=cup)["category"] == "cup"
+    assert run.resolve_target_query(query="banana")["status"] == "not_found"
 
 
 @pytest.mark.parametrize(("aside_m", "has_fallen"), [(0.125, False), (0.3, True)])
