@@ -93,9 +93,12 @@ def start(bedsit, settings, tmp_path):
             start_from=None,
             goal=None,
             saved=False,
+            sharp=False,
             **options,
         ):
             world = open_world(str(bedsit), 0, robot, settings)
+            if not sharp:  # most of a run's time goes by the pixel
+                world.camera = world.camera.resized(320, 240)
             out = tmp_path / f"run{len(list(tmp_path.iterdir()))}" if saved else None
             detector = "owlvit" if "detector" in options else "sim-labels"
             chosen = settings.model_copy(update={"detector": detector, "start_from": start_from})

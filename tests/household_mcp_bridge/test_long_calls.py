@@ -54,7 +54,7 @@ def test_a_call_that_ends_between_two_waits_keeps_its_reply_and_its_next_step(li
     run, let_pass = live
     run.observe()
     assert hurried(run, "navigate_to_object", object_id=run.find("cup"))["status"] == "running"
-    let_pass(20)
+    let_pass(15)
     reply = hurried(run, "wait")
     assert (reply["status"], reply["category"], reply["required_next_tool"]) == ("ok", "cup", "pick")
 

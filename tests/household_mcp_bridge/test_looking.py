@@ -43,7 +43,7 @@ def test_candidates_are_declared_by_the_agent_or_by_the_detector(start):
 
 
 def test_the_real_detector_names_what_the_image_shows(start, detector):
-    run = start("cleanup", "camera-grounded-labels", detector=detector)
+    run = start("cleanup", "camera-grounded-labels", detector=detector, sharp=True)
     run.navigate_to_relative_pose(forward_m=0.5)
     reply, jpeg = run.household.call("observe_camera_grounded_candidates", {})
     assert reply["detector"] == "owlvit" and Image.open(io.BytesIO(jpeg)).size == (640, 480)
@@ -119,7 +119,7 @@ BAD_CALLS = [
 
 
 def test_bad_calls_are_refused_with_a_hint_and_change_nothing(start):
-    run = start("cleanup", "camera-grounded-labels")
+    run = start("cleanup", "camera-grounded-labels", sharp=True)
 
     def everything():
         reply = run.metric_map()

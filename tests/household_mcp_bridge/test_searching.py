@@ -31,7 +31,7 @@ def test_something_absent_is_not_found_only_once_every_waypoint_has_been_observe
     assert run.resolve_target_query(query="green cup")["status"] == "not_found"
 
 
-def test_a_new_word_is_looked_for_in_the_pictures_already_taken(start):
+def test_a_new_word_is_looked_for_in_the_pictures_already_taken(start, furnish):
     class CallsTheCupATrophy:
         name = "renaming"
 
@@ -39,11 +39,11 @@ def test_a_new_word_is_looked_for_in_the_pictures_already_taken(start):
             cups = SimLabels(run.world).detect(frame, ["cup"])
             return [Detection(each.box, {"trophy": 0.9}) for each in cups if "trophy" in classes]
 
+    furnish("cup")
     run = start(lane="camera-grounded-labels", detector=CallsTheCupATrophy())
     for waypoint in run.metric_map()["inspection_waypoints"]:
-        if waypoint["room_id"] == "kitchen":
-            run.navigate_to_waypoint(waypoint_id=waypoint["waypoint_id"])
-            assert run.observe()["visible_object_detections"] == []
+        run.navigate_to_waypoint(waypoint_id=waypoint["waypoint_id"])
+        assert run.observe()["visible_object_detections"] == []
     assert run.resolve_target_query(query="trophy")["status"] == "matched"
 
 

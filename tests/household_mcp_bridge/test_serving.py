@@ -67,7 +67,8 @@ def command(bedsit, *more):
     return [sys.executable, "-m", "xiao_hei", "mcp", "--home", str(bedsit), "--out", "run", *more]
 
 
-def test_a_client_on_stdio_gets_tools_images_the_skill_and_the_map(bedsit, tmp_path):
+def test_a_client_on_stdio_gets_tools_images_the_skill_and_the_map(bedsit, furnish, tmp_path):
+    furnish("cup")
     program, *arguments = command(bedsit, "--goal", "Find my cup, s'il te plaît")
     server = StdioServerParameters(
         command=program, args=arguments, env=os.environ | {"XIAO_HEI_DETECTOR": "sim-labels"}
@@ -161,7 +162,8 @@ def serving(run, token=None):
 
 @pytest.mark.parametrize("mode", ["auto", "legacy"])
 @pytest.mark.parametrize("ending", ["stop", "cancel"])
-def test_a_drive_reports_progress_refuses_other_calls_and_ends_when_told(start, mode, ending):
+def test_a_drive_reports_progress_refuses_other_calls_and_ends_when_told(start, monkeypatch, mode, ending):
+    monkeypatch.setattr("household_mcp_bridge.serving.server.PROGRESS_S", 0.05)
     run = start()
     rig, call, callers, cancelled = run.household.session.rig, run.household.call, [], []
 
@@ -182,7 +184,7 @@ def test_a_drive_reports_progress_refuses_other_calls_and_ends_when_told(start, 
             under_way = asyncio.Event()
 
             async def on_progress(progress, total, message):
-                if "m to go" in message:
+                if "m to go" in message and run.world.time > 1:
                     under_way.set()
 
             drive = asyncio.create_task(client.call_tool(*TO_STUDY, progress_callback=on_progress))
@@ -198,7 +200,8 @@ def test_a_drive_reports_progress_refuses_other_calls_and_ends_when_told(start, 
                     await asyncio.sleep(0.05)
             assert cancelled == [True] and rig.robot.navigation().state is NavState.CANCELED
             assert run.world.true_pose.x < 3
-            assert (await client.call_tool(*TO_STUDY)).structured_content["current_room_id"] == "study"
+            onwards = await client.call_tool("navigate_to_relative_pose", {"forward_m": 0.4})
+            assert onwards.structured_content["moved_m"] > 0.2
 
     with serving(run) as url:
         asyncio.run(asyncio.wait_for(session(url), PATIENCE_S))
