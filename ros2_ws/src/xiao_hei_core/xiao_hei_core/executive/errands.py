@@ -18,6 +18,7 @@ from xiao_hei_core.skills.look import viewing_gap
 from xiao_hei_core.skills.reach import STAND_ELSEWHERE
 from xiao_hei_core.skills.search import Wanted, search
 from xiao_hei_core.skills.survey import enter
+from xiao_hei_core.skills.verify import verify
 from xiao_hei_core.world import tidiness
 from xiao_hei_core.world.leads import Lead
 
@@ -150,6 +151,8 @@ class Errands:
             return
         memory.ruled_out.append(unusable)
         memory.replans.append(f"another {unusable.label} is sought: {failure}")
+        if failure.code == "nothing_there":
+            memory.add_caveat(f"what looked like a {unusable.label} was left, since the hand found nothing to take")
         memory.places = {words: each for words, each in memory.places.items() if not is_same(each, unusable)}
         for at, item in enumerate(memory.items):
             if is_same(item.now, unusable) and self.hands.held is not item:
@@ -200,7 +203,7 @@ class Errands:
             left.sort(
                 key=lambda o: (self.hands.held is not o, not tidiness.on_the_floor(o.now), o.now.box.gap_to(pose))
             )
-            if self.is_placed(item := left.pop(0), aim):
+            if self.is_placed(item := left.pop(0), aim) or (aim.verb in TIDYING and (yield from self._is_gone(item))):
                 continue
             if (failure := (yield from attempted(self._move(item, aim)))) and not failure.final:
                 raise failure
@@ -213,6 +216,15 @@ class Errands:
         if stuck:
             raise Failure("; ".join(stuck), final=True)
         return moved
+
+    def _is_gone(self, item: Item) -> Steps[bool]:
+        """What the hand has never touched is not sought all over the home: the room's last search will show it."""
+        if item.placed or item.lost or self.memory.hand == self.memory.number_of(item) or self.world.held:
+            return False
+        if self.hands.has_just_seen(item) or (yield from verify(self.control, item.now)).status != "absent":
+            return False
+        item.owner, item.lost = "", True
+        return True
 
     def _move(self, item: Item, aim: Aim) -> Steps[None]:
         """Furniture that is full costs no retry: the thing stays in the hand while the others are tried, once each."""

@@ -59,11 +59,15 @@ class Hands:
             self._take_for(item, fallen(item.now, verdict.fallen_to), None)
         return verdict.status == "seen"
 
+    def has_just_seen(self, item: Item) -> bool:
+        """Whether it was confirmed from where the base still stands."""
+        objects = self._world.objects
+        known = [each for each in objects.at(item.now) if objects.is_confirmed(each)]
+        return not item.lost and any(objects.seen_from.get(each.object_id) == self._world.pose for each in known)
+
     def locate(self, item: Item) -> Steps[None]:
-        """Stand by a thing, and know its place. One that was confirmed from here a moment ago needs no more."""
-        world = self._world
-        seen_from = world.objects.seen_from.get(item.now.object_id)
-        if not item.lost and seen_from == world.pose and item.now in world.objects.at(item.now):
+        """Stand by a thing, and know its place."""
+        if self.has_just_seen(item):
             return
         if item.lost or not (yield from self.sees(item)):
             if item.lost:

@@ -23,7 +23,7 @@ from xiao_hei_core.sensing.views import View
 FAINTEST = 0.02  # of the detector's boxes that are worth a second opinion
 BUMP_STRENGTH, SECONDED_STRENGTH = 0.1, 0.3  # what a bump counts for, and a region that the second model names
 SAME_REGION_IOU, SUBJECT_IOU = 0.3, 0.08
-OPINIONS_A_FRAME, NAMED_SHARE = 2, 0.25
+OPINIONS_A_FRAME, NAMED_SHARE = 3, 0.25
 SAME_PLACE_M, MUCH_NEARER, REMEMBERED = 0.12, 0.7, 500  # a place gets one opinion, and another from much nearer
 HIGHEST_M, FLOOR_RANGE_M = 1.2, 3.0
 LEAST_PX, LEAST_M = 4, 0.05
@@ -41,20 +41,23 @@ class CloseLook:
         self._detector = detector
         self._examined: deque[tuple[Array, float]] = deque(maxlen=REMEMBERED)  # places, and from how far
 
-    def of(self, frame: Frame, found: Sequence[Detection], vocabulary: Vocabulary, subject: Box | None) -> Findings:
+    def of(
+        self, frame: Frame, found: Sequence[Detection], vocabulary: Vocabulary, subject: Box | None, closely: bool
+    ) -> Findings:
         view, labelled = View.of(frame), vocabulary.labelled(found, FAINTEST)
         detections = vocabulary.labelled(found)
         regions = [Detection(tuple(box.tolist()), {NO_OBJECT: BUMP_STRENGTH}) for box in bumps(view)]
         regions += sorted((each for each in labelled if each.strength < NEW_TRACK_SCORE), key=lambda d: -d.strength)
-        named = {}
-        if subject is not None and (region := _region_of(view, subject, [*detections, *regions])):
-            named[region.box] = self._second_opinion(frame, region, vocabulary)
-        elif subject is None:
-            for region in self._unexplained(view, regions, detections):
-                named[region.box] = self._second_opinion(frame, region, vocabulary)
+        aimed_at = subject and _region_of(view, subject, [*detections, *regions])
+        asked = [aimed_at] if aimed_at else []
+        if closely:
+            weak = [each for each in detections if NEW_TRACK_SCORE <= each.strength < SECONDED_STRENGTH]
+            settled = [*asked, *(each for each in detections if each.strength >= SECONDED_STRENGTH)]
+            asked += self._unexplained(view, [*weak, *regions], settled)
+        named = {region.box: self._second_opinion(frame, region, vocabulary) for region in asked}
         promoted = [each for each in map(_promoted, named.values()) if NO_OBJECT not in each.scores]
         kept = [each for each in detections if each.box not in named]
-        return Findings([*kept, *promoted], regions, next(iter(named.values()), None) if subject else None)
+        return Findings([*kept, *promoted], regions, named[aimed_at.box] if aimed_at else None)
 
     def _second_opinion(self, frame: Frame, region: Detection, vocabulary: Vocabulary) -> Detection:
         if region.second_opinion or not getattr(self._detector, "examines", False):
@@ -62,9 +65,9 @@ class CloseLook:
         shares = self._detector.examine(crop(frame.image, region.box), vocabulary.prompts)
         return replace(region, second_opinion=vocabulary.label_shares(shares))
 
-    def _unexplained(self, view: View, regions: list[Detection], detections: list[Detection]) -> list[Detection]:
-        """A few small regions that no fair detection covers, and that have had no opinion from about as near."""
-        taken, chosen = [each.box for each in detections if each.strength >= NEW_TRACK_SCORE], list[Detection]()
+    def _unexplained(self, view: View, regions: list[Detection], settled: list[Detection]) -> list[Detection]:
+        """A few small regions that no `settled` one covers, and that have had no opinion from about as near."""
+        taken, chosen = [each.box for each in settled], list[Detection]()
         for region in regions:
             if len(chosen) >= OPINIONS_A_FRAME or _ious(region.box, taken).max(initial=0) > SAME_REGION_IOU:
                 continue
@@ -81,7 +84,7 @@ class CloseLook:
 def _promoted(region: Detection) -> Detection:
     """A faint region that the second model takes for a small thing counts as a detection of it."""
     small = {label: share for label, share in region.second_opinion.items() if _is_small_kind(label)}
-    if region.strength >= NEW_TRACK_SCORE or max(small.values(), default=0) < NAMED_SHARE:
+    if region.strength >= SECONDED_STRENGTH or max(small.values(), default=0) < NAMED_SHARE:
         return region
     own: Mapping[str, float] = {} if NO_OBJECT in region.scores else region.scores
     scores = Counter(own) + Counter({label: SECONDED_STRENGTH * math.sqrt(share) for label, share in small.items()})

@@ -95,7 +95,7 @@ class DetectorWorker:
         try:
             found = self._detector.detect(job.frame, job.vocabulary.prompts)
             if job.closely or job.subject is not None:
-                findings = self._close_look.of(job.frame, found, job.vocabulary, job.subject)
+                findings = self._close_look.of(job.frame, found, job.vocabulary, job.subject, job.closely)
             else:
                 findings = Findings(job.vocabulary.labelled(found))
         except DetectorUnavailable as error:

@@ -4,6 +4,7 @@ from xiao_hei_core.scene.model import SceneObject
 from xiao_hei_core.skills.approach import THING_GAP_M
 from xiao_hei_core.skills.control import Control, Failure, Steps
 from xiao_hei_core.skills.reach import reach
+from xiao_hei_core.world.leads import rejections
 
 UNKNOWN = "object"  # the label of what someone else has put in the hand
 SLIPS = ("failed", "stopped")
@@ -15,7 +16,8 @@ def pick(control: Control, thing: SceneObject) -> Steps[None]:
     feel_hand(control)
     if failure == "nothing_there":
         control.world.objects.reject(thing)
-        raise Failure(f"the hand found no {thing.label} there", failure)
+        mistaken = rejections(control.world.objects, thing) > 1  # such as a part of some furniture
+        raise Failure(f"the hand found no {thing.label} there", failure, thing=thing if mistaken else None)
     if failure in SLIPS or (failure is None and control.world.held is None):
         raise Failure(f"the {thing.label} slipped from the hand", failure or "failed")
     if failure is not None:

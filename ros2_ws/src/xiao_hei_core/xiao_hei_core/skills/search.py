@@ -82,7 +82,7 @@ class _Search:
             if not number and (yield from self._explore()):
                 return
             self._surveyed = True
-            least = SLIGHT if number and wanted.insist and wanted.small else WEAK
+            least = SLIGHT if number and wanted.small and (wanted.insist or wanted.count is None) else WEAK
             if (yield from self._follow(least)) or (wanted.count is None and number >= wanted.small and self.found()):
                 return
 

@@ -14,7 +14,7 @@ from xiao_hei_core.world.objects import Objects
 # The odds at which a lead is followed at once; after a first round; and before the search is called complete.
 STRONG, WEAK, SLIGHT = 0.45, 0.06, 0.008
 LEAST_SHARE = 0.02
-WRONG_ROOM, REJECTED, REJECTED_M = 0.3, 0.08, 0.2  # what is left of the odds; and the reach of a rejection
+WRONG_ROOM, REJECTED, REJECTED_M = 0.3, 0.015, 0.2  # what is left of the odds; and the reach of a rejection
 
 
 class Lead(NamedTuple):
@@ -37,9 +37,14 @@ def leads(objects: Objects, is_wanted: Callable[[str], bool], least: float = WEA
     return found
 
 
+def rejections(objects: Objects, thing: SceneObject) -> int:
+    """How often a look from near, or the hand, has found nothing in its place."""
+    return sum(math.dist(thing.position, each.position) < REJECTED_M for each in objects.rejected)
+
+
 def _prior(objects: Objects, thing: SceneObject) -> float:
     if objects.is_portable(thing):
-        return float(REJECTED ** sum(math.dist(thing.position, o.position) < REJECTED_M for o in objects.rejected))
+        return float(REJECTED ** rejections(objects, thing))
     usual, room = kind_of(thing.label).room, room_name(thing.room or "")
     elsewhere = usual is not None and room in ROOM_NAMES and room != usual
     return (WRONG_ROOM if elsewhere else 1.0) * min(1.0, math.exp(2 - least_size_cost(thing.box, thing.label)))
