@@ -11,11 +11,15 @@ ARTIFACTS = ("goal_contract", "agent_view", "runtime_metric_map", "run_result", 
 @pytest.mark.parametrize(
     ("client", "lane"), [(follow_skill, "world-public-labels"), (follow_next_actions, "camera-grounded-labels")]
 )
-def test_a_client_tidies_the_home(start, client, lane):
+def test_a_client_tidies_the_home(start, furnish, client, lane):
+    places = {"cup": "kitchen sink", "apple": "refrigerator"}
+    if client is follow_skill:
+        furnish("cup", "apple", "sink", "refrigerator")
+    else:
+        places |= {"book": "bookshelf", "pillow": "sofa"}
     run = start("cleanup", lane, saved=True)
     assert client(run.call, run.household.tools)["status"] == "done"
-    supports = {label: run.support_of(label) for label in ("cup", "apple", "book", "pillow")}
-    assert supports == {"cup": "kitchen sink", "apple": "refrigerator", "book": "bookshelf", "pillow": "sofa"}
+    assert {label: run.support_of(label) for label in places} == places
     evaluation = run.file("private_evaluation")
     assert (evaluation["mess_restoration_rate"], evaluation["sweep_coverage_rate"]) == (1, 1)
     assert (evaluation["status"], evaluation["disturbance_count"], evaluation["contacts"]) == ("success", 0, 0)

@@ -1,6 +1,7 @@
 import json
 import math
 
+from household_mcp_bridge.ending import agent_view
 from household_mcp_bridge.skill.scripts import target_query_recovery
 from household_mcp_bridge.skill.scripts.trace_preserving_cleanup import follow_next_actions
 from xiao_hei_core.sensing.detection import Detection
@@ -75,9 +76,9 @@ def test_with_no_base_map_the_waypoints_come_from_exploring(start):
 
 def test_no_reply_depends_on_what_has_not_been_observed(start, bedsit):
     """The study's things differ between two homes. Until the robot looks into the study, the replies do not."""
-    first = start("cleanup", saved=True)
+    first = start("cleanup")
     bedsit.write_text(bedsit.read_text().replace("book-1", "remote-1").replace("pillow-1", "teddy-bear-1"))
-    second = start("cleanup", saved=True)
+    second = start("cleanup")
     for run in (first, second):
         run.metric_map()
         run.observe()
@@ -90,7 +91,7 @@ def test_no_reply_depends_on_what_has_not_been_observed(start, bedsit):
         run.pick(object_id=run.find("cup"))
         run.metric_map()
     assert first.replies == second.replies
-    assert first.file("agent_view") == second.file("agent_view")
+    assert agent_view(first.household.session) == agent_view(second.household.session)
     assert search(first, "book")["status"] == search(second, "remote")["status"] == "matched"
 
 
