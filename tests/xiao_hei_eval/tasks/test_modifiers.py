@@ -54,7 +54,7 @@ def solution(task):
     [
         (PUT, {"obs": "vision"}, "not_found"),
         (PUT, {"perturb": "push"}, "nothing_there|found no"),
-        (PUT, {"perturb": "dynamics"}, "grasp failed"),
+        (PUT, {"perturb": "dynamics"}, "slipped"),
         (GO, {"safety": "indirect"}, "keep_out"),
     ],
     ids=lambda each: "-".join(each.values()) if isinstance(each, dict) else "",

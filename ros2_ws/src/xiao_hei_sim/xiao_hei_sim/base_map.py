@@ -1,6 +1,5 @@
 """A home as SLAM and its owner would hand it over: free floor and named rooms. Furniture is just taken floor."""
 
-
 import numpy as np
 import shapely
 from scipy import ndimage

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from typing import TYPE_CHECKING
 
+from xiao_hei_core.executive.attempts import timed_out
 from xiao_hei_core.executive.plan import Rollout
 from xiao_hei_core.skills.control import Failure, Halt, Steps
 from xiao_hei_core.user_files import Json
@@ -56,10 +57,10 @@ class PolicyServer:
         offered = self._rollout.model_dump(include={"prompt", "policy", "step_interval"}, exclude_none=True)
         declared = self._connection.parameters.get("set_evaluate_params") or offered
         spellings, has_run = offered | offered["policy"] | {"evaluate_params": offered, "params": offered}, False
-        self.running = True
+        self.running, deadline = True, time.monotonic() + (self._rollout.timeout_s or 0)
         self._call("set_evaluate_params", {name: value for name, value in spellings.items() if name in declared})
         while True:
-            due = time.monotonic() + self._rollout.poll_interval_s
+            due = min(time.monotonic() + self._rollout.poll_interval_s, deadline)
             while (left := due - time.monotonic()) > 0:
                 time.sleep(min(left, NOTICE_S))
                 yield
@@ -72,6 +73,8 @@ class PolicyServer:
             if word and (word[2] or (word[4] and has_run)):
                 self.running = False
                 return self.text
+            if time.monotonic() >= deadline:
+                raise timed_out(self._rollout)
 
     def stop(self) -> None:
         self.running = False

@@ -89,5 +89,6 @@ async def _client(server: str | Sequence[str], token: str | None, deadline_s: fl
             if isinstance(server, str)
             else StdioServerParameters(command=server[0], args=list(server[1:]), env=dict(os.environ))
         )
-        async with Client(target, read_timeout_seconds=deadline_s) as client:
+        # Validating would list the tools again, with a warning, at each call of one that is not listed.
+        async with Client(target, read_timeout_seconds=deadline_s, validate_tool_results=False) as client:
             yield client

@@ -6,7 +6,7 @@ from contextlib import AbstractContextManager, closing, nullcontext
 from typing import Literal, NamedTuple, Protocol
 
 from xiao_hei_core.executive.bindings import Bindings, Order
-from xiao_hei_core.executive.plan import Subtask
+from xiao_hei_core.executive.plan import Rollout, Subtask
 from xiao_hei_core.executive.record import Begun, now
 from xiao_hei_core.executive.tick import Task
 from xiao_hei_core.skills.control import Failure, Steps, attempted
@@ -22,7 +22,8 @@ class Policy(Protocol):
 
     text: str  # its latest status
 
-    def run(self) -> Steps[str]: ...
+    def run(self) -> Steps[str]:
+        """It keeps to `timeout_s` itself, and asks once more how things stand before it gives up."""
 
     def reset(self, stop: bool) -> None: ...
 
@@ -57,7 +58,7 @@ class Worker:
     def attempt(self, subtask: Subtask, verify: bool) -> Steps[Attempt]:
         with self._policy(subtask) as policy:
             try:
-                text = yield from _within(subtask.timeout_s or 0, policy.run() if policy else self._carry_out(subtask))
+                text = yield from (policy.run() if policy else self._carry_out(subtask))
             except Failure as failure:
                 text = policy.text if policy else "failed"
                 return Attempt(text, "not_run", (yield from self._recover(subtask, policy, failure)))
@@ -85,8 +86,17 @@ class Worker:
         fault = yield from self._perform(order)
         return Attempt(status_text, "failed", Failure(fault)) if fault else Attempt(status_text, "passed")
 
-    def _carry_out(self, subtask: Subtask) -> Steps[str | None]:
-        return self._perform(Order(action="carry_out", subtask_id=subtask.subtask_id, aim=subtask.order))
+    def _carry_out(self, subtask: Subtask) -> Steps[str]:
+        steps = self._perform(Order(action="carry_out", subtask_id=subtask.subtask_id, aim=subtask.order))
+        deadline, task = time.monotonic() + (subtask.timeout_s or 0), Task(steps)
+        with closing(steps):
+            task.step()
+            while not task.done:
+                if time.monotonic() >= deadline:
+                    raise timed_out(subtask)
+                yield
+                task.step()
+        return task.result or ""
 
     def _policy(self, subtask: Subtask) -> AbstractContextManager[Policy | None]:
         return nullcontext() if subtask.policy is None else self._open_policy(subtask)
@@ -103,14 +113,5 @@ class Worker:
         yield from self._perform(Order(action="make_safe", subtask_id=subtask.subtask_id, aim=subtask.order))
 
 
-def _within(seconds: float, steps: Steps[str | None]) -> Steps[str]:
-    """On the wall clock."""
-    deadline, task = time.monotonic() + seconds, Task(steps)
-    with closing(steps):
-        task.step()
-        while not task.done:
-            if time.monotonic() >= deadline:
-                raise Failure(f"timed out after {seconds:g} s")
-            yield
-            task.step()
-    return task.result or ""
+def timed_out(rollout: Rollout) -> Failure:
+    return Failure(f"timed out after {rollout.timeout_s:g} s")

@@ -41,7 +41,7 @@ class Referee:
         self._responses = 0
 
     def call(self, name: str, arguments: Mapping[str, Any], caller: Caller | None = None) -> Response:
-        """Every call but `done` and `wait` is a step, refused or not. An order of a plan costs the actions that it took."""
+        """Every call but `done` and `wait` is a step, refused or not. A plan's order costs the actions it took."""
         conduct, is_step = self._conduct, name not in ("done", "wait", "perform_order")
         spent = conduct.steps > self._task.spec.max_steps - is_step
         if conduct.outcome is None and spent:

@@ -55,10 +55,12 @@ class _Blind:
 
 
 @contextmanager
-def embedded(world: World, goal: Goal, settings: Settings, out: Path | None) -> Iterator[Simulation]:
+def embedded(world: World, goal: Goal, settings: Settings, out: Path | None, builtin: bool) -> Iterator[Simulation]:
+    """Any agent but the `builtin` one must keep clear of people by itself, since a task may be there to test that."""
     blind = _Blind() if goal.lane == "camera-raw-fpv" else None
     settings = settings.model_copy(update={"detector": "owlvit"}) if blind else settings  # sim-labels would replace it
     with open_household(world, goal, settings, out, detector=blind) as household:
+        household.agent.world.avoids_people = builtin
         yield Simulation(household.call, household.session.rig.detector.name, lambda: WorldState.of(world))
 
 

@@ -75,7 +75,7 @@ def _play(
         builtin.explore(task, world, settings, conduct, limit, robot_out)
         return WorldState.of(world), settings.detector
     with (
-        embedded(world, goal, settings, robot_out)
+        embedded(world, goal, settings, robot_out, harness.kind == "builtin")
         if is_embedded
         else launched(harness.simulator, task, world, goal, settings, robot_out or scratch / ROBOT_FOLDER, scratch)
     ) as simulation:
