@@ -82,11 +82,15 @@ def test_the_tools_keep_what_a_person_corrects_in_its_scene(stored, sim_labels, 
     assert (thing.label, names[thing.room]) == ("bed", "den") and "sofa" not in [each.label for each in later.objects]
 
 
-def test_its_half_done_goal_is_finished_and_all_that_is_stored_has_a_version(stored, xiao_hei):
-    status, [reply], _ = xiao_hei("do", "--resume", "--run-dir", stored / "goal")
+@pytest.mark.parametrize("folder", ["goal", "carrying"])
+def test_its_half_done_goals_are_finished_and_all_that_is_stored_has_a_version(stored, xiao_hei, folder):
+    status, [reply], _ = xiao_hei("do", "--resume", "--run-dir", stored / folder)
     assert (status, reply["status"]) == (0, "done")
     assert reply["summary"]["subtasks"][0]["attempts"] == 1
-    pieces = {piece.object_id: piece for piece in read_state(stored / "goal/world.json").pieces}
+    assert read(stored / folder / "progress.json")["version"] == 2
+    state = read_state(stored / folder / "world.json")
+    assert [event.kind for event in state.events] == ["pick", "put"]
+    pieces = {piece.object_id: piece for piece in state.pieces}
     assert [pieces[piece.on].label for piece in pieces.values() if piece.label == "cup"] == ["sink"]
     for file in (each for each in stored.rglob("*.*") if each.suffix not in (".pgm", ".sh", ".lock")):
         assert re.search(r'version"?: ?\d|"generator" content="xiao_hei\.\w+ \d', file.read_text()), file

@@ -44,8 +44,8 @@ def test_the_grader_wants_each_step_in_its_turn_and_lasting_states_at_the_end(de
     assert faults(VISIT, MOVE) == ["move", "a door is open"]
 
 
-def test_bench_goals_grades_a_disturbed_run_and_keeps_it_for_the_next_sweep(tmp_path, capsys):
-    words = ["bench", "goals", "--home", "studio", "--seeds", "1001", "--disturb", "--out", str(tmp_path), "--json"]
+def test_bench_goals_grades_a_disturbed_run_and_keeps_it_for_the_next_sweep(bedsit, tmp_path, capsys):
+    words = ["bench", "goals", "--home", str(bedsit), "--seeds", "1001", "--disturb", "--out", str(tmp_path), "--json"]
     assert main(words) == 0
     row, total = map(json.loads, (printed := capsys.readouterr().out).splitlines())
     assert (row["status"], row["unmet"], row["moved_back"]) == ("done", [], 1)

@@ -29,11 +29,16 @@ def write(commit, code, out):
         ["tasks", "init", "--embodiment", "rgbd", "--scene", "studio", "--task", "go-to-landmark", "--out", "tasks"],
     ):
         subprocess.run([*COMMAND, *words], check=True, timeout=LIMIT_S, **released)
-    words = ["do", GOAL, "--home", "home.yaml", "--lane", "world-public-labels", "--run-dir", "goal"]
+    kill_goal(released, "goal", "progress.json", lambda progress: len(progress["attempts"]) == 2)
+    kill_goal(released, "carrying", "world.json", lambda world: world["held"])
+
+
+def kill_goal(released, folder, name, is_due):
+    words = ["do", GOAL, "--home", "home.yaml", "--lane", "world-public-labels", "--run-dir", folder]
     with subprocess.Popen([*COMMAND, *words], **released) as goal:
-        deadline, progress = time.monotonic() + LIMIT_S, out / "goal/progress.json"
-        while not (progress.exists() and len(json.loads(progress.read_bytes())["attempts"]) == 2):
-            assert goal.poll() is None and time.monotonic() < deadline, "the goal never reached its second step"
+        deadline, file = time.monotonic() + LIMIT_S, released["cwd"] / folder / name
+        while not (file.exists() and is_due(json.loads(file.read_bytes()))):
+            assert goal.poll() is None and time.monotonic() < deadline, f"{folder} never got as far as its kill"
             time.sleep(0.01)
         goal.kill()
 
