@@ -110,7 +110,7 @@ class Guide:
             if nearest is not None and goal.distance_to(paths.points[nearest]) <= shift:
                 self._grid, self._path = grid, paths.path_to(nearest)
                 if self._people and self._people.gap(goal.xy) < self._radius + ZONE_MARGIN_M:
-                    self._goal = Pose2D(*self._path[-1].tolist(), goal.yaw)
+                    self._goal = Pose2D(*self._path[-1].tolist())._replace(yaw=goal.yaw)
                 return True
         return False
 

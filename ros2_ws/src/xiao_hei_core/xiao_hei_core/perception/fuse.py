@@ -139,7 +139,7 @@ class Tracks:
 
 
 def _carve(expected: Expected, sighting: Sighting, weight: float) -> Track:
-    """Vote against the parts of a track that are in plain view, yet outside the box that the detector drew around it."""
+    """Vote against the parts of a track that are in plain view, yet outside the box that the detector drew for it."""
     margin = 0.5 + 0.01 * (sighting.box[2:] - sighting.box[:2])
     outside = ((expected.pixels < sighting.box[:2] - margin) | (expected.pixels > sighting.box[2:] + margin)).any(
         axis=1

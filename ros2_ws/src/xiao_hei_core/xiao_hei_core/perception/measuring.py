@@ -58,7 +58,8 @@ def measured(thing: SceneObject, views: Sequence[NearView]) -> SceneObject | Non
 
 def _names(detection: Detection, label: str) -> bool:
     seconded = detection.second_opinion.get(label, 0)
-    return detection.scores.get(label, 0) >= DETECTED or seconded >= (SECONDED if detection.score else SECONDED_ALONE)
+    least = SECONDED_ALONE if NO_OBJECT in detection.scores else SECONDED
+    return detection.scores.get(label, 0) >= DETECTED or seconded >= least
 
 
 def _scores(found: Sequence[Detection]) -> dict[str, float]:

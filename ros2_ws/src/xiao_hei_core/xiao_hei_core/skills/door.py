@@ -26,7 +26,7 @@ def work_door(control: Control, fixture: SceneObject, open_: bool) -> Steps[None
 
 
 def is_open(control: Control, fixture: SceneObject) -> Steps[bool | None]:
-    """None if it cannot be seen. From the side it looks shut, so each free side gets a look unless the front is known."""
+    """None if it cannot be seen. From the side it looks shut, so each free side is tried unless the front is known."""
     known, verdict = control.world.door_stances.get(fixture.object_id), None
     stances = _before_its_sides(control, fixture)
     if known is not None:

@@ -9,6 +9,7 @@ from xiao_hei_core.scene.model import SceneObject
 from xiao_hei_core.scene.vocabulary import kind_of
 from xiao_hei_core.world.destinations import Group, among
 from xiao_hei_core.world.leads import Lead, leads
+from xiao_hei_core.world.objects import LISTED
 from xiao_hei_core.world.world import World
 
 ROUGH_M = 0.1  # mapped boxes are off by this much: a thing so far beside or above a fixture's may still be on it
@@ -31,7 +32,8 @@ def supports(world: World, thing: SceneObject) -> list[SceneObject]:
         if math.dist(each.position[:2], thing.position[:2]) > max(each.size[:2]) or each.room != thing.room:
             continue
         over = each.box.bottom - ROUGH_M < thing.box.bottom < each.box.top + 2 * ROUGH_M
-        if over and each.object_id != thing.object_id and world.objects.is_fixture(each):
+        wider = max(each.size[:2]) > min(thing.size[:2]) + ROUGH_M  # or it is the thing itself, misnamed
+        if over and wider and each.object_id != thing.object_id and world.objects.is_fixture(each):
             gap = each.box.gap_to(thing.position)
             under += [(each.confidence * (1 - gap / ROUGH_M / 2), each)] * (gap <= reach)
     under.sort(key=lambda each: -each[0])
@@ -39,12 +41,13 @@ def supports(world: World, thing: SceneObject) -> list[SceneObject]:
 
 
 def homely_supports(world: World, thing: SceneObject) -> list[tuple[float, SceneObject]]:
-    """Its supports under the names that would make them its place, with those names' share. The best is first."""
+    """Its supports under the names that would make them its place, with the odds of that. The best is first."""
     group, found = world.objects.destinations.group_of(thing.label), []
     for support in supports(world, thing) if group and not _is_barred(world, thing, group) else ():
         scores = {support.label: 1.0} if world.objects.is_confirmed(support) else support.label_scores
         if group and (fitting := {label: share for label, share in scores.items() if among(label, group.fixtures)}):
-            found.append((sum(fitting.values()), support.changed(label=max(fitting, key=fitting.__getitem__))))
+            odds = sum(fitting.values()) * min(1.0, support.confidence / LISTED)
+            found.append((odds, support.changed(label=max(fitting, key=fitting.__getitem__))))
     return sorted(found, key=lambda each: -each[0])
 
 

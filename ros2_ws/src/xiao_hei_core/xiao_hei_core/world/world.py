@@ -50,6 +50,7 @@ class World:
         self.open_doors: dict[int, SceneObject] = {}
         self.door_stances: dict[int, Pose2D] = {}  # from where each door was worked
         self.unseen: list[str] = []  # what a search could not get to, in words, until a caller takes the list
+        self.avoids_people = True  # whether ways are planned round those who have been seen
         self._detector, self._named_rooms = detector, tuple[Room, ...]()
         self._trail_in, self._people = self.perception.atlas.settled, list[Box]()
 
@@ -64,7 +65,7 @@ class World:
             self.coverage.add(picture.view)
             self.objects.note(picture)
         self._move_trail()
-        if pictures:
+        if pictures and self.avoids_people:
             self._note_people()
         if pose is not None:
             self.pose = pose

@@ -33,7 +33,13 @@ def clean_home(
     return (
         run
         | evaluation
-        | {"ended": result["status"], "calls": len(sizes), "largest_reply": max(sizes), "reply_characters": sum(sizes), "seconds": world.time}
+        | {
+            "ended": result["status"],
+            "calls": len(sizes),
+            "largest_reply": max(sizes),
+            "reply_characters": sum(sizes),
+            "seconds": world.time,
+        }
     )
 
 
