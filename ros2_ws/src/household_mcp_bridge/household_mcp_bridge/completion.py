@@ -7,7 +7,7 @@ from xiao_hei_core.user_files import Json
 from xiao_hei_core.world.waypoints import Stop
 
 SCHEMA = "household_completion_snapshot_v1"
-MAX_LISTED = 2
+MAX_LISTED = 1
 DONE = Step("done", {"reason": "The completion snapshot is ready."})
 OBSERVE = Step("observe", {})
 _HEADING_BLOCKERS = {

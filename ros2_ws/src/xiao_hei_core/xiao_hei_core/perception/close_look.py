@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from xiao_hei_core.geometry import Array
+from xiao_hei_core.perception import evidence
 from xiao_hei_core.perception.bumps import RANGE_M, bumps
 from xiao_hei_core.perception.fuse import NEW_TRACK_SCORE
 from xiao_hei_core.scene.box import Box
@@ -101,8 +102,14 @@ def _region_of(view: View, subject: Box, regions: list[Detection]) -> Detection 
     outline = view.frame.outline_of(subject.corners())
     if (outline[2:] - outline[:2]).min() < LEAST_PX:
         return None
-    if max(subject.size) < SMALL_M:  # not the table under it
-        regions = [each for each in regions if _measured(view, each.box)[2] < 1.3 * SMALL_M]
+    if max(subject.size) < SMALL_M:  # not the table under it, nor its neighbour
+        most_m = 2 * max(subject.size) if evidence.stands_free(view, subject) else 1.3 * SMALL_M
+        measures, near_m = (_measured(view, each.box) for each in regions), max(subject.size) / 2 + SAME_PLACE_M
+        regions = [
+            each
+            for each, (place, _, size_m) in zip(regions, measures, strict=True)
+            if size_m < min(most_m, 1.3 * SMALL_M) and math.dist(place, subject.position) < near_m
+        ]
     overlaps = _ious(outline, [each.box for each in regions])
     fits = np.sqrt(overlaps) * (overlaps > SUBJECT_IOU) * np.power([each.strength for each in regions], 0.6)
     return regions[int(fits.argmax())] if fits.any() else Detection(tuple(outline.tolist()), {NO_OBJECT: 0.0})

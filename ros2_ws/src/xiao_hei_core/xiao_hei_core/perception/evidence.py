@@ -69,6 +69,14 @@ def in_plain_view(view: View, box: Box) -> bool:
     return bool((beyond > -min(box.size[:2]) / 2 - SLACK_M).mean() > 0.5)
 
 
+def stands_free(view: View, box: Box) -> bool:
+    """Whether a level surface lies around the foot of a box, as a table does around a cup."""
+    _, aside, up = _cylinder(_measured(view), box)
+    beyond, rise = aside - max(box.size[:2]) / 2, up + box.size[2] / 2
+    around = rise[(beyond > SLACK_M) & (beyond < 4 * SLACK_M) & (np.abs(rise) < RECESS_M)]
+    return len(around) > LEAST_POINTS and bool((np.abs(around) < SLACK_M).mean() > 0.5)
+
+
 def is_taken(view: View, box: Box, slack_m: float = SLACK_M) -> bool:
     """Whether a large box holds anything but floor."""
     points = _measured(view)

@@ -52,6 +52,8 @@ def measured(thing: SceneObject, views: Sequence[NearView]) -> SceneObject | Non
     facing = np.mean([seen.position[:2] - each.eye[:2] for each in views], axis=0)
     form, support = best_form(raised, kind_of(label)), views[-1].sighting.support
     box = completed(seen, points, form, facing / max(1e-6, math.hypot(*facing)), support)
+    if (above := min(box.top - seen.top, box.bottom)) > 0:  # a top shows from near, so what is hidden lies below
+        box = replace(box, position=(*box.position[:2], box.position[2] - above))
     color = np.mean([each.sighting.color for each in views], axis=0).round().astype(int).tolist()
     return thing.changed(box, label=label, label_scores=labels, color_rgb=color, color=color_name(color), confidence=1)
 

@@ -69,9 +69,12 @@ def _small(control: Control, thing: SceneObject) -> Steps[SceneObject | None]:
             if found.label_scores[found.label] >= NAMED:
                 break
         elif found is None:
-            misses += 1 + (thing.confidence < SURE / 2 and evidence.in_plain_view(picture.view, thing.box))
+            faint = thing.confidence < SURE / 2
+            misses += faint + evidence.in_plain_view(picture.view, thing.box)
             if misses >= 2:
                 break
+    if found is None and not misses:
+        raise Failure(f"the robot could get no view of the {thing.label}", "unreachable", thing=thing)
     return found
 
 

@@ -13,13 +13,14 @@ from xiao_hei_core.skills.control import Control, Failure, Steps, attempted
 from xiao_hei_core.skills.drive import drive_near
 from xiao_hei_core.skills.look import fresh_frame, look
 from xiao_hei_core.world.base_map import BaseMap
-from xiao_hei_core.world.coverage import SMALL_THINGS_M, THINGS_M
+from xiao_hei_core.world.coverage import THINGS_M
 from xiao_hei_core.world.situation import Situation
 from xiao_hei_core.world.viewpoints import frontier_cells
 from xiao_hei_core.world.waypoints import Stop
 from xiao_hei_core.world.world import World
 
 MAX_EXPLORED = 150
+SWEEP_M = (1.95, THINGS_M[1])  # further than a search for small things stands, since the drives between show more
 BORDER_CELLS = 4  # SLAM crops its map to what it knows
 OPEN_EDGE_M = 0.2  # what is left of a narrow doorway, when the base keeps clear of its sides
 
@@ -32,7 +33,7 @@ def plan_waypoints(control: Control, base: BaseMap | None, for_small_things: boo
     if base is not None:
         world.use_base_map(base)
         assert world.base_map is not None
-        lens = replace(world.lens, ranges=(SMALL_THINGS_M[0], THINGS_M[1]) if for_small_things else THINGS_M)
+        lens = replace(world.lens, ranges=SWEEP_M if for_small_things else THINGS_M)
         world.waypoints.plan(world.base_map, world.pose, lens, world.radius)
     if not world.waypoints.stops:
         world.base_map = None

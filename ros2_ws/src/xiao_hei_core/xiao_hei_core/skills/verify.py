@@ -10,6 +10,7 @@ import shapely
 from xiao_hei_core.geometry import Pose2D
 from xiao_hei_core.navigation.planner import Paths
 from xiao_hei_core.perception import evidence
+from xiao_hei_core.perception.fuse import NEW_TRACK_SCORE
 from xiao_hei_core.perception.measuring import measured, near_view
 from xiao_hei_core.perception.pipeline import Picture
 from xiao_hei_core.scene.box import Box, Vector
@@ -60,7 +61,7 @@ def _small(
     others = [each for each in world.scene().objects if objects.is_portable(each) and each not in remembered]
     beside = (each for each in others if math.dist(each.position, thing.position) <= max(thing.size[:2]))
     rivals = {each.label for each in beside if objects.is_confirmed(each)} - {thing.label}
-    tried, perhaps = list[Pose2D](), None
+    tried, perhaps, placed = list[Pose2D](), None, search_floor
     for number in range(CLOSE_STANCES + 1):
         if not (yield from _stand(control, thing, remembered, number, tried)):
             continue
@@ -75,6 +76,8 @@ def _small(
                 colour = {"color_rgb": other.color_rgb, "color": other.color} if other else {}
                 same = [each for each in remembered if each.object_id in objects.all()] + objects.at(thing)
                 return Verdict("seen", objects.confirm(thing.changed(None, **colour), world.pose, same))
+        if not placed and (again := _named_again(picture, thing, others)):
+            return Verdict("seen", objects.confirm(again, world.pose, objects.at(thing)))
         plain_views += evidence.in_plain_view(picture.view, thing.box)
         if search_floor:
             search_floor, (perhaps, named) = False, (yield from _on_the_floor(control, thing, picture, others))
@@ -86,6 +89,17 @@ def _small(
         return Verdict("hidden")
     _forget(control, thing, remembered)
     return Verdict("absent", next((each for each in remembered if each.label != thing.label), other), perhaps)
+
+
+def _named_again(picture: Picture, thing: SceneObject, others: list[SceneObject]) -> SceneObject | None:
+    """Where its box was a little off. `others` of its kind are not it."""
+    view = near_view(picture, thing)
+    found = measured(thing, [view]) if view and view.detection.label == thing.label else None
+    if found is None or found.label != thing.label:
+        return None
+    alike = (each for each in others if each.label == thing.label and each.confidence == 1)
+    apart = math.dist(found.position, thing.position)
+    return found if all(math.dist(found.position, each.position) > apart for each in alike) else None
 
 
 def _forget(control: Control, thing: SceneObject, remembered: list[SceneObject]) -> None:
@@ -148,9 +162,10 @@ def _on_the_floor(
                 continue
             if all(math.dist(place, each.position) > max(SAME_PLACE_M, *np.divide(each.size, 2)) for each in others):
                 free = all(each.box.gap_to(place) > evidence.SLACK_M for each in furniture)
-                if thing.label in region.scores and (free or thing.label == region.label):
+                if thing.label == region.label and region.strength >= NEW_TRACK_SCORE:
                     return place, True
-                unnamed = unnamed or (place if free and not objects.destinations.is_fixture(region.label) else None)
+                if free and not objects.destinations.is_fixture(region.label):
+                    unnamed = place if thing.label in region.scores else unnamed or place
     return unnamed, False
 
 

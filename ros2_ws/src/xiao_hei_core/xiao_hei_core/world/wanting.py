@@ -17,11 +17,16 @@ from xiao_hei_core.world.world import World
 
 
 def kind_test(world: World, noun: str) -> Callable[[str], bool]:
-    """A mere cabinet does not pass for "the tv stand" where the detector has that very word."""
+    """A mere cabinet does not pass for "the tv stand" where the detector has that very word.
+
+    Nor does a paper towel for "the towel": a thing that belongs somewhere else is another kind.
+    """
+    group_of = world.objects.destinations.group_of
+    group = group_of(noun) if noun in household() else None
     nouns = (noun, *world.objects.destinations.also_called(noun))
     labels = (*household(), *world.perception.vocabulary.added)
     least = max(Match.LOOSE, min(Match.KIND, max(match(each, label) for each in nouns for label in labels)))
-    return cache(lambda label: any(match(each, label) >= least for each in nouns))
+    return cache(lambda label: group in (None, group_of(label)) and any(match(each, label) >= least for each in nouns))
 
 
 def fitting(world: World, description: Description, found: list[Lead]) -> list[Lead]:
