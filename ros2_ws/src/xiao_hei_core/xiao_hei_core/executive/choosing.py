@@ -228,8 +228,9 @@ class Chooser:
         description, world = described(phrase), self._world
 
         def is_likely(thing: SceneObject) -> bool:
-            if self._memory.item_at(thing) is not None:
-                return not description.any_one
+            if (item := self._memory.item_at(thing)) is not None:
+                spoken_of = any(self._memory.number_of(item) in each for each in self._memory.things.values())
+                return spoken_of and not description.any_one
             lies_about = description.is_plain and not description.any_one and tidiness.has_a_place(world, thing.label)
             return not self._needs_no_moving(phrase, thing) and (not lies_about or tidiness.out_of_place(world, thing))
 

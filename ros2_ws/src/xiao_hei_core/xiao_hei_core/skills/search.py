@@ -31,10 +31,13 @@ class Round(NamedTuple):
     least_gain: float  # of a view; a patch of floor is worth 1, and one of furniture 3
     tilt: float = 0.0  # a camera at rest cannot see the floor near the base
     again: bool = False  # what has been seen is seen once more, from elsewhere
+    floor: bool = True
 
 
 ROUGHLY, CLOSELY = Round("roughly", FURNITURE_M, 24), Round("closely", SMALL_THINGS_M, 15)
 THE_REST = Round("the rest", SMALL_THINGS_M, 8, math.radians(-15))
+UPWARDS = Round("upwards", FURNITURE_M, 24, math.radians(20), again=True)  # at rest it cuts tall furniture off
+TOPS = Round("tops", SMALL_THINGS_M, 11, math.radians(-10), again=True, floor=False)  # one thing may hide another
 AGAIN = Round("again", SMALL_THINGS_M, 15, math.radians(-15), again=True)
 
 
@@ -73,17 +76,20 @@ class _Search:
 
     def run(self) -> Steps[None]:
         wanted = self._wanted
-        rounds = (CLOSELY, THE_REST, AGAIN) if wanted.small else (ROUGHLY, CLOSELY, THE_REST)
-        for number, how in enumerate(rounds):
-            if not wanted.insist and number == (2 if wanted.small else 1):
-                return
+        needed, further = (
+            ([CLOSELY, THE_REST], [AGAIN, UPWARDS]) if wanted.small else ([ROUGHLY], [UPWARDS, CLOSELY, THE_REST])
+        )
+        needed += [TOPS] * (wanted.small and wanted.count is None)
+        for number, how in enumerate([*needed, *further * wanted.insist], 1):
             if (yield from self._follow(STRONG)) or (yield from self._round(how)):
                 return
-            if not number and (yield from self._explore()):
+            if number == 1 and (yield from self._explore()):
                 return
             self._surveyed = True
-            least = SLIGHT if number and wanted.small and (wanted.insist or wanted.count is None) else WEAK
-            if (yield from self._follow(least)) or (wanted.count is None and number >= wanted.small and self.found()):
+            thorough = number >= len(needed) and wanted.small and (wanted.insist or wanted.count is None)
+            if (yield from self._follow(SLIGHT if thorough else WEAK)):
+                return
+            if wanted.count is None and number >= len(needed) and self.found():
                 return
 
     def found(self) -> list[SceneObject]:
@@ -140,11 +146,12 @@ class _Search:
         control, world, since, coverage = self._control, self._world, self._wanted.since, self._world.coverage
         assert world.lens is not None
         tilt, grid = how.tilt * control.can("aim"), world.base_map.grid if world.base_map else world.grid
-        lens = replace(world.lens, ranges=how.ranges, steepest=world.lens.steepest - tilt)
+        lens = replace(world.lens, ranges=how.ranges, steepest=world.lens.steepest - min(0.0, tilt))
         standing = standing_room(world.grids()[0], world.pose, world.radius)
         views = RoomViews(grid, shapely.Polygon(room.outline), standing, lens)
         keys = patches(views.targets, views.raised)
         matters = True if self._wanted.area is None else shapely.contains_xy(self._wanted.area, *views.targets.T)
+        matters &= views.raised | how.floor
         shun = [pose for stamp, pose in coverage.eyes if stamp >= since] * how.again
         while True:
             unseen = ~coverage.marked(how.name, keys, since) & ~self._is_tall(views) & matters

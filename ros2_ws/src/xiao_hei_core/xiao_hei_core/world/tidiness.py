@@ -1,12 +1,14 @@
 """What a thing lies on, whether that is its place, and where it might go instead."""
 
 import math
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 
 from xiao_hei_core.language.limits import CONTAINERS
+from xiao_hei_core.language.nouns import room_name
 from xiao_hei_core.language.things import is_a
 from xiao_hei_core.scene.model import SceneObject
-from xiao_hei_core.scene.vocabulary import kind_of
+from xiao_hei_core.scene.vocabulary import household, kind_of
 from xiao_hei_core.world.destinations import Group, among
 from xiao_hei_core.world.leads import Lead, leads
 from xiao_hei_core.world.objects import LISTED
@@ -45,7 +47,7 @@ def homely_supports(world: World, thing: SceneObject) -> list[tuple[float, Scene
     group, found = world.objects.destinations.group_of(thing.label), []
     for support in supports(world, thing) if group and not _is_barred(world, thing, group) else ():
         scores = {support.label: 1.0} if world.objects.is_confirmed(support) else support.label_scores
-        if group and (fitting := {label: share for label, share in scores.items() if among(label, group.fixtures)}):
+        if group and (fitting := _fitting(scores, group, thing.room)):
             odds = sum(fitting.values()) * min(1.0, support.confidence / LISTED)
             found.append((odds, support.changed(label=max(fitting, key=fitting.__getitem__))))
     return sorted(found, key=lambda each: -each[0])
@@ -102,6 +104,17 @@ def carries(fixture: SceneObject, thing: SceneObject, slack_m: float = ROUGH_M /
     )
     top = fixture.box.top + (-ROUGH_M if is_a(fixture.label, "refrigerator") else 2.5 * ROUGH_M)
     return gap <= slack_m and bottom <= top and not under
+
+
+def _fitting(scores: Mapping[str, float], group: Group, room_id: str | None) -> dict[str, float]:
+    """A name counts as that of its family which is usual in the room: a dresser in a kitchen is a kitchen cabinet."""
+    room, found = room_name(room_id or ""), defaultdict[str, float](float)
+    usual = {kind.family: kind.label for kind in household().values() if kind.family and kind.room == room}
+    for label, share in scores.items():
+        name = label if among(label, group.fixtures) else usual.get(kind_of(label).family, label)
+        if among(name, group.fixtures):
+            found[name] += share
+    return found
 
 
 def _is_barred(world: World, thing: SceneObject, group: Group) -> bool:

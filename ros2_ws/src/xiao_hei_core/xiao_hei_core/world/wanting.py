@@ -34,6 +34,8 @@ def fitting(world: World, description: Description, found: list[Lead]) -> list[L
     if description.is_plain or not found:
         return found
     scene, destinations = world.scene(LISTED), world.objects.destinations
+    believed = tuple(each.model_copy(update={"confidence": 1.0}) for each in scene.objects)  # the words imply as much
+    scene = scene.model_copy(update={"objects": believed})
     for anchor in [*description.walk()][1:]:
         if anchor.noun not in SURFACES and not matches(Description(noun=anchor.noun), scene, destinations):
             return []
