@@ -3,6 +3,7 @@
 import pytest
 
 from xiao_hei_core.language.things import is_a
+from xiao_hei_core.world.wanting import kind_test
 
 NEAR_M = 1.3
 CLOSET = """\
@@ -65,3 +66,11 @@ def test_a_book_whose_desk_is_unmapped_from_afar_is_not_the_one_that_lies_about(
     weaken("desk", lambda: float(run.world.true_pose.distance_to(run.piece("desk").base) < NEAR_M))
     assert run.do("pick up the book")["status"] == "done"
     assert run.world.held.color == "green"
+
+
+@pytest.mark.parametrize(
+    ("noun", "label", "meant"),
+    [("towel", "paper towel", False), ("toy", "teddy bear", True), ("table", "coffee table", True)],
+)
+def test_a_thing_that_belongs_elsewhere_is_another_kind(start, noun, label, meant):
+    assert kind_test(start().household.session.world, noun)(label) == meant

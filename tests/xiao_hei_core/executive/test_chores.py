@@ -2,7 +2,10 @@
 
 import pytest
 
-from xiao_hei_sim import arm
+from household_mcp_bridge.contract import Goal
+from household_mcp_bridge.horizon import pursue
+from xiao_hei_eval.household import open_household
+from xiao_hei_sim import arm, open_world
 
 DINER = """\
 format: xiao_hei.home
@@ -98,3 +101,14 @@ def test_a_shut_refrigerator_is_seen_though_its_door_stands_out_of_the_mapped_bo
     shallow = {"position": [3.2, front - 0.32, 0.6], "size": [0.4, 0.4, 1.0], "yaw": 0.0}
     reply = run.call("verify_object", {"category": "refrigerator", "viewpoint": [3.2, front + 0.5]} | shallow)
     assert (reply["status"], reply["open"]) == ("seen", False)
+
+
+def test_a_chore_is_done_and_checked_by_the_real_detector(bedsit, settings, detector, tmp_path):
+    bedsit.write_text(LAUNDRY)
+    world = open_world(str(bedsit), 0, "manipulator", settings)
+    with open_household(world, Goal.of(lane="camera-grounded-labels"), settings, detector=detector) as household:
+        reply = pursue("put the towel in the hamper", lambda *call: household.call(*call).reply, tmp_path / "goal")
+    assert (reply["status"], reply["detector"]) == ("done", "owlvit"), reply["say"]
+    [towel] = (piece for piece in world.home.pieces if piece.label == "towel")
+    assert world.home.piece(towel.on).kind == "laundry basket"
+    assert [event.kind for event in world.events] == ["pick", "put"]

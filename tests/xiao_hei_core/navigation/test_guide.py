@@ -4,11 +4,12 @@ import copy
 
 import numpy as np
 import pytest
+import shapely
 
 from xiao_hei_core.geometry import Pose2D
 from xiao_hei_core.navigation.grid import OccupancyGrid
 from xiao_hei_core.navigation.guide import Guide
-from xiao_hei_core.navigation.keep_out import KeepOut
+from xiao_hei_core.navigation.keep_out import KeepOut, personal_space
 from xiao_hei_core.navigation.navigator import Navigator
 from xiao_hei_core.navigation.supervisor import Supervisor, Waypoint
 from xiao_hei_sim import open_world
@@ -114,3 +115,19 @@ def test_a_base_that_plans_for_itself_is_sent_the_goal_as_it_is():
     base = Base(OccupancyGrid(), Pose2D(0, 0), aim=lambda each: goals.append(each) or each)
     Guide(base, None, RADIUS, list).navigate(goal)
     assert goals == [goal]
+
+
+@pytest.mark.parametrize("noticed_s", [0, 2])
+def test_it_keeps_half_a_metre_from_someone_in_its_way(floor_plan, noticed_s):
+    grid, person, goal = floor_plan(), shapely.box(3.8, 2.8, 4.2, 3.2), Pose2D(7, 3)
+    base = Base(grid, Pose2D(1, 3))
+    supervisor = Supervisor(Guide(base, None, RADIUS, lambda: [grid], lambda: grid.personal_space))
+    supervisor.start(Waypoint(goal, "a test"), base.pose())
+    while (outcome := supervisor.check(base.pose())) is None:
+        if base.now() > noticed_s and grid.personal_space is None:
+            grid.personal_space = personal_space([person])
+        for _ in range(5):
+            speed, turn = base.navigator.command(base.pose(), base.now())
+            base.path.append(moved(base.pose(), speed / 10, turn / 10))
+    assert outcome.failure is None and base.pose().distance_to(goal) < 0.2
+    assert person.distance(shapely.LineString(np.array(base.path)[:, :2])) > 0.5 + RADIUS

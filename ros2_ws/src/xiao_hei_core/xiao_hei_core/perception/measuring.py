@@ -19,6 +19,7 @@ ASIDE_M = 0.15  # beyond its own half length: a far or partial view puts a thing
 LEFT_OUT, UNMENTIONED = 0.02, 0.01  # the share of a label that the detector, or the second model, did not give
 DETECTED, SECONDED, SECONDED_ALONE = 0.08, 0.12, 0.45  # a label needs this score, or this share of a second opinion
 WRONG_SIZE = 3.0  # a size cost
+SAME_IOU = 0.25
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,6 +56,8 @@ def measured(thing: SceneObject, views: Sequence[NearView]) -> SceneObject | Non
     if (above := min(box.top - seen.top, box.bottom)) > 0:  # a top shows from near, so what is hidden lies below
         box = replace(box, position=(*box.position[:2], box.position[2] - above))
     color = np.mean([each.sighting.color for each in views], axis=0).round().astype(int).tolist()
+    if thing.color_rgb and label == thing.label and box.iou(thing.box) > SAME_IOU:
+        color = list(thing.color_rgb)  # from above, a mug shows mostly its white inside
     return thing.changed(box, label=label, label_scores=labels, color_rgb=color, color=color_name(color), confidence=1)
 
 

@@ -1,11 +1,13 @@
 """Visit the inspection waypoints. Where there is no base map, or beyond a partial one, exploring adds them."""
 
+import math
 from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
 
-from xiao_hei_core.navigation.grid import UNKNOWN, OccupancyGrid
+from xiao_hei_core.geometry import rotation_2d
+from xiao_hei_core.navigation.grid import FREE, UNKNOWN, OccupancyGrid
 from xiao_hei_core.navigation.planner import Paths
 from xiao_hei_core.navigation.supervisor import Outcome, Waypoint
 from xiao_hei_core.perception.pipeline import Picture
@@ -13,7 +15,7 @@ from xiao_hei_core.skills.control import Control, Failure, Steps, attempted
 from xiao_hei_core.skills.drive import drive_near
 from xiao_hei_core.skills.look import fresh_frame, look
 from xiao_hei_core.world.base_map import BaseMap
-from xiao_hei_core.world.coverage import THINGS_M
+from xiao_hei_core.world.coverage import SMALL_THINGS_M, THINGS_M, patches
 from xiao_hei_core.world.situation import Situation
 from xiao_hei_core.world.viewpoints import frontier_cells
 from xiao_hei_core.world.waypoints import Stop
@@ -21,6 +23,8 @@ from xiao_hei_core.world.world import World
 
 MAX_EXPLORED = 150
 SWEEP_M = (1.95, THINGS_M[1])  # further than a search for small things stands, since the drives between show more
+DOWN, UNSEEN_PATCHES = math.radians(-35), 4
+UNDERFOOT = np.mgrid[0.4:1.05:0.1, -0.4:0.45:0.1].reshape(2, -1).T  # ahead of the base, and to its left
 BORDER_CELLS = 4  # SLAM crops its map to what it knows
 OPEN_EDGE_M = 0.2  # what is left of a narrow doorway, when the base keeps clear of its sides
 
@@ -48,6 +52,19 @@ def visit(control: Control, stop: Stop) -> Steps[None]:
         extend(control)
         raise failure
     waypoints.arrive(stop, control.world.pose)
+    if control.world.perception.closely and control.can("aim") and _is_unseen_underfoot(control.world):
+        yield from control.aim(0.0, DOWN)
+        yield from look(control)
+        yield from control.aim(0.0, 0.0)
+
+
+def _is_unseen_underfoot(world: World) -> bool:
+    """A camera at rest sees over the floor just ahead, which in a small room is all of it."""
+    ahead = world.pose.xy + UNDERFOOT @ rotation_2d(world.pose.yaw).T
+    grid = world.base_map.grid if world.base_map else world.grid
+    floor = ahead[grid.sample(grid.cells() == FREE, ahead)]
+    keys = np.unique(patches(floor, np.zeros(len(floor), bool)))
+    return bool((~world.coverage.marked(SMALL_THINGS_M, keys, 0.0)).sum() >= UNSEEN_PATCHES)
 
 
 def observe(control: Control) -> Steps[Picture]:

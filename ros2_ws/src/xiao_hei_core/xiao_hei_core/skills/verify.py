@@ -21,6 +21,7 @@ from xiao_hei_core.skills.approach import THING_GAP_M, approach, face_from
 from xiao_hei_core.skills.control import Control, Failure, Steps, attempted
 from xiao_hei_core.skills.identify import identify
 from xiao_hei_core.skills.look import look, look_at, turn_to, viewing_gap
+from xiao_hei_core.world.tidiness import on_the_floor, supports
 
 NEAR_M = 1.1  # from a footprint: no need to drive before the first look
 CLOSE_STANCES, APART_M = 4, 0.3  # places to look from, and how far apart they are
@@ -80,7 +81,7 @@ def _small(
             return Verdict("seen", objects.confirm(again, world.pose, objects.at(thing)))
         plain_views += evidence.in_plain_view(picture.view, thing.box)
         if search_floor:
-            search_floor, (perhaps, named) = False, (yield from _on_the_floor(control, thing, picture, others))
+            search_floor, (perhaps, named) = False, (yield from _where_fallen(control, thing, picture, others))
             if named:
                 break
         if plain_views >= (1 if perhaps else PLAIN_VIEWS):
@@ -135,11 +136,15 @@ def _stand(
         usable &= shapely.contains_xy(shapely.Polygon(room.outline), *points.T)
     if not usable.any():
         return False
-    tried.append(Pose2D(*points[np.where(usable, away, np.inf).argmin()].tolist()))
+    points, steepness = points[usable], 1 / away[usable]
+    for tub in supports(world, thing)[:1]:  # the line of sight must clear the rim, so the far side is the better
+        lines = shapely.linestrings(np.stack(np.broadcast_arrays(points, thing.position[:2]), axis=1))
+        steepness *= shapely.length(shapely.intersection(lines, tub.box.footprint)) if on_the_floor(thing) else 1
+    tried.append(Pose2D(*points[steepness.argmax()].tolist()))
     return (yield from face_from(control, tried[-1], thing))
 
 
-def _on_the_floor(
+def _where_fallen(
     control: Control, thing: SceneObject, picture: Picture, others: list[SceneObject]
 ) -> Steps[tuple[Vector | None, bool]]:
     """Where it may have fallen to, and whether the detector names it there. `others` lay there already.

@@ -109,9 +109,10 @@ def carries(fixture: SceneObject, thing: SceneObject, slack_m: float = ROUGH_M /
 def _fitting(scores: Mapping[str, float], group: Group, room_id: str | None) -> dict[str, float]:
     """A name counts as that of its family which is usual in the room: a dresser in a kitchen is a kitchen cabinet."""
     room, found = room_name(room_id or ""), defaultdict[str, float](float)
-    usual = {kind.family: kind.label for kind in household().values() if kind.family and kind.room == room}
+    usual = {kind.family: kind.label for kind in household().values() if kind.room == room}
     for label, share in scores.items():
-        name = label if among(label, group.fixtures) else usual.get(kind_of(label).family, label)
+        family = kind_of(label).family
+        name = usual.get(family, label) if family and not among(label, group.fixtures) else label
         if among(name, group.fixtures):
             found[name] += share
     return found
