@@ -7,7 +7,7 @@ from xiao_hei_core.user_files import Json
 from xiao_hei_core.world.waypoints import Stop
 
 SCHEMA = "household_completion_snapshot_v1"
-MAX_LISTED = 1
+MAX_LISTED = 2
 DONE = Step("done", {"reason": "The completion snapshot is ready."})
 OBSERVE = Step("observe", {})
 _HEADING_BLOCKERS = {
@@ -59,7 +59,7 @@ def _towards_the_goal(session: Session) -> list[Step]:
 
 def _handling(session: Session, look_further: Step) -> list[Blocker]:
     held, things = session.world.held, worklist.pending(session)
-    listed = [worklist.candidate(session, *each) for each in things[: MAX_LISTED * (held is None)]]
+    listed = [worklist.candidate(session, *each) for each in things[:1]]
     if held is not None:
         place = next(iter(worklist.options(session, held)), None)
         if not session.cleaning and session.at is not None and session.at.label != held.label:

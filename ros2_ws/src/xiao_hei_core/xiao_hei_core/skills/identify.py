@@ -19,7 +19,7 @@ NAMED = 0.9  # the share of a label that needs no further picture
 FURNITURE_GAP_M, SUPPORT_GAP_M = 1.0, 1.4  # from where a unit shows whole, and what a thing lies on
 CENTRED_M = 0.25  # a box that moves less than this was seen from in front
 UNIT_M = 1.1  # what is longer is no unit of a row, and one picture shows only a part of it
-AGREEING_IOU = 0.7
+AGREEING_IOU, STEADY_IOU = 0.7, 0.85
 STILL_LIKELY, LIKELIEST = 0.1, 0.4  # shares of a label: in a new picture, and in that or in all so far
 
 
@@ -81,6 +81,8 @@ def _small(control: Control, thing: SceneObject) -> Steps[SceneObject | None]:
 def _furniture(control: Control, thing: SceneObject) -> Steps[SceneObject | None]:
     """It is measured anew from in front, since views from aside run a unit into its neighbours."""
     objects, best, tried, shown = control.world.objects, None, list[Pose2D](), False
+    if thing.label in kind_of("chair").tucks_under:
+        thing = yield from _from_all_sides(control, thing)
     for _ in range(PICTURES):
         gap_m = viewing_gap(control, thing.box, FURNITURE_GAP_M)
         failure = yield from attempted(approach(control, best or thing, gap_m, [] if best else tried, square=True))
@@ -109,6 +111,20 @@ def _furniture(control: Control, thing: SceneObject) -> Steps[SceneObject | None
     if best is None and not shown and not evidence.in_plain_view(picture.view, thing.box):
         raise Failure(f"the robot could get no view of the {thing.label}", "unreachable", thing=thing)
     return best
+
+
+def _from_all_sides(control: Control, table: SceneObject) -> Steps[SceneObject]:
+    """From one side, a table with chairs round it is mapped as its near end and a chair."""
+    tried = list[Pose2D]()
+    for number in range(PICTURES):
+        if (yield from attempted(approach(control, table, SUPPORT_GAP_M, tried))):
+            break
+        yield from look_at(control, table.box)
+        before, known = table, control.world.objects.all().get(table.object_id)
+        table = known.changed(label=table.label) if known else table
+        if number and table.box.iou(before.box) > STEADY_IOU:
+            break
+    return table
 
 
 def _is_long(thing: SceneObject) -> bool:

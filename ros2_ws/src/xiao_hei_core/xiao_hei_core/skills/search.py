@@ -86,7 +86,7 @@ class _Search:
             if number == 1 and (yield from self._explore()):
                 return
             self._surveyed = True
-            thorough = number >= len(needed) and wanted.small and (wanted.insist or wanted.count is None)
+            thorough = number >= len(needed) + (not wanted.small) and (wanted.insist or wanted.count is None)
             if (yield from self._follow(SLIGHT if thorough else WEAK)):
                 return
             if wanted.count is None and number >= len(needed) and self.found():
