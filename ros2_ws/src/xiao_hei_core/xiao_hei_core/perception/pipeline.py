@@ -26,7 +26,6 @@ from xiao_hei_core.sensing.views import PANORAMA_STEP, View, cut_view
 
 VIEWS_PER_PANORAMA = math.ceil(math.tau / PANORAMA_STEP)
 MOVING_S = 0.25  # of each tick, for moving the map
-SAME_NOUN = 0.8
 RECALL_SHARE = 0.5  # in a frame looked at again, a new noun must score this share of the best label to count
 
 

@@ -81,7 +81,7 @@ def _small(control: Control, thing: SceneObject) -> Steps[SceneObject | None]:
 def _furniture(control: Control, thing: SceneObject) -> Steps[SceneObject | None]:
     """It is measured anew from in front, since views from aside run a unit into its neighbours."""
     objects, best, tried, shown = control.world.objects, None, list[Pose2D](), False
-    if thing.label in kind_of("chair").tucks_under:
+    if _has_chairs(thing):
         thing = yield from _from_all_sides(control, thing)
     for _ in range(PICTURES):
         gap_m = viewing_gap(control, thing.box, FURNITURE_GAP_M)
@@ -129,7 +129,11 @@ def _from_all_sides(control: Control, table: SceneObject) -> Steps[SceneObject]:
 
 def _is_long(thing: SceneObject) -> bool:
     """Or one picture may give the chair in front of it for the whole."""
-    return max(thing.size[:2]) > UNIT_M or thing.label in kind_of("chair").tucks_under
+    return max(thing.size[:2]) > UNIT_M or _has_chairs(thing)
+
+
+def _has_chairs(thing: SceneObject) -> bool:
+    return thing.label in kind_of("chair").tucks_under
 
 
 def _may_be(found: SceneObject, thing: SceneObject, earlier_share: float) -> bool:

@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from functools import cache
 
 from xiao_hei_core.language.limits import CONTAINERS
 from xiao_hei_core.language.nouns import room_name
@@ -108,14 +109,19 @@ def carries(fixture: SceneObject, thing: SceneObject, slack_m: float = ROUGH_M /
 
 def _fitting(scores: Mapping[str, float], group: Group, room_id: str | None) -> dict[str, float]:
     """A name counts as that of its family which is usual in the room: a dresser in a kitchen is a kitchen cabinet."""
-    room, found = room_name(room_id or ""), defaultdict[str, float](float)
-    usual = {kind.family: kind.label for kind in household().values() if kind.room == room}
+    usual, found = _usual_in(room_name(room_id or "")), defaultdict[str, float](float)
     for label, share in scores.items():
         family = kind_of(label).family
         name = usual.get(family, label) if family and not among(label, group.fixtures) else label
         if among(name, group.fixtures):
             found[name] += share
     return found
+
+
+@cache
+def _usual_in(room: str | None) -> dict[str, str]:
+    """Labels, by family."""
+    return {kind.family: kind.label for kind in household().values() if kind.family and kind.room == room}
 
 
 def _is_barred(world: World, thing: SceneObject, group: Group) -> bool:
