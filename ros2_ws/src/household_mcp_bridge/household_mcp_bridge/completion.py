@@ -42,6 +42,7 @@ def caveats(session: Session) -> list[str]:
     return [
         *(f"the {o['category']} ({o['object_id']}): {o.get('cause', o['state'].replace('_', ' '))}" for o in undone),
         *(caveat for each in session.undone.values() for caveat in each),
+        *(f"object_{each.object_id}, on the floor, could not be named" for each in worklist.unnamed(session)),
         *(f"the {door.label} is open" for door in session.world.open_doors.values()),
         *[f"nothing was seen from {', '.join(unreachable)}, which could not be reached"] * bool(unreachable),
     ]

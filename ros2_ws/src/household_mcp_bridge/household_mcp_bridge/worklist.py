@@ -4,6 +4,7 @@ from household_mcp_bridge.contract import Step
 from household_mcp_bridge.entries import waypoint_for
 from household_mcp_bridge.session import FLOOR, Session
 from xiao_hei_core.scene.model import SceneObject
+from xiao_hei_core.scene.vocabulary import UNNAMED
 from xiao_hei_core.user_files import Json
 from xiao_hei_core.world import tidiness
 from xiao_hei_core.world.leads import STRONG, Lead, leads
@@ -97,6 +98,11 @@ def left(session: Session) -> list[Json]:
         candidate(session, thing, None, state if session.can("pick") else "blocked_capability")
         for thing, state in zip(found, states, strict=True)
     ]
+
+
+def unnamed(session: Session) -> list[SceneObject]:
+    things = session.world.scene().objects if session.cleaning else ()
+    return [each for each in things if each.label == UNNAMED and tidiness.on_the_floor(each)]
 
 
 def doors_to_shut(session: Session) -> list[SceneObject]:

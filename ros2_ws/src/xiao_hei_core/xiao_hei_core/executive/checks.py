@@ -10,10 +10,11 @@ from xiao_hei_core.language.aims import AWAY, FLOOR, START, Aim
 from xiao_hei_core.language.things import described, is_a, quantity
 from xiao_hei_core.scene.colors import color_fit
 from xiao_hei_core.scene.model import SceneObject
+from xiao_hei_core.scene.vocabulary import UNNAMED
 from xiao_hei_core.skills.control import Failure, Steps, attempted
 from xiao_hei_core.skills.door import is_open
 from xiao_hei_core.skills.drive import drive
-from xiao_hei_core.skills.pick import UNKNOWN, feel_hand
+from xiao_hei_core.skills.pick import feel_hand
 from xiao_hei_core.skills.search import search
 from xiao_hei_core.skills.verify import verify
 from xiao_hei_core.world import tidiness
@@ -110,7 +111,7 @@ class Checker:
         if check.verb == "free" or held is None:
             return None if (held is None) == (check.verb == "free") else f"the hand is {'full' if held else 'empty'}"
         # The robot cannot name what an outside policy has picked up.
-        if not (ours and meant) and held.label != UNKNOWN and not is_a(held.label, described(check.thing).noun):
+        if not (ours and meant) and held.label != UNNAMED and not is_a(held.label, described(check.thing).noun):
             return f"the hand holds a {held.label}"
         if not ours:
             self._errands.adopt_held(check.thing).owner = subtask_id

@@ -10,7 +10,7 @@ from xiao_hei_core.geometry import Pose2D
 from xiao_hei_core.language.aims import AWAY, FLOOR, START, Aim
 from xiao_hei_core.language.things import described, is_a, kinds_meant, quantity
 from xiao_hei_core.scene.model import SceneObject
-from xiao_hei_core.scene.vocabulary import kind_of
+from xiao_hei_core.scene.vocabulary import UNNAMED, kind_of
 from xiao_hei_core.skills.approach import FIXTURE_GAP_M, THING_GAP_M, approach
 from xiao_hei_core.skills.control import Control, Failure, Steps, attempted
 from xiao_hei_core.skills.drive import drive
@@ -51,6 +51,9 @@ class Errands:
         moved = yield from work(subtask_id, aim)
         if aim.verb in TIDYING or quantity(aim.thing) is None:
             self.chooser.need_all_reached()
+        if aim.verb in TIDYING and (thing := self.unnamed(aim)):
+            where = f"on {aim.place}" if aim.verb == "clear" else f"on the floor in the {thing.room}".replace("_", " ")
+            raise Failure(f"something {thing.color} lies {where}, and the robot cannot tell what it is", final=True)
         memory.unreached.clear()
         return ", ".join(moved) or "nothing had to be moved"
 
@@ -124,6 +127,16 @@ class Errands:
             if not tidiness.has_a_place(world, thing.label):
                 memory.add_caveat(f"the {thing.label} was left on {aim.place}, since no other place is known for it")
         return [each for each in found if not tidiness.may_be_an_ornament(world, each)]
+
+    def unnamed(self, aim: Aim) -> SceneObject | None:
+        """A thing that looks from near could not name, on the floor of a room to be tidied or on what is cleared."""
+        top = self.memory.places.get(aim.place) if aim.verb == "clear" else None
+        rooms = None if top else self.chooser.known_rooms(aim.place)
+        for thing in self.world.scene().objects:
+            on_the_floor = tidiness.on_the_floor(thing) and (not rooms or thing.room in rooms)
+            if thing.label == UNNAMED and (tidiness.carries(top, thing) if top else on_the_floor):
+                return thing
+        return None
 
     def may_take_over(self, item: Item, subtask_id: str) -> bool:
         """Tidying undoes what an earlier subtask did, but not what a later one has done since."""

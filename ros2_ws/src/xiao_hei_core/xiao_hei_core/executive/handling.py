@@ -6,12 +6,13 @@ from dataclasses import replace
 
 from xiao_hei_core.executive.bindings import SAME_PLACE_M, Bindings, Item, is_same
 from xiao_hei_core.scene.model import SceneObject
+from xiao_hei_core.scene.vocabulary import UNNAMED
 from xiao_hei_core.skills.approach import FIXTURE_GAP_M, approach
 from xiao_hei_core.skills.control import Control, Failure, Steps, attempted
 from xiao_hei_core.skills.door import is_open, work_door
 from xiao_hei_core.skills.identify import identify
 from xiao_hei_core.skills.look import look, turn_to
-from xiao_hei_core.skills.pick import UNKNOWN, pick
+from xiao_hei_core.skills.pick import pick
 from xiao_hei_core.skills.place import place
 from xiao_hei_core.skills.put_down import on_floor, put_down
 from xiao_hei_core.skills.search import Wanted, search
@@ -34,7 +35,7 @@ class Hands:
         item = self._memory.items[hand] if world.held and hand is not None else None
         if item is None or not item.lost:  # one that has been put down is not what is held
             return None
-        if world.held and world.held.label == UNKNOWN:  # the world is newer than the plan
+        if world.held and world.held.label == UNNAMED:  # the world is newer than the plan
             world.held = item.now.changed(object_id=world.held.object_id)
         return item
 

@@ -6,9 +6,9 @@ from xiao_hei_core.executive.bindings import Bindings, Order
 from xiao_hei_core.executive.checks import Checker
 from xiao_hei_core.executive.errands import Errands
 from xiao_hei_core.language.aims import NO_OBJECT
+from xiao_hei_core.scene.vocabulary import UNNAMED
 from xiao_hei_core.skills.control import Control, Failure, Steps
 from xiao_hei_core.skills.look import fresh_frame
-from xiao_hei_core.skills.pick import UNKNOWN
 
 
 def _unsaved() -> Steps[None]:
@@ -53,7 +53,7 @@ def _prepare(errands: Errands) -> Steps[None]:
     control, world, memory = errands.control, errands.world, errands.memory
     control.halt()
     memory.since = (yield from fresh_frame(control)).stamp
-    if errands.hands.held is None and world.held is not None and world.held.label == UNKNOWN:
+    if errands.hands.held is None and world.held is not None and world.held.label == UNNAMED:
         raise Failure("the hand holds something that the robot does not know")
     if memory.start is None:
         memory.start, memory.start_room = world.pose[:2], getattr(world.room_at(world.pose), "room_id", None)

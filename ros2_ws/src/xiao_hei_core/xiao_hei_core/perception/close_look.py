@@ -24,7 +24,8 @@ from xiao_hei_core.sensing.views import View
 FAINTEST = 0.02  # of the detector's boxes that are worth a second opinion
 BUMP_STRENGTH, SECONDED_STRENGTH = 0.1, 0.3  # what a bump counts for, and a region that the second model names
 SAME_REGION_IOU, SUBJECT_IOU = 0.3, 0.08
-OPINIONS_A_FRAME, NAMED_SHARE = 3, 0.25
+OPINIONS_A_FRAME = 3
+NAMED_SHARE, BUMP_SHARE = 0.25, 0.1  # of a second opinion, for a faint region to count, and for a bump to
 SAME_PLACE_M, MUCH_NEARER, REMEMBERED = 0.12, 0.7, 500  # a place gets one opinion, and another from much nearer
 HIGHEST_M, FLOOR_RANGE_M = 1.2, 3.0
 LEAST_PX, LEAST_M = 4, 0.05
@@ -35,6 +36,11 @@ class Findings:
     detections: Sequence[Detection]
     regions: Sequence[Detection] = ()  # where something may be, but nothing was named
     subject: Detection | None = None  # what the camera was aimed at, with a second opinion if there is one
+
+    @property
+    def is_solid(self) -> bool:
+        """Whether depth shows the subject standing out of a surface, whatever it may be."""
+        return self.subject is not None and _is_bump(self.subject, self.regions)
 
 
 class CloseLook:
@@ -56,7 +62,8 @@ class CloseLook:
             settled = [*asked, *(each for each in detections if each.strength >= SECONDED_STRENGTH)]
             asked += self._unexplained(view, [*weak, *regions], settled)
         named = {region.box: self._second_opinion(frame, region, vocabulary) for region in asked}
-        promoted = [each for each in map(_promoted, named.values()) if NO_OBJECT not in each.scores]
+        promoted = [_promoted(each, _least_share(view, each, regions)) for each in named.values()]
+        promoted = [each for each in promoted if NO_OBJECT not in each.scores]
         kept = [each for each in detections if each.box not in named]
         return Findings([*kept, *promoted], regions, named[aimed_at.box] if aimed_at else None)
 
@@ -82,10 +89,23 @@ class CloseLook:
         return chosen
 
 
-def _promoted(region: Detection) -> Detection:
+def _is_bump(region: Detection, regions: Sequence[Detection]) -> bool:
+    raised = [each.box for each in regions if NO_OBJECT in each.scores]
+    return bool(_ious(region.box, raised).max(initial=0) > SAME_REGION_IOU)
+
+
+def _least_share(view: View, region: Detection, regions: Sequence[Detection]) -> float:
+    """Furniture has bumps of its own. One on the floor is a thing, however little the second model makes of it."""
+    if not _is_bump(region, regions):
+        return NAMED_SHARE
+    place, _, size_m = _measured(view, region.box)
+    return 0.0 if place[2] < size_m else BUMP_SHARE
+
+
+def _promoted(region: Detection, least_share: float) -> Detection:
     """A faint region that the second model takes for a small thing counts as a detection of it."""
     small = {label: share for label, share in region.second_opinion.items() if _is_small_kind(label)}
-    if region.strength >= SECONDED_STRENGTH or max(small.values(), default=0) < NAMED_SHARE:
+    if region.strength >= SECONDED_STRENGTH or max(small.values(), default=0) <= least_share:
         return region
     own: Mapping[str, float] = {} if NO_OBJECT in region.scores else region.scores
     scores = Counter(own) + Counter({label: SECONDED_STRENGTH * math.sqrt(share) for label, share in small.items()})

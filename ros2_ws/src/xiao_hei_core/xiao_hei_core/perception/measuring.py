@@ -12,7 +12,7 @@ from xiao_hei_core.perception.naming import SHARPNESS, best_form, least_size_cos
 from xiao_hei_core.perception.pipeline import Picture
 from xiao_hei_core.scene.colors import color_name
 from xiao_hei_core.scene.model import SceneObject
-from xiao_hei_core.scene.vocabulary import NO_OBJECT, kind_of
+from xiao_hei_core.scene.vocabulary import NO_OBJECT, UNNAMED, kind_of
 from xiao_hei_core.sensing.detection import Detection
 
 ASIDE_M = 0.15  # beyond its own half length: a far or partial view puts a thing this far off
@@ -20,6 +20,8 @@ LEFT_OUT, UNMENTIONED = 0.02, 0.01  # the share of a label that the detector, or
 DETECTED, SECONDED, SECONDED_ALONE = 0.08, 0.12, 0.45  # a label needs this score, or this share of a second opinion
 WRONG_SIZE = 3.0  # a size cost
 SAME_IOU = 0.25
+SEEN_BEFORE, LEANING = 0.1, 0.6  # the confidence, and the label's share, at which far views may name a thing
+LEG_M = 0.06  # what is thinner and has no name is a leg or a castor
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,15 +43,23 @@ def near_view(picture: Picture, thing: SceneObject) -> NearView | None:
     return None
 
 
-def measured(thing: SceneObject, views: Sequence[NearView]) -> SceneObject | None:
-    """None where neither model stands behind a name that fits its size."""
+def measured(thing: SceneObject, views: Sequence[NearView], solid: bool = False) -> SceneObject | None:
+    """None where neither model stands behind a name that fits its size.
+
+    A `solid` thing is there all the same. It keeps its name if these views or the earlier ones lean that way, and
+    else has none.
+    """
     points = np.concatenate([each.sighting.points for each in views])
     seen, found = fit_box(points, np.ones(len(points))), [each.detection for each in views]
     labels = loose_shares(_scores(found), seen)
     label = next(iter(labels))
+    named = any(_names(each, label) for each in found) or (solid and label == thing.label)
+    if solid and not named and thing.confidence >= SEEN_BEFORE and thing.label_scores.get(thing.label, 1) >= LEANING:
+        label, labels, named = thing.label, thing.label_scores, True
     raised = replace(seen, position=(*seen.position[:2], seen.position[2] + (kind_of(label).place != "floor")))
-    if not any(_names(each, label) for each in found) or least_size_cost(raised, label) > WRONG_SIZE:
-        return None
+    if not named or least_size_cost(raised, label) > WRONG_SIZE:
+        is_a_thing = solid and min(seen.size[:2]) >= LEG_M
+        return thing.changed(seen, label=UNNAMED, label_scores={}, confidence=1) if is_a_thing else None
     facing = np.mean([seen.position[:2] - each.eye[:2] for each in views], axis=0)
     form, support = best_form(raised, kind_of(label)), views[-1].sighting.support
     box = completed(seen, points, form, facing / max(1e-6, math.hypot(*facing)), support)

@@ -21,6 +21,7 @@ LEAST_STRENGTH = 0.07  # faint sightings still add up across views, but fainter 
 KIN = 0.7
 SMALL_M = 0.65  # the longest side of what a hand might take
 NO_OBJECT = "background"  # the label of them all, in a second opinion
+UNNAMED = "object"  # the label of a thing that is there, but of no known kind
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """Go up to something, and settle from new pictures what it is and where. The world then holds it so."""
 
 import math
+from collections import Counter
 
 from xiao_hei_core.geometry import Pose2D
 from xiao_hei_core.perception import evidence
@@ -18,7 +19,7 @@ PICTURES = 3  # at most
 NAMED = 0.9  # the share of a label that needs no further picture
 FURNITURE_GAP_M, SUPPORT_GAP_M = 1.0, 1.4  # from where a unit shows whole, and what a thing lies on
 CENTRED_M = 0.25  # a box that moves less than this was seen from in front
-UNIT_M = 1.1  # what is longer is no unit of a row, and one picture shows only a part of it
+LONG_M = 1.1  # of what is longer, one picture shows only a part
 AGREEING_IOU, STEADY_IOU = 0.7, 0.85
 STILL_LIKELY, LIKELIEST = 0.1, 0.4  # shares of a label: in a new picture, and in that or in all so far
 
@@ -68,12 +69,16 @@ def _small(control: Control, thing: SceneObject) -> Steps[SceneObject | None]:
             views, found = [*views, view], better
             if found.label_scores[found.label] >= NAMED:
                 break
-        elif found is None:
+        elif found is None and view and picture.findings.is_solid:  # another side of it may say more
+            views.append(view)
+        elif not views:
             faint = thing.confidence < SURE / 2
             misses += faint + evidence.in_plain_view(picture.view, thing.box)
             if misses >= 2:
                 break
-    if found is None and not misses:
+    if found is None and (len(views) > 1 or (views and on_the_floor(thing))):
+        return measured(thing, views, solid=True)
+    if found is None and not (misses or views):
         raise Failure(f"the robot could get no view of the {thing.label}", "unreachable", thing=thing)
     return found
 
@@ -103,7 +108,8 @@ def _furniture(control: Control, thing: SceneObject) -> Steps[SceneObject | None
         fresh = min(alike, key=lambda each: math.dist(each.position, thing.position))
         if known and share >= LIKELIEST and (known.box.iou(fresh.box) >= AGREEING_IOU or _is_long(fresh)):
             return known
-        shift, best = math.dist(fresh.position[:2], (best or thing).position[:2]), thing.changed(fresh.box)
+        shift = math.dist(fresh.position[:2], (best or thing).position[:2])
+        best = thing.changed(fresh.box, label_scores=_mean_shares(best or thing, fresh))
         if shift <= CENTRED_M:
             break
     if best is None and shown and known and min(known.confidence, share) >= SURE:  # many earlier views outweigh these
@@ -127,9 +133,14 @@ def _from_all_sides(control: Control, table: SceneObject) -> Steps[SceneObject]:
     return table
 
 
+def _mean_shares(*things: SceneObject) -> dict[str, float]:
+    total = sum((Counter(each.label_scores or {each.label: 1.0}) for each in things), Counter[str]())
+    return {label: round(share / len(things), 3) for label, share in total.most_common()}
+
+
 def _is_long(thing: SceneObject) -> bool:
     """Or one picture may give the chair in front of it for the whole."""
-    return max(thing.size[:2]) > UNIT_M or _has_chairs(thing)
+    return max(thing.size[:2]) > LONG_M or _has_chairs(thing)
 
 
 def _has_chairs(thing: SceneObject) -> bool:

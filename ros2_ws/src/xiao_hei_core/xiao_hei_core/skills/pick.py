@@ -1,12 +1,12 @@
 """Take a thing into the hand."""
 
 from xiao_hei_core.scene.model import SceneObject
+from xiao_hei_core.scene.vocabulary import UNNAMED
 from xiao_hei_core.skills.approach import THING_GAP_M
 from xiao_hei_core.skills.control import Control, Failure, Steps
 from xiao_hei_core.skills.reach import reach
 from xiao_hei_core.world.leads import rejections
 
-UNKNOWN = "object"  # the label of what someone else has put in the hand
 SLIPS = ("failed", "stopped")
 
 
@@ -33,7 +33,7 @@ def feel_hand(control: Control) -> None:
     if world.held is not None:
         world.held = None
     elif taken is None:
-        world.held = SceneObject(object_id=world.objects.new_id(), label=UNKNOWN, position=(0, 0, 0), size=(0.1,) * 3)
+        world.held = SceneObject(object_id=world.objects.new_id(), label=UNNAMED, position=(0, 0, 0), size=(0.1,) * 3)
     else:
         world.held = taken
         for each in world.objects.at(taken):

@@ -7,10 +7,10 @@ import numpy as np
 from xiao_hei_core.ports import ArmCommand
 from xiao_hei_core.scene.box import Box
 from xiao_hei_core.scene.model import SceneObject
+from xiao_hei_core.scene.vocabulary import UNNAMED
 from xiao_hei_core.skills import Arguments, Skill
 from xiao_hei_core.skills.approach import THING_GAP_M, approach
 from xiao_hei_core.skills.control import Control, Failure, Steps, attempted
-from xiao_hei_core.skills.pick import UNKNOWN
 from xiao_hei_core.skills.place import let_go, place
 from xiao_hei_core.user_files import Json
 from xiao_hei_core.world.objects import LISTED
@@ -24,7 +24,7 @@ def put_down(control: Control) -> Steps[SceneObject | None]:
     world, thing = control.world, control.world.held
     assert thing is not None
     if on_the_floor(thing):
-        there = thing.label != UNKNOWN and not (yield from attempted(approach(control, thing, THING_GAP_M)))
+        there = thing.label != UNNAMED and not (yield from attempted(approach(control, thing, THING_GAP_M)))
         return (yield from on_floor(control, [thing.position[:2]] * there))
     for support in supports(world, thing)[:1]:
         if support.confidence >= LISTED and not world.objects.destinations.has_door(support.label):

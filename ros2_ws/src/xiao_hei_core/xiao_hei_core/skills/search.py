@@ -93,7 +93,8 @@ class _Search:
                 return
 
     def found(self) -> list[SceneObject]:
-        return [lead.thing for lead in self._leads() if lead.confirmed]
+        found = [lead for lead in self._leads() if lead.confirmed]
+        return [lead.thing for lead in sorted(found, key=lambda lead: 0 if self._wanted.of_the_whole else -lead.odds)]
 
     def _leads(self) -> list[Lead]:
         wanted, pose = self._wanted, self._world.pose
@@ -111,9 +112,7 @@ class _Search:
                 for lead in self._leads()
                 if lead.odds >= (WEAK if room and lead.thing.room == room.room_id else least)
             ]
-            may_end = wanted.count is not None and (self._surveyed or not wanted.of_the_whole)
-            counted = known[: wanted.count] if wanted.of_the_whole else known
-            if may_end and sum(lead.confirmed for lead in counted) >= (wanted.count or 0):
+            if self._are_enough(known):
                 return True
             if (thing := next((lead.thing for lead in known if not lead.confirmed), None)) is None:
                 break
@@ -125,6 +124,15 @@ class _Search:
             except Failure as failure:
                 self._world.note_unseen(f"what may be a {thing.label}", thing.room, failure)
         return False
+
+    def _are_enough(self, known: list[Lead]) -> bool:
+        """One whose kind is disputed will do only once the rooms have been seen, and no better may be among them."""
+        wanted = self._wanted
+        if wanted.count is None or (wanted.of_the_whole and not self._surveyed):
+            return False
+        counted = known[: wanted.count] if wanted.of_the_whole else known
+        least = max((lead.odds for lead in counted if not lead.confirmed), default=0) if self._surveyed else 1.0
+        return sum(lead.confirmed and lead.odds >= least for lead in counted) >= wanted.count
 
     def _round(self, how: Round) -> Steps[bool]:
         world, wanted = self._world, self._wanted

@@ -5,21 +5,25 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from xiao_hei_core.language.nouns import room_name
+from xiao_hei_core.perception.lift import LOWEST_TABLE_M
 from xiao_hei_core.perception.naming import least_size_cost
 from xiao_hei_core.perception.rooms import ROOM_NAMES
 from xiao_hei_core.scene.model import SceneObject
 from xiao_hei_core.scene.vocabulary import kind_of
-from xiao_hei_core.world.objects import Objects
+from xiao_hei_core.world.coverage import FLOOR_M
+from xiao_hei_core.world.objects import LISTED, Objects
 
 # The odds at which a lead is followed at once; after a first round; and before the search is called complete.
 STRONG, WEAK, SLIGHT = 0.45, 0.06, 0.008
-LEAST_SHARE = 0.02
-WRONG_ROOM, REJECTED, REJECTED_M = 0.3, 0.015, 0.2  # what is left of the odds; and the reach of a rejection
+LEAST_SHARE, UNDISPUTED = 0.02, 0.75  # of a thing's evidence, for the wanted names
+# What is left of the odds: of furniture in an unusual room, of a faint thing within another, and after a rejection.
+WRONG_ROOM, A_PART, REJECTED = 0.3, 0.02, 0.015
+REJECTED_M = 0.2  # the reach of a rejection
 
 
 class Lead(NamedTuple):
     thing: SceneObject  # under the wanted label
-    odds: float  # from 0 to 1
+    odds: float  # from 0 to 1; under 1 for a confirmed thing that may well be of another kind
     confirmed: bool
 
 
@@ -27,9 +31,11 @@ def leads(objects: Objects, is_wanted: Callable[[str], bool], least: float = WEA
     found = []
     for thing in objects.all().values():
         labels = {label: share for label, share in (thing.label_scores or {thing.label: 1}).items() if is_wanted(label)}
+        share = sum(labels.values())
         if objects.is_confirmed(thing):
-            found += [Lead(thing, 1.0, True)] * is_wanted(thing.label)
-        elif (share := sum(labels.values())) >= LEAST_SHARE:
+            odds = 1.0 if thing.corrected or share >= UNDISPUTED else max(share, STRONG)
+            found += [Lead(thing, odds, True)] * is_wanted(thing.label)
+        elif share >= LEAST_SHARE:
             label = max(labels, key=labels.__getitem__)
             named = thing if label == thing.label else thing.changed(label=label)
             if (odds := share * math.sqrt(thing.confidence) * _prior(objects, named)) >= least:
@@ -44,7 +50,19 @@ def rejections(objects: Objects, thing: SceneObject) -> int:
 
 def _prior(objects: Objects, thing: SceneObject) -> float:
     if objects.is_portable(thing):
-        return float(REJECTED ** rejections(objects, thing))
+        return float(REJECTED ** rejections(objects, thing)) * (A_PART if _may_be_a_part(objects, thing) else 1.0)
     usual, room = kind_of(thing.label).room, room_name(thing.room or "")
     elsewhere = usual is not None and room in ROOM_NAMES and room != usual
     return (WRONG_ROOM if elsewhere else 1.0) * min(1.0, math.exp(2 - least_size_cost(thing.box, thing.label)))
+
+
+def _may_be_a_part(objects: Objects, thing: SceneObject) -> bool:
+    """As a chair's seat is, or a kettle's lid. The box of other furniture may well take in what lies on it."""
+
+    def is_whole(other: SceneObject) -> bool:
+        kind, volume = kind_of(other.label), math.prod(thing.size)
+        seat = bool(kind.tucks_under) and thing.box.bottom < LOWEST_TABLE_M
+        within = other.box.shared_volume(thing.box) > volume / 2 and math.prod(other.size) > 2 * volume
+        return within and objects.is_sure(other) and (seat or not (kind.contains or objects.is_fixture(other)))
+
+    return thing.confidence < LISTED and thing.box.bottom > FLOOR_M and any(map(is_whole, objects.all().values()))

@@ -12,7 +12,7 @@ from xiao_hei_core.perception.records import described
 from xiao_hei_core.perception.rooms import room_ids
 from xiao_hei_core.perception.track import Track
 from xiao_hei_core.scene.model import Room, Scene, SceneObject
-from xiao_hei_core.scene.vocabulary import SMALL_M, kind_of
+from xiao_hei_core.scene.vocabulary import SMALL_M, UNNAMED, kind_of
 from xiao_hei_core.world.destinations import Destinations, load_destinations
 
 FAINT, LISTED, SURE = 0.005, 0.3, 0.6  # confidences: to be considered at all, to be named to an agent, to be acted on
@@ -164,4 +164,4 @@ class Objects:
         labels = {label: share for label, share in thing.label_scores.items() if label not in ruled_out}
         if not ruled_out:
             return thing
-        return thing.changed(label=next(iter(labels), "object"), label_scores=labels, confidence=thing.confidence)
+        return thing.changed(label=next(iter(labels), UNNAMED), label_scores=labels, confidence=thing.confidence)

@@ -8,6 +8,7 @@ from functools import cache
 from xiao_hei_core.language.limits import CONTAINERS
 from xiao_hei_core.language.nouns import room_name
 from xiao_hei_core.language.things import is_a
+from xiao_hei_core.perception.lift import LOWEST_TABLE_M
 from xiao_hei_core.scene.model import SceneObject
 from xiao_hei_core.scene.vocabulary import household, kind_of
 from xiao_hei_core.world.destinations import Group, among
@@ -59,7 +60,7 @@ def out_of_place(world: World, thing: SceneObject) -> bool:
     if world.objects.destinations.group_of(thing.label) is None or not world.objects.is_portable(thing):
         return False
     enough = 0.5 if world.objects.is_confirmed(thing) else IN_PLACE
-    return all(share < enough for share, _ in homely_supports(world, thing))
+    return all(share < enough for share, _ in homely_supports(world, thing)) and not _pads_a_seat(world, thing)
 
 
 def may_be_an_ornament(world: World, thing: SceneObject) -> bool:
@@ -105,6 +106,14 @@ def carries(fixture: SceneObject, thing: SceneObject, slack_m: float = ROUGH_M /
     )
     top = fixture.box.top + (-ROUGH_M if is_a(fixture.label, "refrigerator") else 2.5 * ROUGH_M)
     return gap <= slack_m and bottom <= top and not under
+
+
+def _pads_a_seat(world: World, thing: SceneObject) -> bool:
+    """What covers a chair's seat is its cushion, whatever it is taken for."""
+    chairs = (each for each in world.scene().objects if kind_of(each.label).tucks_under)
+    return ROUGH_M < thing.box.bottom < LOWEST_TABLE_M and any(
+        each.box.footprint.intersection(thing.box.footprint).area > each.box.footprint.area / 2 for each in chairs
+    )
 
 
 def _fitting(scores: Mapping[str, float], group: Group, room_id: str | None) -> dict[str, float]:
