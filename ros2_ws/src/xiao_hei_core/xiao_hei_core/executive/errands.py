@@ -51,9 +51,8 @@ class Errands:
         moved = yield from work(subtask_id, aim)
         if aim.verb in TIDYING or quantity(aim.thing) is None:
             self.chooser.need_all_reached()
-        if aim.verb in TIDYING and (thing := self.unnamed(aim)):
-            where = f"on {aim.place}" if aim.verb == "clear" else f"on the floor in the {thing.room}".replace("_", " ")
-            raise Failure(f"something {thing.color} lies {where}, and the robot cannot tell what it is", final=True)
+        if aim.verb in TIDYING and (doubts := self.doubts(aim)):
+            raise Failure(f"the robot cannot tell {', nor '.join(doubts)}", final=True)
         memory.unreached.clear()
         return ", ".join(moved) or "nothing had to be moved"
 
@@ -121,22 +120,25 @@ class Errands:
         found = yield from search(
             self.control, replace(wanted, since=since, insist=False, with_support=not top, area=area)
         )
-        for thing in (each for each in found if tidiness.may_be_an_ornament(world, each)):
-            memory.add_caveat(f"what may be a {thing.label} or a {[*thing.label_scores][1]} was left where it stands")
         for thing in (each for each in world.scene().objects if top and lies_about(each)):
             if not tidiness.has_a_place(world, thing.label):
                 memory.add_caveat(f"the {thing.label} was left on {aim.place}, since no other place is known for it")
         return [each for each in found if not tidiness.may_be_an_ornament(world, each)]
 
-    def unnamed(self, aim: Aim) -> SceneObject | None:
-        """A thing that looks from near could not name, on the floor of a room to be tidied or on what is cleared."""
+    def doubts(self, aim: Aim) -> list[str]:
+        """What looks from near could not name, in a room that is to be tidied or on what is to be cleared."""
+        world, found = self.world, []
         top = self.memory.places.get(aim.place) if aim.verb == "clear" else None
         rooms = None if top else self.chooser.known_rooms(aim.place)
-        for thing in self.world.scene().objects:
-            on_the_floor = tidiness.on_the_floor(thing) and (not rooms or thing.room in rooms)
-            if thing.label == UNNAMED and (tidiness.carries(top, thing) if top else on_the_floor):
-                return thing
-        return None
+        for thing in world.scene().objects:
+            if not (tidiness.carries(top, thing) if top else not rooms or thing.room in rooms):
+                continue
+            where = f"on {aim.place}" if top else f"in the {thing.room}".replace("_", " ")
+            if thing.label == UNNAMED and tidiness.on_the_floor(thing):
+                found.append(f"what the {thing.color} thing on the floor {where} is")
+            elif tidiness.may_be_an_ornament(world, thing) and tidiness.out_of_place(world, thing):
+                found.append(f"whether the {thing.color} thing {where} is a {' or a '.join([*thing.label_scores][:2])}")
+        return found
 
     def may_take_over(self, item: Item, subtask_id: str) -> bool:
         """Tidying undoes what an earlier subtask did, but not what a later one has done since."""

@@ -8,8 +8,9 @@ import numpy as np
 
 from xiao_hei_core.perception.fitting import completed, fit_box
 from xiao_hei_core.perception.lift import Sighting, lift
-from xiao_hei_core.perception.naming import SHARPNESS, best_form, least_size_cost, loose_shares
+from xiao_hei_core.perception.naming import SHARPNESS, best_form, least_size_cost, loose_shares, shares
 from xiao_hei_core.perception.pipeline import Picture
+from xiao_hei_core.scene.box import Box
 from xiao_hei_core.scene.colors import color_name
 from xiao_hei_core.scene.model import SceneObject
 from xiao_hei_core.scene.vocabulary import NO_OBJECT, UNNAMED, kind_of
@@ -21,6 +22,7 @@ DETECTED, SECONDED, SECONDED_ALONE = 0.08, 0.12, 0.45  # a label needs this scor
 WRONG_SIZE = 3.0  # a size cost
 SAME_IOU = 0.25
 SEEN_BEFORE, LEANING = 0.1, 0.6  # the confidence, and the label's share, at which far views may name a thing
+HIDDEN_FOOT_M = 0.08  # from above, a thing's own bulge hides this much of it
 LEG_M = 0.06  # what is thinner and has no name is a leg or a castor
 
 
@@ -51,6 +53,8 @@ def measured(thing: SceneObject, views: Sequence[NearView], solid: bool = False)
     """
     points = np.concatenate([each.sighting.points for each in views])
     seen, found = fit_box(points, np.ones(len(points))), [each.detection for each in views]
+    if (support := views[-1].sighting.support) is not None and 0 < seen.bottom - support < HIDDEN_FOOT_M:
+        seen = Box((*seen.position[:2], (seen.top + support) / 2), (*seen.size[:2], seen.top - support), seen.yaw)
     labels = loose_shares(_scores(found), seen)
     label = next(iter(labels))
     named = any(_names(each, label) for each in found) or (solid and label == thing.label)
@@ -61,7 +65,7 @@ def measured(thing: SceneObject, views: Sequence[NearView], solid: bool = False)
         is_a_thing = solid and min(seen.size[:2]) >= LEG_M
         return thing.changed(seen, label=UNNAMED, label_scores={}, confidence=1) if is_a_thing else None
     facing = np.mean([seen.position[:2] - each.eye[:2] for each in views], axis=0)
-    form, support = best_form(raised, kind_of(label)), views[-1].sighting.support
+    form = best_form(raised, kind_of(label))
     box = completed(seen, points, form, facing / max(1e-6, math.hypot(*facing)), support)
     if (above := min(box.top - seen.top, box.bottom)) > 0:  # a top shows from near, so what is hidden lies below
         box = replace(box, position=(*box.position[:2], box.position[2] - above))
@@ -69,6 +73,12 @@ def measured(thing: SceneObject, views: Sequence[NearView], solid: bool = False)
     if thing.color_rgb and label == thing.label and box.iou(thing.box) > SAME_IOU:
         color = list(thing.color_rgb)  # from above, a mug shows mostly its white inside
     return thing.changed(box, label=label, label_scores=labels, color_rgb=color, color=color_name(color), confidence=1)
+
+
+def plain_shares(detection: Detection) -> dict[str, float]:
+    """What the two models call a region, whatever its size."""
+    scores = _scores([detection])
+    return shares({label: SHARPNESS * math.log(score) for label, score in scores.items()}) if scores else {}
 
 
 def _names(detection: Detection, label: str) -> bool:

@@ -2,17 +2,18 @@
 
 import math
 from collections import Counter
+from collections.abc import Mapping
 
 from xiao_hei_core.geometry import Pose2D
 from xiao_hei_core.perception import evidence
-from xiao_hei_core.perception.measuring import NearView, measured, near_view
+from xiao_hei_core.perception.measuring import NearView, measured, near_view, plain_shares
 from xiao_hei_core.scene.box import Box
 from xiao_hei_core.scene.model import SceneObject
 from xiao_hei_core.scene.vocabulary import family_share, kind_of
 from xiao_hei_core.skills.approach import THING_GAP_M, approach
 from xiao_hei_core.skills.control import Control, Failure, Steps, attempted
 from xiao_hei_core.skills.look import look_at, viewing_gap
-from xiao_hei_core.world.objects import SURE
+from xiao_hei_core.world.objects import SAME_FURNITURE_IOU, SURE
 from xiao_hei_core.world.tidiness import MAY_BE_IN_PLACE, has_a_place, homely_supports, on_the_floor, supports
 
 PICTURES = 3  # at most
@@ -21,6 +22,7 @@ FURNITURE_GAP_M, SUPPORT_GAP_M = 1.0, 1.4  # from where a unit shows whole, and 
 CENTRED_M = 0.25  # a box that moves less than this was seen from in front
 LONG_M = 1.1  # of what is longer, one picture shows only a part
 AGREEING_IOU, STEADY_IOU = 0.7, 0.85
+FRAMED, RULED_OUT = 0.15, 0.01  # a detection this strong is of one whole thing; a label with less is not its name
 STILL_LIKELY, LIKELIEST = 0.1, 0.4  # shares of a label: in a new picture, and in that or in all so far
 
 
@@ -98,10 +100,17 @@ def _furniture(control: Control, thing: SceneObject) -> Steps[SceneObject | None
         known = objects.all().get(thing.object_id) or next(iter(objects.at(thing)), None)
         share = family_share(known.label_scores, thing.label) if known else 0.0
         known = known and known.changed(label=thing.label)
+        # Sizes mislead where a box takes in what stands on the furniture, so the models' own word counts too.
+        subject = picture.findings.subject
+        said = plain_shares(subject) if subject and subject.second_opinion and subject.strength >= FRAMED else {}
+        if said and family_share(said, thing.label) < RULED_OUT and _is_furniture(said):
+            continue
         if shown and known and _is_long(known) and min(known.confidence, share) >= SURE and known.box.iou(thing.box):
             return known
         alike = [
-            each for each in evidence.afresh(picture.view, picture.findings.detections) if _may_be(each, thing, share)
+            each.changed(label_scores=_mean_shares(each.label_scores, said or each.label_scores))
+            for each in evidence.afresh(picture.view, picture.findings.detections)
+            if _may_be(each, thing, share, said.get(thing.label, 0))
         ]
         if not alike:
             continue
@@ -109,7 +118,7 @@ def _furniture(control: Control, thing: SceneObject) -> Steps[SceneObject | None
         if known and share >= LIKELIEST and (known.box.iou(fresh.box) >= AGREEING_IOU or _is_long(fresh)):
             return known
         shift = math.dist(fresh.position[:2], (best or thing).position[:2])
-        best = thing.changed(fresh.box, label_scores=_mean_shares(best or thing, fresh))
+        best = thing.changed(fresh.box, label_scores=_mean_shares((best or thing).label_scores, fresh.label_scores))
         if shift <= CENTRED_M:
             break
     if best is None and shown and known and min(known.confidence, share) >= SURE:  # many earlier views outweigh these
@@ -133,9 +142,12 @@ def _from_all_sides(control: Control, table: SceneObject) -> Steps[SceneObject]:
     return table
 
 
-def _mean_shares(*things: SceneObject) -> dict[str, float]:
-    total = sum((Counter(each.label_scores or {each.label: 1.0}) for each in things), Counter[str]())
-    return {label: round(share / len(things), 3) for label, share in total.most_common()}
+def _mean_shares(one: Mapping[str, float], other: Mapping[str, float]) -> dict[str, float]:
+    return {label: round(share / 2, 3) for label, share in (Counter(one or other) + Counter(other)).most_common()}
+
+
+def _is_furniture(shares: Mapping[str, float]) -> bool:
+    return sum(share for label, share in shares.items() if kind_of(label).is_furniture) >= NAMED
 
 
 def _is_long(thing: SceneObject) -> bool:
@@ -147,8 +159,8 @@ def _has_chairs(thing: SceneObject) -> bool:
     return thing.label in kind_of("chair").tucks_under
 
 
-def _may_be(found: SceneObject, thing: SceneObject, earlier_share: float) -> bool:
-    share = found.label_scores.get(thing.label, 0)
+def _may_be(found: SceneObject, thing: SceneObject, earlier_share: float, said_share: float) -> bool:
+    share = max(found.label_scores.get(thing.label, 0), said_share * (found.box.iou(thing.box) > SAME_FURNITURE_IOU))
     named = share >= STILL_LIKELY and max(share, earlier_share) >= LIKELIEST
     gap = found.box.footprint.distance(thing.box.footprint)
     return named and gap <= CENTRED_M and (earlier_share >= LIKELIEST or found.box.iou(thing.box) > STILL_LIKELY)

@@ -19,7 +19,7 @@ from xiao_hei_core.world.world import World
 ROUGH_M = 0.1  # mapped boxes are off by this much: a thing so far beside or above a fixture's may still be on it
 RIVAL = 0.5  # a support counts from this share of the likeliest one's confidence
 IN_PLACE, MAY_BE_IN_PLACE = 0.7, 0.12  # the share of a support's evidence that is for a fitting name
-ORNAMENT = 0.4  # with this share for names that have no place, a thing is left where it stands
+ORNAMENT = 0.2  # with this share for names that have no place, a thing is left where it stands
 ON_THE_WALL_M = 1.1  # a cupboard that starts higher is no counter
 COUNTER_M, SUNK_M = 0.9, 0.08  # a worktop's usual height, and how far under it a thing in a basin stands at least
 SECOND_CHOICE_M, DOUBT_M = 6.0, 30.0  # the detour that a preferred fixture is worth, and a sure one
@@ -48,8 +48,8 @@ def homely_supports(world: World, thing: SceneObject) -> list[tuple[float, Scene
     """Its supports under the names that would make them its place, with the odds of that. The best is first."""
     group, found = world.objects.destinations.group_of(thing.label), []
     for support in supports(world, thing) if group and not _is_barred(world, thing, group) else ():
-        scores = {support.label: 1.0} if world.objects.is_confirmed(support) else support.label_scores
-        if group and (fitting := _fitting(scores, group, thing.room)):
+        scores = {} if support.corrected else support.label_scores
+        if group and (fitting := _fitting(scores or {support.label: 1.0}, group, thing.room)):
             odds = sum(fitting.values()) * min(1.0, support.confidence / LISTED)
             found.append((odds, support.changed(label=max(fitting, key=fitting.__getitem__))))
     return sorted(found, key=lambda each: -each[0])
@@ -65,7 +65,9 @@ def out_of_place(world: World, thing: SceneObject) -> bool:
 
 def may_be_an_ornament(world: World, thing: SceneObject) -> bool:
     """Even from near. To carry off someone's vase is worse than to leave a bowl."""
-    placeless = (s for label, s in thing.label_scores.items() if not world.objects.destinations.group_of(label))
+    here = (None, room_name(thing.room or ""))
+    rivals = {label: share for label, share in thing.label_scores.items() if kind_of(label).room in here}
+    placeless = (share for label, share in rivals.items() if not has_a_place(world, label))
     return world.objects.is_confirmed(thing) and not on_the_floor(thing) and sum(placeless) > ORNAMENT
 
 
