@@ -23,7 +23,7 @@ from xiao_hei_core.world import tidiness
 from xiao_hei_core.world.leads import Lead
 
 # The arm finds the real furniture, which may reach this far beyond what was mapped of it. Not so a unit in a row.
-PLACED_SLACK_M, UNIT_M = 0.4, 0.9
+PLACED_SLACK_M = 0.4
 BY_THE_START_M = 1.0
 TIDYING = ("tidy", "clear")
 
@@ -86,7 +86,9 @@ class Errands:
             return tidiness.on_the_floor(item.now)
         if aim.place == START:
             return item.now.box.gap_to(memory.start or ()) <= BY_THE_START_M
-        stands_free = on and (max(on.size[:2]) > UNIT_M or kind_of(on.label).contains) and not kind_of(on.label).set_in
+        stands_free = (
+            on and (max(on.size[:2]) > tidiness.UNIT_M or kind_of(on.label).contains) and not kind_of(on.label).set_in
+        )
         slack = PLACED_SLACK_M if item.placed and stands_free else tidiness.ROUGH_M / 2
         rests = on is not None and tidiness.carries(on, item.now, slack, item.placed)
         if aim.verb in TIDYING or aim.place == AWAY:

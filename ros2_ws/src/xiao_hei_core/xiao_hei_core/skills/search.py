@@ -86,7 +86,8 @@ class _Search:
             if number == 1 and (yield from self._explore()):
                 return
             self._surveyed = True
-            thorough = number >= len(needed) + (not wanted.small) and (wanted.insist or wanted.count is None)
+            missing = wanted.insist and len(self.found()) < (wanted.count or 1)
+            thorough = missing and number >= len(needed) + (not wanted.small)
             if (yield from self._follow(SLIGHT if thorough else WEAK)):
                 return
             if wanted.count is None and number >= len(needed) and self.found():

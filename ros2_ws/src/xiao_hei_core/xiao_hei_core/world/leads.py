@@ -13,11 +13,12 @@ from xiao_hei_core.scene.vocabulary import kind_of
 from xiao_hei_core.world.coverage import FLOOR_M
 from xiao_hei_core.world.objects import LISTED, Objects
 
-# The odds at which a lead is followed at once; after a first round; and before the search is called complete.
-STRONG, WEAK, SLIGHT = 0.45, 0.06, 0.008
+# The odds at which a lead is followed at once; after a round; and before what was asked for is called missing.
+STRONG, WEAK, SLIGHT = 0.45, 0.04, 0.004
+GLIMPSED, A_GLIMPSE = 0.07, 0.1  # under this confidence, about one small thing in fifty is there; its odds are cut so
 LEAST_SHARE, UNDISPUTED = 0.02, 0.75  # of a thing's evidence, for the wanted names
 # What is left of the odds: of furniture in an unusual room, of a faint thing within another, and after a rejection.
-WRONG_ROOM, A_PART, REJECTED = 0.3, 0.02, 0.015
+WRONG_ROOM, A_PART, REJECTED = 0.3, 0.05, 0.015
 REJECTED_M = 0.2  # the reach of a rejection
 
 
@@ -50,7 +51,8 @@ def rejections(objects: Objects, thing: SceneObject) -> int:
 
 def _prior(objects: Objects, thing: SceneObject) -> float:
     if objects.is_portable(thing):
-        return float(REJECTED ** rejections(objects, thing)) * (A_PART if _may_be_a_part(objects, thing) else 1.0)
+        doubt = A_GLIMPSE if thing.confidence < GLIMPSED else A_PART if _may_be_a_part(objects, thing) else 1.0
+        return float(doubt * REJECTED ** rejections(objects, thing))
     usual, room = kind_of(thing.label).room, room_name(thing.room or "")
     elsewhere = usual is not None and room in ROOM_NAMES and room != usual
     return (WRONG_ROOM if elsewhere else 1.0) * min(1.0, math.exp(2 - least_size_cost(thing.box, thing.label)))

@@ -22,6 +22,7 @@ IN_PLACE, MAY_BE_IN_PLACE = 0.7, 0.12  # the share of a support's evidence that 
 ORNAMENT = 0.2  # with this share for names that have no place, a thing is left where it stands
 ON_THE_WALL_M = 1.1  # a cupboard that starts higher is no counter
 COUNTER_M, SUNK_M = 0.9, 0.08  # a worktop's usual height, and how far under it a thing in a basin stands at least
+UNIT_M = 0.9  # what is longer is no unit of a row
 SECOND_CHOICE_M, DOUBT_M = 6.0, 30.0  # the detour that a preferred fixture is worth, and a sure one
 
 
@@ -47,7 +48,10 @@ def supports(world: World, thing: SceneObject) -> list[SceneObject]:
 def homely_supports(world: World, thing: SceneObject) -> list[tuple[float, SceneObject]]:
     """Its supports under the names that would make them its place, with the odds of that. The best is first."""
     group, found = world.objects.destinations.group_of(thing.label), []
-    for support in supports(world, thing) if group and not _is_barred(world, thing, group) else ():
+    under = supports(world, thing) if group and not _is_barred(world, thing, group) else None
+    if under is not None and all(each.confidence < LISTED for each in under):
+        under += _worktops_beside(world, thing)
+    for support in under or ():
         scores = {} if support.corrected else support.label_scores
         if group and (fitting := _fitting(scores or {support.label: 1.0}, group, thing.room)):
             odds = sum(fitting.values()) * min(1.0, support.confidence / LISTED)
@@ -108,6 +112,13 @@ def carries(fixture: SceneObject, thing: SceneObject, slack_m: float = ROUGH_M /
     )
     top = fixture.box.top + (-ROUGH_M if is_a(fixture.label, "refrigerator") else 2.5 * ROUGH_M)
     return gap <= slack_m and bottom <= top and not under
+
+
+def _worktops_beside(world: World, thing: SceneObject) -> list[SceneObject]:
+    """A worktop runs on between the units that have been mapped."""
+    level = (each for each in world.scene().objects if abs(each.box.top - COUNTER_M) < ROUGH_M)
+    near = [each for each in level if each.room == thing.room and each.box.gap_to(thing.position) < UNIT_M / 2]
+    return near * (abs(thing.box.bottom - COUNTER_M) < ROUGH_M)
 
 
 def _pads_a_seat(world: World, thing: SceneObject) -> bool:
