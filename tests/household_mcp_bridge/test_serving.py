@@ -23,15 +23,15 @@ from PIL import Image
 from pydantic import SecretStr
 
 from household_mcp_bridge.contract import Goal
-from household_mcp_bridge.serving.client import connect
 from household_mcp_bridge.serving.dispatcher import Dispatcher
-from household_mcp_bridge.serving.remote_zones import check_zones
 from household_mcp_bridge.serving.transports import over_http
 from household_mcp_bridge.skill.scripts import trace_preserving_cleanup
 from xiao_hei.cli import main
 from xiao_hei_core import skills
 from xiao_hei_core.errors import InputError
 from xiao_hei_core.ports import NavState
+from xiao_hei_core.remote.client import connect
+from xiao_hei_core.remote.zones import check_zones
 
 PATIENCE_S = 240
 CONTRACT = {

@@ -9,12 +9,11 @@
   <exec_depend>xiao_hei_core</exec_depend>
   <exec_depend>perception_sidecar</exec_depend>
   <exec_depend>xiao_hei_app</exec_depend>
-  <exec_depend>nav_msgs</exec_depend>
   <exec_depend>rclpy</exec_depend>
   <exec_depend>std_msgs</exec_depend>
 
   <!-- `make setup` installs the libraries. Those with no rosdep key, a pip key only or too old a release are not named
-       below: anyio, httpx2, mcp, pydantic and starlette. -->
+       below: mcp, pydantic and starlette. -->
   <exec_depend>python3-filelock</exec_depend>
   <exec_depend>python3-numpy</exec_depend>
   <exec_depend>python3-pil</exec_depend>

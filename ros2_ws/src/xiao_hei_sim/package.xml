@@ -7,7 +7,6 @@
   <license>Apache-2.0</license>
 
   <exec_depend>xiao_hei_core</exec_depend>
-  <exec_depend>household_mcp_bridge</exec_depend>
   <exec_depend>perception_sidecar</exec_depend>
   <exec_depend>xiao_hei_app</exec_depend>
   <exec_depend>geometry_msgs</exec_depend>

@@ -12,9 +12,9 @@ pytest.importorskip("mcp", reason="the SDK needs Python 3.11")
 import uvicorn
 from mcp.server.mcpserver import MCPServer
 
-from household_mcp_bridge.serving.client import connect
 from xiao_hei.cli import main
 from xiao_hei_core.executive.record import read_lines
+from xiao_hei_core.remote.client import connect
 
 PATIENCE_S = 300
 
@@ -85,7 +85,7 @@ def test_a_policy_is_stopped_and_reset_until_the_world_shows_its_success(bridge,
     limits = {"step_interval": 0.5, "timeout_s": 0.5, "poll_interval_s": 0.05, "max_retries": 3, "reset_after": True}
     (tmp_path / "plan.yaml").write_text(json.dumps([subtask | limits]))
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("household_mcp_bridge.horizon.policy.CALL_S", PATIENCE_S)
+        patch.setattr("xiao_hei_core.remote.policy.CALL_S", PATIENCE_S)
         reply = do("--plan", "plan.yaml", "--server", bridge, "--run-dir", "run")
     reasons = [line["failure_reason"] for line in read_lines(tmp_path / "run/logs/subtasks.jsonl")]
     assert reply["status"] == "done", reasons

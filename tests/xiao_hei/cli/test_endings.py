@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from household_mcp_bridge.serving.client import connect
+from xiao_hei_core.remote.client import connect
 from xiao_hei_core.scene.files import load_scene
 
 COMMAND = [sys.executable, "-m", "xiao_hei"]

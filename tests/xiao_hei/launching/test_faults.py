@@ -22,7 +22,7 @@ class Trial:
         stack.listen("/diagnostics", "diagnostic_msgs/DiagnosticArray")
 
     def call(self, tool, **arguments):
-        from household_mcp_bridge.serving.client import connect
+        from xiao_hei_core.remote.client import connect
 
         with connect(re.findall(r"serving MCP at (\S+)", self.stack.log)[-1]) as client:
             return client.call(tool, arguments)

@@ -5,9 +5,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 pytest.importorskip("mcp", reason="the SDK needs Python 3.11")
-from household_mcp_bridge.serving.client import connect
 from xiao_hei.launching.plans import plan
 from xiao_hei_core.errors import InputError
+from xiao_hei_core.remote.client import connect
 
 
 @pytest.fixture

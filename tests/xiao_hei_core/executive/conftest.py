@@ -4,9 +4,9 @@ import pytest
 
 from household_mcp_bridge.contract import Goal
 from household_mcp_bridge.horizon import pursue
-from household_mcp_bridge.horizon.remote import run_goal
 from xiao_hei_core.executive.plan import plan_goal
 from xiao_hei_core.executive.record import Record, read_lines
+from xiao_hei_core.remote.goal import run_goal
 from xiao_hei_eval.household import open_household
 from xiao_hei_sim import open_world
 from xiao_hei_sim.labels import SimLabels

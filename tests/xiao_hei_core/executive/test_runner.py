@@ -5,9 +5,9 @@ from types import SimpleNamespace
 import pytest
 
 from household_mcp_bridge.contract import Goal
-from household_mcp_bridge.horizon.remote import run_goal
 from xiao_hei_core.executive.plan import plan_goal
 from xiao_hei_core.executive.record import Record
+from xiao_hei_core.remote.goal import run_goal
 from xiao_hei_eval.goals.running import WORLD_FILE, open_simulator
 from xiao_hei_sim import open_world
 from xiao_hei_sim.faults import Faults

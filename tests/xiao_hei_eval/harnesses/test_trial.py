@@ -60,7 +60,7 @@ def test_an_agent_gets_the_body_alone_and_a_trial_leaves_its_files(trial, tmp_pa
 
 def test_an_agent_on_the_mcp_sdk_answers_through_done(trial):
     Path("agent.py").write_text(
-        "import os\nfrom household_mcp_bridge.serving.client import connect\n"
+        "import os\nfrom xiao_hei_core.remote.client import connect\n"
         "with connect(os.environ['ROBO_MCP_URL']) as client:\n"
         "    assert 'ask' not in client.tools\n"
         "    refused = client.call('done', {'reason': 'There.', 'object_id': 'object_9'})\n"

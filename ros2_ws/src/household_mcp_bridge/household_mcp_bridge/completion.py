@@ -65,10 +65,8 @@ def _handling(session: Session, look_further: Step) -> list[Blocker]:
         place = next(iter(worklist.options(session, held)), None)
         if not session.cleaning and session.at is not None and session.at.label != held.label:
             place = session.at if (held.object_id, session.at.object_id) not in session.refused_by else place
-        step, listed = (
-            worklist.step_at(session, place) if place else look_further,
-            [worklist.candidate(session, held, place, "held")],
-        )
+        step = worklist.step_at(session, place) if place else look_further
+        listed = [worklist.candidate(session, held, place, "held")]
         if not session.cleaning:
             return [({"type": "held_object", "recovery_hint": "Put it down.", "held_object": listed[0]}, step)]
     elif session.cleaning and (doors := worklist.doors_to_shut(session)):
@@ -95,13 +93,8 @@ def _sweep(session: Session) -> list[Blocker]:
     if not (unvisited := waypoints.unvisited()):
         return []
     stop, step = _next(session, unvisited)
-    return [
-        (
-            blocker
-            | {"recovery_hint": "Observe there.", "next_waypoint_id": stop.waypoint_id, "count": len(unvisited)},
-            step,
-        )
-    ]
+    blocker |= {"recovery_hint": "Observe there.", "next_waypoint_id": stop.waypoint_id}
+    return [(blocker | {"count": len(unvisited)}, step)]
 
 
 def _headings(session: Session) -> list[Blocker]:

@@ -8,7 +8,7 @@ from household_mcp_bridge.completion import caveats, readiness
 from household_mcp_bridge.contract import Refusal
 from household_mcp_bridge.session import Session
 from household_mcp_bridge.tools.arguments import Ending
-from household_mcp_bridge.wire import Done
+from xiao_hei_app.wire import Done
 from xiao_hei_core.files import save_all
 from xiao_hei_core.user_files import Json
 
@@ -71,9 +71,5 @@ def _met(session: Session) -> list[Json]:
     """Everything that the run has had to do with: to do first, then what was dealt with."""
     held = [worklist.candidate(session, each, None, "held") for each in filter(None, [session.world.held])]
     waiting = [worklist.candidate(session, *each) for each in worklist.pending(session)]
-    return [
-        *held,
-        *waiting,
-        *(worklist.left(session) if session.cleaning else ()),
-        *reversed(session.outcomes.values()),
-    ]
+    left = worklist.left(session) if session.cleaning else []
+    return [*held, *waiting, *left, *reversed(session.outcomes.values())]

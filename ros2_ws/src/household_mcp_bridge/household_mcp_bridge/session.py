@@ -80,11 +80,8 @@ class Session:
         return latest.picture.shown if latest and self.control.actions == self.observed_at else set()
 
     def public_id(self, thing: SceneObject) -> str:
-        return (
-            "floor"
-            if thing is FLOOR
-            else f"{'fixture' if self.objects.is_fixture(thing) else 'object'}_{thing.object_id}"
-        )
+        prefix = "fixture" if self.objects.is_fixture(thing) else "object"
+        return "floor" if thing is FLOOR else f"{prefix}_{thing.object_id}"
 
     def find(self, public_id: str) -> SceneObject | None:
         number = number_of(public_id)

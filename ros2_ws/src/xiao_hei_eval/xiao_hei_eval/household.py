@@ -8,8 +8,8 @@ from pathlib import Path
 from household_mcp_bridge.contract import Goal
 from household_mcp_bridge.household import Household
 from household_mcp_bridge.session import Rig
-from household_mcp_bridge.wire import Done
 from perception_sidecar.client import open_detector
+from xiao_hei_app.wire import Done
 from xiao_hei_core.files import save_all
 from xiao_hei_core.ports import Detector
 from xiao_hei_core.settings import Settings

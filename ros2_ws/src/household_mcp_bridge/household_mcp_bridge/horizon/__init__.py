@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-from household_mcp_bridge.horizon.remote import Call, run_goal
 from xiao_hei_core.errors import InputError
 from xiao_hei_core.executive.plan import plan_goal
 from xiao_hei_core.executive.record import Record
 from xiao_hei_core.executive.results import ask_human
 from xiao_hei_core.language.aims import Unclear
+from xiao_hei_core.remote.goal import Call, run_goal
 from xiao_hei_core.runs.claim import locked
 from xiao_hei_core.user_files import Json
 

@@ -8,19 +8,19 @@ from rclpy.duration import Duration
 from std_msgs.msg import String
 
 from household_mcp_bridge.household import Household
-from household_mcp_bridge.nodes.arm import RosArm
-from household_mcp_bridge.nodes.maps import DELIVERY_S, Maps
 from household_mcp_bridge.options import BridgeOptions
 from household_mcp_bridge.serving.dispatcher import Dispatcher
 from household_mcp_bridge.serving.transports import over_http
 from household_mcp_bridge.session import Rig
-from household_mcp_bridge.wire import DONE, Done
+from xiao_hei_app.nodes.arm import RosArm
+from xiao_hei_app.nodes.base_map import DELIVERY_S, Maps
 from xiao_hei_app.nodes.host import Host, open_host
 from xiao_hei_app.nodes.messages import LATCHED
 from xiao_hei_app.nodes.outputs import Outputs
 from xiao_hei_app.nodes.process import Process, run_node
 from xiao_hei_app.nodes.watch import Status
 from xiao_hei_app.options import AppOptions
+from xiao_hei_app.wire import DONE, Done
 from xiao_hei_core.world.base_map import BaseMap
 from xiao_hei_core.world.destinations import load_destinations
 from xiao_hei_core.world.world import World
@@ -33,10 +33,8 @@ class Bridge:
     def __init__(self, process: Process, host: Host, dispatcher: Dispatcher, options: BridgeOptions) -> None:
         self._process, self._host, self._robot, self._dispatcher = process, host, host.robot, dispatcher
         node = process.node
-        self._arm, self._maps = (
-            RosArm(node, host.robot.now, lambda: host.robot.senses.placement.offset),
-            Maps(process, options),
-        )
+        self._arm = RosArm(node, host.robot.now, lambda: host.robot.senses.placement.offset)
+        self._maps = Maps(process, options.map_topic, options.base_map, options.rooms)
         self._done = node.create_publisher(String, DONE, LATCHED)
         self._world: World | None = None
         host.watch.status, host.watch.on_stop = self._status, self._on_stop

@@ -4,7 +4,6 @@ from functools import partial
 
 from household_mcp_bridge.contract import Refusal
 from household_mcp_bridge.entries import entry
-from household_mcp_bridge.horizon.policy import open_policy
 from household_mcp_bridge.session import Session
 from household_mcp_bridge.tools import arguments as given
 from xiao_hei_core.errors import InputError
@@ -14,6 +13,7 @@ from xiao_hei_core.executive.plan import Plan, plan_goal
 from xiao_hei_core.executive.record import Record
 from xiao_hei_core.executive.runner import Runner
 from xiao_hei_core.language.aims import Unclear
+from xiao_hei_core.remote.policy import open_policy
 from xiao_hei_core.skills.control import Failure, Steps
 from xiao_hei_core.user_files import Json
 

@@ -21,21 +21,9 @@ from xiao_hei_core.world.destinations import among
 
 def navigate_to_object(session: Session, wanted: given.Thing) -> Steps[Json]:
     control, objects, thing = session.control, session.objects, _loose(session, wanted.object_id)
-    seen: SceneObject | None = thing
+    by_its_word = thing.object_id in session.drawn or session.goal.lane == "camera-raw-fpv"  # the agent has looked
     try:
-        if (
-            objects.is_portable(thing)
-            and thing.object_id not in session.drawn
-            and session.goal.lane != "camera-raw-fpv"
-        ):
-            verdict = (yield from verify(control, thing)) if objects.is_confirmed(thing) else None
-            seen = (
-                (yield from identify(control, thing))
-                if verdict is None
-                else None
-                if verdict.status == "absent"
-                else thing
-            )
+        seen = thing if by_its_word or not objects.is_portable(thing) else (yield from _still_there(session, thing))
         if seen is not None and session.cleaning:
             yield from identify_support(control, seen)
         if seen is not None and not THERE_M < session.world.gap_to(seen) <= THING_GAP_M + THERE_M:
@@ -47,14 +35,16 @@ def navigate_to_object(session: Session, wanted: given.Thing) -> Steps[Json]:
         session.settle(thing, "not_there")
         raise Refusal("stale_reference", f"Seen from near, there is no {thing.label} there. Do not retry it.")
     session.at = thing = _loose(session, f"object_{seen.object_id}")
-    if (
-        objects.is_portable(thing)
-        and session.can("pick")
-        and session.world.held is None
-        and session.goal.request != "ask"
-    ):
+    may_pick = session.can("pick") and session.world.held is None and session.goal.request != "ask"
+    if may_pick and objects.is_portable(thing):
         session.follow_up = Step("pick", {"object_id": f"object_{thing.object_id}"})
     return session.whereabouts() | {"object_id": f"object_{thing.object_id}", "category": thing.label}
+
+
+def _still_there(session: Session, thing: SceneObject) -> Steps[SceneObject | None]:
+    if not session.objects.is_confirmed(thing):
+        return (yield from identify(session.control, thing))
+    return None if (yield from verify(session.control, thing)).status == "absent" else thing
 
 
 def pick_up(session: Session, wanted: given.Thing) -> Steps[Json]:

@@ -172,11 +172,8 @@ def _check(session: Session, observation: Observation, candidate: given.Candidat
 
 
 def _draw(session: Session, observation: Observation, candidate: given.Candidate) -> SceneObject | None:
-    label, (x, y, width, height), view = (
-        _label(candidate.category),
-        candidate.image_region.value,
-        observation.picture.view,
-    )
+    label, view = _label(candidate.category), observation.picture.view
+    x, y, width, height = candidate.image_region.value
     detection = Detection((x, y, x + width, y + height), {label: max(candidate.confidence, MIN_DRAWN_SCORE)})
     observation.drawn.add((label, (x, y, width, height)))
     for thing in evidence.afresh(view, [detection]):

@@ -89,13 +89,10 @@ def _objects(session: Session, wanted: given.Target) -> Steps[list[Json]]:
         while world.perception.recalling:
             yield
             yield from session.control.until()
-    scores = (
-        {named.object_id: 1.0}
-        if named
-        else matches(description, world.scene(LISTED), destinations)
-        if description
-        else {}
-    )
+    if named is not None:
+        scores = {named.object_id: 1.0}
+    elif description is not None:
+        scores = matches(description, world.scene(LISTED), destinations)
     found = [session.objects.all()[object_id] for object_id in scores]
     if near := wanted.near:
         found.sort(key=lambda thing: math.dist(thing.position[: len(near)], near))

@@ -29,9 +29,9 @@ from xiao_hei_core.terminal import one_line, unguarded
 from xiao_hei_core.zones import log_zones
 
 if TYPE_CHECKING:
-    from household_mcp_bridge.horizon.remote import Call
     from xiao_hei_core.executive.plan import Plan
     from xiao_hei_core.executive.record import Record
+    from xiao_hei_core.remote.goal import Call
     from xiao_hei_sim import World
 
 PLANNERS = ("grammar", "claude")
@@ -62,10 +62,10 @@ def do(
     as_json: Json = False,
 ) -> None:
     """Carry out a goal of many steps: plan, act, check the world and recover. Piped, it prints one JSON object."""
-    from household_mcp_bridge.horizon.remote import run_goal
     from xiao_hei_core.executive import results
     from xiao_hei_core.executive.record import Record, default_folder
     from xiao_hei_core.language.aims import Unclear
+    from xiao_hei_core.remote.goal import run_goal
     from xiao_hei_core.runs.claim import locked, saying_where
     from xiao_hei_core.runs.earlier import GOAL, SIMULATED, set_aside
 
@@ -198,8 +198,8 @@ def _bridge(url: str, settings: Settings) -> Iterator["Call"]:
     from household_mcp_bridge.serving.transports import check_serving
 
     check_serving()
-    from household_mcp_bridge.serving.client import connect
-    from household_mcp_bridge.serving.remote_zones import check_zones
+    from xiao_hei_core.remote.client import connect
+    from xiao_hei_core.remote.zones import check_zones
 
     if not url.startswith(("http://", "https://")):
         raise InputError(f"--server {url!r} is no address; give one such as http://127.0.0.1:8765/mcp")

@@ -110,7 +110,7 @@ def cleanup(
 
 def replies(home: Home = "apartment", seed: Seed = 0, out: Out = None, as_json: Json = False) -> None:
     """Time the household tools that neither move nor detect, from an MCP client on stdio."""
-    from household_mcp_bridge.serving.client import connect
+    from xiao_hei_core.remote.client import connect
     from xiao_hei_eval.benchmarks.replies import time_replies
     from xiao_hei_sim.homes import load_home
 

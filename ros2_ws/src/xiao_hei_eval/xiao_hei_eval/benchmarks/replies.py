@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from household_mcp_bridge.household import as_text
-from household_mcp_bridge.serving.client import Connection
+from xiao_hei_core.remote.client import Connection
 from xiao_hei_core.user_files import Json
 
 REPEATS = 20

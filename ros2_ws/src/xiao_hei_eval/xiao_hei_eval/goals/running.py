@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from household_mcp_bridge.contract import Goal
-from household_mcp_bridge.horizon.remote import Call
+from xiao_hei_core.remote.goal import Call
 from xiao_hei_core.settings import Settings
 from xiao_hei_core.user_files import Json
 from xiao_hei_eval.household import open_household

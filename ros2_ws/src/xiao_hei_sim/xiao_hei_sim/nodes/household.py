@@ -8,8 +8,8 @@ from pydantic import ValidationError
 from rclpy.node import Node
 from std_msgs.msg import String
 
-from household_mcp_bridge.wire import ARM_COMMAND, ARM_STATE, DONE, ROOMS, ArmState, Done, Order
 from xiao_hei_app.nodes.messages import LATCHED, to_grid, to_header
+from xiao_hei_app.wire import ARM_COMMAND, ARM_STATE, DONE, ROOMS, ArmState, Done, Order
 from xiao_hei_core.ports import ArmCommand
 from xiao_hei_core.user_files import first_fault
 from xiao_hei_core.world.base_map import NamedRoom, RoomsFile

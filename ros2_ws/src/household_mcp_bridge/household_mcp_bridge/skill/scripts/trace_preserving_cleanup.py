@@ -93,7 +93,7 @@ def follow_next_actions(call: Call, tools: Collection[str] = ()) -> Json:
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    from household_mcp_bridge.serving.client import connect
+    from xiao_hei_core.remote.client import connect
 
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("server", help="a bridge's URL, or a command that starts one: xiao-hei mcp --preset cleanup")

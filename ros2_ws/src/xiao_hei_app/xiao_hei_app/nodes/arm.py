@@ -11,7 +11,7 @@ from pydantic import ValidationError
 from rclpy.node import Node
 from std_msgs.msg import String
 
-from household_mcp_bridge.wire import ARM_COMMAND, ARM_STATE, ArmState, Order
+from xiao_hei_app.wire import ARM_COMMAND, ARM_STATE, ArmState, Order
 from xiao_hei_core.ports import ArmAction, ArmCommand, ArmResult
 from xiao_hei_core.scene.box import Vector
 from xiao_hei_core.user_files import first_fault

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from contextlib import closing, suppress
 from typing import Any
 
-from household_mcp_bridge.horizon.policy import open_policy
 from xiao_hei_core.executive import results
 from xiao_hei_core.executive.bindings import Bindings, Order
 from xiao_hei_core.executive.plan import Plan
@@ -12,6 +11,7 @@ from xiao_hei_core.executive.record import RECORD_VERSION, Record
 from xiao_hei_core.executive.runner import Runner
 from xiao_hei_core.executive.tick import Task
 from xiao_hei_core.files import CannotWrite, save_all, write_json
+from xiao_hei_core.remote.policy import open_policy
 from xiao_hei_core.runs.report import goal_sections, write_report
 from xiao_hei_core.skills.control import Failure, Halt, Steps
 from xiao_hei_core.user_files import Json

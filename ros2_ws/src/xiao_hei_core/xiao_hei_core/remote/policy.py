@@ -13,7 +13,7 @@ from xiao_hei_core.skills.control import Failure, Halt, Steps
 from xiao_hei_core.user_files import Json
 
 if TYPE_CHECKING:
-    from household_mcp_bridge.serving.client import Connection
+    from xiao_hei_core.remote.client import Connection
 
 TOOLS = ("set_evaluate_params", "get_status", "stop_task", "reset_task")
 CALL_S, RESET_S = 15.0, 120.0  # a reset moves the arm home
@@ -26,7 +26,7 @@ _RUNNING = r"running|busy|executing|starting|pending"
 
 @contextmanager
 def open_policy(rollout: Rollout) -> Iterator["PolicyServer"]:
-    from household_mcp_bridge.serving.client import connect
+    from xiao_hei_core.remote.client import connect
 
     assert rollout.policy is not None
     host = f"[{rollout.policy.host}]" if ":" in rollout.policy.host else rollout.policy.host

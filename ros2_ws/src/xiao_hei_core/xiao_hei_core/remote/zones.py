@@ -3,8 +3,8 @@
 import logging
 from collections.abc import Sequence
 
-from household_mcp_bridge.serving.client import Connection
 from xiao_hei_core.errors import InputError
+from xiao_hei_core.remote.client import Connection
 from xiao_hei_core.zones import Outline, log_zones, read_zones
 
 RESOURCE = "xiao-hei://keep_out_zones.json"

@@ -3,16 +3,16 @@
 import logging
 import time
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 from nav_msgs.msg import OccupancyGrid as GridMessage
 from pydantic import ValidationError
 from std_msgs.msg import String
 
-from household_mcp_bridge.options import BridgeOptions
-from household_mcp_bridge.wire import ROOMS
 from xiao_hei_app.nodes.messages import LATCHED
 from xiao_hei_app.nodes.process import Process
+from xiao_hei_app.wire import ROOMS
 from xiao_hei_core.navigation.grid import FREE, OCCUPIED, UNKNOWN, OccupancyGrid
 from xiao_hei_core.navigation.map_file import load_map
 from xiao_hei_core.sensing.placement import Placement
@@ -26,12 +26,12 @@ logger = logging.getLogger(__name__)
 
 
 class Maps:
-    def __init__(self, process: Process, options: BridgeOptions) -> None:
-        self._process, self._options = process, options
+    def __init__(self, process: Process, topic: str, saved: Path | None, rooms: Path | None) -> None:
+        self._process, self._topic, self._saved, self._rooms = process, topic, saved, rooms
         self._heard: dict[str, GridMessage | String] = {}
         self._subscriptions = {
             topic: process.node.create_subscription(kind, topic, partial(self._heard.__setitem__, topic), LATCHED)
-            for kind, topic in ((GridMessage, options.map_topic), (String, ROOMS))
+            for kind, topic in ((GridMessage, self._topic), (String, ROOMS))
         }
 
     def base_map(self, placement: Placement) -> BaseMap | None:
@@ -42,12 +42,12 @@ class Maps:
             )
             return None
         self._process.spin(time.monotonic() + DELIVERY_S, self._all_delivered)
-        options, message = self._options, self._heard.get(self._options.map_topic)
-        if options.base_map is not None:
-            grid = load_map(options.base_map.expanduser())
+        message = self._heard.get(self._topic)
+        if self._saved is not None:
+            grid = load_map(self._saved.expanduser())
         elif message is None or (fault := _fault(message, placement.fixed_frame)):
             cause = "nothing is latched there" if message is None else fault
-            logger.warning("no base map from %s (%s); waypoints will come from exploring", options.map_topic, cause)
+            logger.warning("no base map from %s (%s); waypoints will come from exploring", self._topic, cause)
             return None
         else:
             info, values = message.info, np.array(message.data, np.int8).reshape(message.info.height, -1)
@@ -56,7 +56,7 @@ class Maps:
             )
             origin = np.array([info.origin.position.x, info.origin.position.y])
             grid = OccupancyGrid.from_cells(cells, origin, round(info.resolution, 6))
-        named = load_rooms(options.rooms)
+        named = load_rooms(self._rooms)
         if not named and ROOMS in self._heard:
             try:
                 named = RoomsFile.model_validate_json(self._heard[ROOMS].data).rooms

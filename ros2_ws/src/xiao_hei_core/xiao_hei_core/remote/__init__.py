@@ -1,0 +1,1 @@
+"""Plans whose robot, or whose policy, is behind an MCP server."""
