@@ -144,7 +144,7 @@ class Checker:
         owned, errands = self._memory.owned_by(subtask_id), self._errands
         if fault := (yield from self._placement([each for each in owned if each.lost], check)):
             return fault
-        for thing in (yield from errands.mess(check, self._memory.since if ours else self._control.robot.now())):
+        for thing in (yield from errands.mess.find(check, self._memory.since if ours else self._control.robot.now())):
             item = self._chooser.item(thing)
             stray = errands.may_take_over(item, subtask_id) and not errands.is_placed(item, check)
             if stray and (ours or (yield from self._hands.sees(item))):

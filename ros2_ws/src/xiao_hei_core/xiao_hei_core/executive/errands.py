@@ -1,26 +1,24 @@
 """Each kind of subtask as skills. An errand begins by looking, so it can be run again at any point."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 from xiao_hei_core.executive.bindings import Bindings, Item, is_same
 from xiao_hei_core.executive.choosing import Chooser
 from xiao_hei_core.executive.handling import Hands
+from xiao_hei_core.executive.mess import Mess
 from xiao_hei_core.geometry import Pose2D
 from xiao_hei_core.language.aims import AWAY, FLOOR, START, Aim
 from xiao_hei_core.language.things import described, is_a, kinds_meant, quantity
 from xiao_hei_core.scene.model import SceneObject
-from xiao_hei_core.scene.vocabulary import UNNAMED, kind_of
+from xiao_hei_core.scene.vocabulary import kind_of
 from xiao_hei_core.skills.approach import FIXTURE_GAP_M, THING_GAP_M, approach
 from xiao_hei_core.skills.control import Control, Failure, Steps, attempted
 from xiao_hei_core.skills.drive import drive
 from xiao_hei_core.skills.look import viewing_gap
 from xiao_hei_core.skills.reach import STAND_ELSEWHERE
-from xiao_hei_core.skills.search import Wanted, search
 from xiao_hei_core.skills.survey import enter
 from xiao_hei_core.skills.verify import verify
 from xiao_hei_core.world import tidiness
-from xiao_hei_core.world.leads import Lead
 
 # The arm finds the real furniture, which may reach this far beyond what was mapped of it. Not so a unit in a row.
 PLACED_SLACK_M = 0.4
@@ -32,6 +30,7 @@ class Errands:
     def __init__(self, control: Control, memory: Bindings, save: Callable[[], Steps[None]]) -> None:
         self.control, self.world, self.memory = control, control.world, memory
         self.chooser, self.hands = Chooser(control, memory), Hands(control, memory, save)
+        self.mess = Mess(control, memory, self.chooser)
 
     def run(self, subtask_id: str, aim: Aim) -> Steps[str]:
         """Gives what was done, by the arm's and the base's own account."""
@@ -51,7 +50,7 @@ class Errands:
         moved = yield from work(subtask_id, aim)
         if aim.verb in TIDYING or quantity(aim.thing) is None:
             self.chooser.need_all_reached()
-        if aim.verb in TIDYING and (doubts := self.doubts(aim)):
+        if aim.verb in TIDYING and (doubts := self.mess.doubts(aim)):
             raise Failure(f"the robot cannot tell {', nor '.join(doubts)}", final=True)
         memory.unreached.clear()
         return ", ".join(moved) or "nothing had to be moved"
@@ -101,46 +100,6 @@ class Errands:
         # "The counter" may since have come to mean another, that had room for the next thing.
         alike = on and on.label == fixture.label and (described(aim.place).is_plain or on.box.iou(fixture.box))
         return rests if item.placed and alike else tidiness.carries(fixture, item.now, exact=item.placed)
-
-    def mess(self, aim: Aim, since: float) -> Steps[list[SceneObject]]:
-        """What pictures `since` then show out of place in a room, or lying on the furniture that is to be cleared."""
-        world, memory = self.world, self.memory
-        top = (yield from self.chooser.place(aim.place)) if aim.verb == "clear" else None
-        rooms = [top.room or ""] if top else (yield from self.chooser.rooms(aim.place)) or []
-
-        def lies_about(thing: SceneObject) -> bool:
-            on_top = top and tidiness.carries(top, thing, tidiness.ROUGH_M) and world.objects.is_portable(thing)
-            return bool(on_top) if top else tidiness.out_of_place(world, thing)
-
-        def strays(found: list[Lead]) -> list[Lead]:
-            return [each for each in found if lies_about(each.thing) and not memory.is_ruled_out(each.thing)]
-
-        wanted = Wanted(
-            "what is out of place", lambda label: tidiness.has_a_place(world, label), strays, None, True, rooms
-        )
-        area = top and top.box.footprint
-        found = yield from search(
-            self.control, replace(wanted, since=since, insist=False, with_support=not top, area=area)
-        )
-        for thing in (each for each in world.scene().objects if top and lies_about(each)):
-            if not tidiness.has_a_place(world, thing.label):
-                memory.add_caveat(f"the {thing.label} was left on {aim.place}, since no other place is known for it")
-        return [each for each in found if not tidiness.may_be_an_ornament(world, each)]
-
-    def doubts(self, aim: Aim) -> list[str]:
-        """What looks from near could not name, in a room that is to be tidied or on what is to be cleared."""
-        world, found = self.world, []
-        top = self.memory.places.get(aim.place) if aim.verb == "clear" else None
-        rooms = None if top else self.chooser.known_rooms(aim.place)
-        for thing in world.scene().objects:
-            if not (tidiness.carries(top, thing) if top else not rooms or thing.room in rooms):
-                continue
-            where = f"on {aim.place}" if top else f"in the {thing.room}".replace("_", " ")
-            if thing.label == UNNAMED and tidiness.on_the_floor(thing):
-                found.append(f"what the {thing.color} thing on the floor {where} is")
-            elif tidiness.may_be_an_ornament(world, thing) and tidiness.out_of_place(world, thing):
-                found.append(f"whether the {thing.color} thing {where} is a {' or a '.join([*thing.label_scores][:2])}")
-        return found
 
     def may_take_over(self, item: Item, subtask_id: str) -> bool:
         """Tidying undoes what an earlier subtask did, but not what a later one has done since."""
@@ -193,7 +152,7 @@ class Errands:
     def _tidy(self, subtask_id: str, aim: Aim) -> Steps[list[str]]:
         # What an earlier attempt lost comes first, or the search would take it for a further thing.
         moved = yield from self._carry(self.memory.owned_by(subtask_id), aim)
-        for thing in (yield from self.mess(aim, self.memory.since)):
+        for thing in (yield from self.mess.find(aim, self.memory.since)):
             if self.may_take_over(item := self.chooser.item(thing), subtask_id):
                 item.owner = subtask_id
         return moved + (yield from self._carry(self.memory.owned_by(subtask_id), aim))

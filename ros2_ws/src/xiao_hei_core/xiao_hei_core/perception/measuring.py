@@ -62,7 +62,7 @@ def measured(thing: SceneObject, views: Sequence[NearView], solid: bool = False)
         label, labels, named = thing.label, thing.label_scores, True
     raised = replace(seen, position=(*seen.position[:2], seen.position[2] + (kind_of(label).place != "floor")))
     if not named or least_size_cost(raised, label) > WRONG_SIZE:
-        is_a_thing = solid and thing.confidence >= SEEN_BEFORE and min(seen.size[:2]) >= LEG_M
+        is_a_thing = solid and min(seen.size[:2]) >= LEG_M
         return thing.changed(seen, label=UNNAMED, label_scores={}, confidence=1) if is_a_thing else None
     facing = np.mean([seen.position[:2] - each.eye[:2] for each in views], axis=0)
     form = best_form(raised, kind_of(label))

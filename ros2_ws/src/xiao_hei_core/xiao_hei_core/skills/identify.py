@@ -13,6 +13,7 @@ from xiao_hei_core.scene.vocabulary import family_share, kind_of
 from xiao_hei_core.skills.approach import THING_GAP_M, approach
 from xiao_hei_core.skills.control import Control, Failure, Steps, attempted
 from xiao_hei_core.skills.look import look_at, viewing_gap
+from xiao_hei_core.world.leads import is_a_glimpse
 from xiao_hei_core.world.objects import SAME_FURNITURE_IOU, SURE
 from xiao_hei_core.world.tidiness import MAY_BE_IN_PLACE, has_a_place, homely_supports, on_the_floor, supports
 
@@ -78,7 +79,7 @@ def _small(control: Control, thing: SceneObject) -> Steps[SceneObject | None]:
             misses += faint + evidence.in_plain_view(picture.view, thing.box)
             if misses >= 2:
                 break
-    if found is None and (len(views) > 1 or (views and on_the_floor(thing))):
+    if found is None and len(views) > (not on_the_floor(thing)) and not is_a_glimpse(control.world.objects, thing):
         return measured(thing, views, solid=True)
     if found is None and not (misses or views):
         raise Failure(f"the robot could get no view of the {thing.label}", "unreachable", thing=thing)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from xiao_hei_core.language.nouns import room_name
-from xiao_hei_core.perception.lift import LOWEST_TABLE_M
+from xiao_hei_core.perception.lift import CLEAR_M, LOWEST_TABLE_M
 from xiao_hei_core.perception.naming import least_size_cost
 from xiao_hei_core.perception.rooms import ROOM_NAMES
 from xiao_hei_core.scene.model import SceneObject
@@ -49,9 +49,22 @@ def rejections(objects: Objects, thing: SceneObject) -> int:
     return sum(math.dist(thing.position, each.position) < REJECTED_M for each in objects.rejected)
 
 
+def is_a_glimpse(objects: Objects, thing: SceneObject) -> bool:
+    """Most are feet, handles and folds of furniture. Not so on open floor."""
+    return thing.confidence < GLIMPSED and not on_open_floor(objects, thing)
+
+
+def on_open_floor(objects: Objects, thing: SceneObject) -> bool:
+    others = (
+        each for each in objects.all().values() if each.confidence >= LISTED and each.object_id != thing.object_id
+    )
+    standing = (each for each in others if each.box.bottom < LOWEST_TABLE_M and max(each.size) > max(thing.size))
+    return thing.box.bottom < FLOOR_M / 2 and all(each.box.gap_to(thing.position) > CLEAR_M for each in standing)
+
+
 def _prior(objects: Objects, thing: SceneObject) -> float:
     if objects.is_portable(thing):
-        doubt = A_GLIMPSE if thing.confidence < GLIMPSED else A_PART if _may_be_a_part(objects, thing) else 1.0
+        doubt = A_GLIMPSE if is_a_glimpse(objects, thing) else A_PART if _may_be_a_part(objects, thing) else 1.0
         return float(doubt * REJECTED ** rejections(objects, thing))
     usual, room = kind_of(thing.label).room, room_name(thing.room or "")
     elsewhere = usual is not None and room in ROOM_NAMES and room != usual
