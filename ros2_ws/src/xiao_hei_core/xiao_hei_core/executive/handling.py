@@ -21,6 +21,7 @@ from xiao_hei_core.world.leads import Lead, leads
 from xiao_hei_core.world.tidiness import ROUGH_M, carries, supports
 
 TOUCHING = 0.8  # of the distance at which two boxes touch, since mapped sizes are rough
+SHADE = 60.0  # in RGB: how far other light may change a colour
 CONTENTS_GAPS_M = (0.7, FIXTURE_GAP_M)
 
 
@@ -147,15 +148,11 @@ class Hands:
             return
         holder = meant or item.on
         for found in (yield from self.contents(holder, lambda each: each == label)) if holder else ():
-            if self._take_for(item, found, holder):
+            if _same_colour(found, item.origin) and self._take_for(item, found, holder):
                 return
 
         def its_like(found: list[Lead]) -> list[Lead]:
-            return [
-                each
-                for each in found
-                if each.thing.color == item.origin.color and not self._is_another(item, each.thing)
-            ]
+            return [o for o in found if _same_colour(o.thing, item.origin) and not self._is_another(item, o.thing)]
 
         anew = Wanted(f"the {label}", lambda each: each == label, its_like, since=control.robot.now(), insist=False)
         nearby = replace(anew, rooms=[item.origin.room or ""])
@@ -213,6 +210,10 @@ def covers(upper: Item, lower: SceneObject) -> bool:
     box = upper.now.box
     above = lower.position[2] <= box.bottom + ROUGH_M / 10 and box.bottom <= lower.box.top + lower.size[2] / 2
     return upper.placed and above and math.dist(box.position[:2], lower.position[:2]) < min(box.size[:2]) / 2
+
+
+def _same_colour(one: SceneObject, other: SceneObject) -> bool:
+    return one.color == other.color or math.dist(one.color_rgb or (0, 0, 0), other.color_rgb or (0, 0, 0)) < SHADE
 
 
 def _displaces(put: SceneObject, other: SceneObject) -> bool:

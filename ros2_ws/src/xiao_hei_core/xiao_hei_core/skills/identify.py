@@ -33,7 +33,7 @@ def identify(control: Control, thing: SceneObject) -> Steps[SceneObject | None]:
     if thing.corrected:
         return thing
     found = yield from (_small(control, thing) if objects.is_portable(thing) else _furniture(control, thing))
-    if found is None:
+    if found is None or _is_only_akin(found):
         objects.reject(thing)
         return None
     same = [*filter(None, [objects.all().get(thing.object_id)]), *objects.at(found)]
@@ -145,6 +145,11 @@ def _from_all_sides(control: Control, table: SceneObject) -> Steps[SceneObject]:
 
 def _mean_shares(one: Mapping[str, float], other: Mapping[str, float]) -> dict[str, float]:
     return {label: round(share / 2, 3) for label, share in (Counter(one or other) + Counter(other)).most_common()}
+
+
+def _is_only_akin(thing: SceneObject) -> bool:
+    """A coffee table is of a desk's family, yet no desk."""
+    return bool(thing.label_scores) and thing.label_scores.get(thing.label, 0) < STILL_LIKELY
 
 
 def _is_furniture(shares: Mapping[str, float]) -> bool:
