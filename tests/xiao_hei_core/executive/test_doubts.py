@@ -116,3 +116,16 @@ def test_neither_a_glimpse_nor_a_part_of_a_chair_is_worth_a_trip(known, position
         object_id=99, label="towel", position=position, size=(0.3, 0.2, 0.05), confidence=confidence
     )
     assert bool(leads(world.objects, "towel".__eq__, WEAK)) == followed
+
+
+def test_a_coffee_table_is_not_confirmed_as_a_desk_for_being_of_its_family(start, rename):
+    run = start(home=DEN + "  - {kind: coffee-table-1, at: [0.6, 2.0]}\n")
+    rename("coffee table", {"coffee table": 0.6, "desk": 0.3})
+    assert run.do("go to the desk")["status"] == "ask_human"
+
+
+def test_furniture_that_was_fused_into_its_neighbours_is_found_by_its_own_boxes(start):
+    run = start(home=DEN + "  - {kind: stove-1, at: [0.35, 2.0]}\n")
+    run.household.session.world.perception.keeps = "stove".__ne__
+    assert run.do("go to the stove")["status"] == "done"
+    assert run.piece("stove").box.gap_to(run.world.true_pose) < 1.0

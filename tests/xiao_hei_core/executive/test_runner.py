@@ -41,13 +41,13 @@ def test_a_slip_a_false_success_and_a_thing_moved_back_are_all_put_right(start):
     results = [
         (line["attempt_index"], line["verification_result"]) for line in lines if line["subtask_id"] == "put-cup"
     ]
-    assert results == [(1, "not_run"), (2, "failed"), (3, "passed"), (4, "passed")]
+    assert results == [(1, "failed"), (2, "passed"), (3, "passed")]
     assert [line["subtask_id"] for line in lines].count("go-study") == 1
     summary = reply["summary"]
-    assert (summary["attempts"], len(summary["failures"])) == (len(lines), 2)
+    assert (summary["attempts"], len(summary["failures"])) == (len(lines), 1)
     [drift] = summary["interventions"]
     assert drift["detail"].endswith("pending again: put-cup, put-apple, wait-sofa")
-    assert (run.folder / "report.html").read_text().count('<span class="failed" style') == 2
+    assert (run.folder / "report.html").read_text().count('<span class="failed" style') == 1
 
 
 def test_tidying_puts_away_again_what_is_moved_back(start):

@@ -11,6 +11,7 @@ from xiao_hei_core.scene.model import SceneObject
 from xiao_hei_core.skills.control import Control, Failure, Steps
 from xiao_hei_core.skills.search import Wanted, search
 from xiao_hei_core.skills.survey import explore_until, is_partial
+from xiao_hei_core.skills.verify import FALLEN_M
 from xiao_hei_core.world import tidiness
 from xiao_hei_core.world.destinations import among
 from xiao_hei_core.world.leads import Lead
@@ -90,13 +91,16 @@ class Chooser:
         return [memory.items[at] for at in memory.things[phrase]]
 
     def item(self, thing: SceneObject) -> Item:
-        """What lies where one of its kind was taken from is that one, moved back."""
+        """What lies where one of its kind was taken from, or by where one was lost, is that one."""
         memory = self._memory
         if (known := memory.item_at(thing)) is not None:
             return known
         for item in memory.items:
             if item.owner and item.placed and is_same(item.origin, thing):
                 item.now, item.on, item.placed, item.lost = thing, item.origin_on, False, False
+                return item
+            if item.owner and item.placed and item.lost and not self._world.held and _may_have_fallen(item, thing):
+                item.now, item.on, item.placed, item.lost = thing, None, False, False
                 return item
         on = next(iter(tidiness.supports(self._world, thing)), None)
         memory.items.append(Item(now=thing, on=on, origin=thing, origin_on=on))
@@ -239,3 +243,8 @@ class Chooser:
     def _needs_no_moving(self, phrase: str, thing: SceneObject) -> bool:
         puts = (aim for aim in self._memory.aims.values() if aim.thing == phrase and aim.verb == "put")
         return any(self.lies_at(thing, aim.place) for aim in puts)
+
+
+def _may_have_fallen(item: Item, thing: SceneObject) -> bool:
+    near = thing.box.gap_to(item.now.position) <= FALLEN_M
+    return thing.label == item.now.label and tidiness.on_the_floor(thing) and near

@@ -22,6 +22,7 @@ from xiao_hei_core.world.tidiness import ROUGH_M, carries, supports
 
 TOUCHING = 0.8  # of the distance at which two boxes touch, since mapped sizes are rough
 SHADE = 60.0  # in RGB: how far other light may change a colour
+GRASPS = 3  # at a thing that slips, before the attempt has failed
 CONTENTS_GAPS_M = (0.7, FIXTURE_GAP_M)
 
 
@@ -84,7 +85,11 @@ class Hands:
         item.others = [each.position for each in alike if each not in world.objects.at(item.now)]
         memory.hand, memory.meant_for, item.lost = memory.number_of(item), None, True
         yield from self._save()
-        failure = yield from attempted(pick(self._control, item.now))
+        for _ in range(GRASPS if memory.careful else 1):
+            failure = yield from attempted(pick(self._control, item.now))
+            if failure is None or failure.code != "failed":
+                break
+            yield from self._save()
         item.lost = world.held is not None or (failure is not None and failure.code == "nothing_there")
         if failure is not None:
             raise failure
@@ -148,7 +153,8 @@ class Hands:
             return
         holder = meant or item.on
         for found in (yield from self.contents(holder, lambda each: each == label)) if holder else ():
-            if _same_colour(found, item.origin) and self._take_for(item, found, holder):
+            where_put = math.dist(found.position, item.now.position) <= SAME_PLACE_M / 2
+            if (where_put or _same_colour(found, item.origin)) and self._take_for(item, found, holder):
                 return
 
         def its_like(found: list[Lead]) -> list[Lead]:

@@ -12,6 +12,8 @@ from scipy import ndimage
 
 from xiao_hei_core.language.nouns import room_name
 from xiao_hei_core.navigation.grid import OPAQUE_M
+from xiao_hei_core.perception import evidence
+from xiao_hei_core.perception.pipeline import Picture
 from xiao_hei_core.scene.model import Room, SceneObject
 from xiao_hei_core.skills.control import Control, Failure, Steps, attempted
 from xiao_hei_core.skills.drive import drive_near
@@ -21,6 +23,7 @@ from xiao_hei_core.skills.survey import is_partial, observe, visit
 from xiao_hei_core.world.coverage import FURNITURE_M, SMALL_THINGS_M, RoomViews, effort, patches, standing_room
 from xiao_hei_core.world.leads import SLIGHT, STRONG, WEAK, Lead, leads
 
+CLEARLY_NAMED = 0.2  # a detector's score
 LIKELY_ROOM_M = 8.0  # the detour that a likely room is worth
 LEAD_M = 6.0  # and that a sure lead is, over a hopeless one
 
@@ -73,6 +76,7 @@ class _Search:
         self._control, self._world, self._wanted = control, control.world, wanted
         self._followed: set[int] = set()
         self._surveyed = False
+        self._unfused: list[Lead] = []
 
     def run(self) -> Steps[None]:
         wanted = self._wanted
@@ -99,7 +103,7 @@ class _Search:
 
     def _leads(self) -> list[Lead]:
         wanted, pose = self._wanted, self._world.pose
-        found = leads(self._world.objects, wanted.is_kind, SLIGHT)
+        found = [*leads(self._world.objects, wanted.is_kind, SLIGHT), *self._unfused]
         found = [lead for lead in found if not wanted.rooms or lead.thing.room in wanted.rooms]
         found.sort(key=lambda lead: pose.distance_to(lead.thing.position) - LEAD_M * lead.odds)
         return wanted.fitting([lead for lead in found if lead.confirmed or lead.thing.object_id not in self._followed])
@@ -175,9 +179,18 @@ class _Search:
                 world.note_unseen("a spot", room.room_id, failure)
                 continue
             yield from control.aim(0.0, tilt)
-            yield from look(control)
+            self._note_unfused((yield from look(control)))
             if (yield from self._follow(STRONG)):
                 return True
+
+    def _note_unfused(self, picture: Picture) -> None:
+        """Furniture that a picture names, but that fusing gave to its neighbours, as a stove between two cabinets."""
+        world, wanted = self._world, self._wanted
+        named = [each for each in picture.findings.detections if wanted.is_kind(each.label) and not wanted.small]
+        for thing in evidence.afresh(picture.view, [each for each in named if each.score >= CLEARLY_NAMED]):
+            if wanted.is_kind(thing.label) and not any(lead.thing.box.iou(thing.box) for lead in self._leads()):
+                room = getattr(world.room_at(thing.position), "room_id", None)
+                self._unfused.append(Lead(thing.changed(object_id=world.objects.new_id(), room=room), WEAK, False))
 
     def _is_tall(self, views: RoomViews) -> np.ndarray:
         """Nothing on top of a wardrobe can be seen."""
