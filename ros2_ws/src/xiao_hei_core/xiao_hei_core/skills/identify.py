@@ -66,7 +66,8 @@ def _small(control: Control, thing: SceneObject) -> Steps[SceneObject | None]:
             misses += faint + evidence.in_plain_view(picture.view, thing.box)
             if misses >= 2:
                 break
-    if found is None and len(views) > (not on_the_floor(thing)) and not is_a_glimpse(control.world.objects, thing):
+    is_solid = len(views) >= (1 if on_the_floor(thing) else 2)  # furniture has bumps of its own
+    if found is None and is_solid and not is_a_glimpse(control.world.objects, thing):
         return measured(thing, views, solid=True)
     if found is None and not (misses or views):
         raise Failure(f"the robot could get no view of the {thing.label}", "unreachable", thing=thing)

@@ -179,15 +179,19 @@ class _Search:
                 world.note_unseen("a spot", room.room_id, failure)
                 continue
             yield from control.aim(0.0, tilt)
-            self._note_unfused((yield from look(control)))
+            picture = yield from look(control)
+            if not self._wanted.small:
+                self._note_unfused(picture)
             if (yield from self._follow(STRONG)):
                 return True
 
     def _note_unfused(self, picture: Picture) -> None:
         """Furniture that a picture names, but that fusing gave to its neighbours, as a stove between two cabinets."""
         world, wanted = self._world, self._wanted
-        named = [each for each in picture.findings.detections if wanted.is_kind(each.label) and not wanted.small]
-        for thing in evidence.afresh(picture.view, [each for each in named if each.score >= CLEARLY_NAMED]):
+        named = [
+            each for each in picture.findings.detections if wanted.is_kind(each.label) and each.score >= CLEARLY_NAMED
+        ]
+        for thing in evidence.afresh(picture.view, named):
             if wanted.is_kind(thing.label) and not any(lead.thing.box.iou(thing.box) for lead in self._leads()):
                 room = getattr(world.room_at(thing.position), "room_id", None)
                 self._unfused.append(Lead(thing.changed(object_id=world.objects.new_id(), room=room), WEAK, False))
