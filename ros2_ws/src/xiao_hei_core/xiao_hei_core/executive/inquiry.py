@@ -9,6 +9,7 @@ from xiao_hei_core.language import Answer, Query, solve
 from xiao_hei_core.navigation.supervisor import Waypoint
 from xiao_hei_core.responders import Responder
 from xiao_hei_core.skills.control import Control, Steps
+from xiao_hei_core.skills.double_check import double_check
 from xiao_hei_core.skills.explore import explore
 from xiao_hei_core.skills.follow import follow
 from xiao_hei_core.world.routes import plan_drive
@@ -24,7 +25,7 @@ class Inquiry:
         self.phase: Phase = "exploring"
         self.answer: Answer | None = None
         self.explore_until = self.answer_by = math.inf
-        self._control, self._responder, self._exploring = control, responder, Task(explore(control, explorer))
+        self._control, self._responder, self._exploring = control, responder, Task(self._explore(explorer))
 
     def steps(self) -> Steps[None]:
         try:
@@ -46,6 +47,12 @@ class Inquiry:
             self._exploring.cancel()
             self._control.trace.add("exploration_ended", reason=reason)
             self.phase = "idle" if self.query is None else "answering"
+
+    def _explore(self, explorer: Explorer) -> Steps[str]:
+        reason = yield from explore(self._control, explorer)
+        if self.query is not None:
+            yield from double_check(self._control, self.query)
+        return reason
 
     def _step(self) -> Answer | None:
         control, query = self._control, self.query

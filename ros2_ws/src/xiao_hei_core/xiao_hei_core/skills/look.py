@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from xiao_hei_core.geometry import wrap_angle
 from xiao_hei_core.perception.pipeline import Picture
 from xiao_hei_core.scene.box import Box
-from xiao_hei_core.sensing.camera import Pinhole
+from xiao_hei_core.sensing.camera import Panorama
 from xiao_hei_core.sensing.frame import Frame
+from xiao_hei_core.sensing.views import cut_view
 from xiao_hei_core.skills.control import Control, Steps, attempted
 from xiao_hei_core.skills.drive import drive
 from xiao_hei_core.world.coverage import Lens
@@ -15,8 +16,8 @@ from xiao_hei_core.world.coverage import Lens
 MAX_PAN = math.radians(75)  # further round, the base turns instead of the camera
 
 
-def fresh_frame(control: Control) -> Steps[Frame]:
-    """One taken from now on, in the working frame as it is now."""
+def fresh_frame(control: Control, towards: Box | None = None) -> Steps[Frame]:
+    """One taken from now on, in the working frame as it is now. Of a panorama, the view ahead or `towards` a box."""
     robot, world, asked = control.robot, control.world, control.robot.now()
     yield from control.until(lambda: (frame := robot.frame()) is not None and frame.stamp >= asked, "no picture comes")
     frame = robot.frame()
@@ -24,6 +25,8 @@ def fresh_frame(control: Control) -> Steps[Frame]:
     if frame.settled is not None:
         world.perception.atlas.follow(frame.settled)
     world.frame = frame = world.perception.atlas.current(frame)
+    if isinstance(frame.camera, Panorama):
+        frame = cut_view(frame, world.pose.bearing_to(towards.position) if towards else world.pose.yaw)
     world.lens = world.lens or Lens.of(frame)
     return frame
 
@@ -32,7 +35,7 @@ def look(control: Control, subject: Box | None = None) -> Steps[Picture]:
     """What is found in the `subject`'s place gets a second opinion."""
     world, perception = control.world, control.world.perception
     control.actions += 1
-    perception.request((yield from fresh_frame(control)), subject)
+    perception.request((yield from fresh_frame(control, subject)), subject)
     world.take_in(None, None)  # in lockstep no tick need pass
     yield from control.until(lambda: perception.picture)  # the detector has a deadline of its own
     assert perception.picture is not None
@@ -47,11 +50,14 @@ def look_at(control: Control, subject: Box) -> Steps[Picture]:
 def turn_to(control: Control, point: Sequence[float]) -> Steps[None]:
     """The camera if it can, and else the base."""
     world = control.world
-    frame = world.frame if world.lens and world.frame else (yield from fresh_frame(control))
-    assert world.lens is not None and isinstance(frame.camera, Pinhole)
+    if world.lens is None or world.frame is None:
+        yield from fresh_frame(control)
+    assert world.lens is not None and world.frame is not None
+    if isinstance(camera := world.frame.camera, Panorama):
+        return
     if abs(wrap_angle(world.pose.bearing_to(point) - world.pose.yaw)) > MAX_PAN / (1 if control.can("aim") else 4):
         yield from attempted(drive(control, world.pose._replace(yaw=world.pose.bearing_to(point)), "turning"))
-    pose, at_rest = world.pose, math.atan(frame.camera.height / 2 / frame.camera.fy) - world.lens.steepest
+    pose, at_rest = world.pose, math.atan(camera.height / 2 / camera.fy) - world.lens.steepest
     tilt = math.atan2(point[2] - world.lens.height, pose.distance_to(point)) - at_rest
     yield from control.aim(float(wrap_angle(pose.bearing_to(point) - pose.yaw)), tilt)
 

@@ -36,9 +36,10 @@ class Objects:
         self._all: dict[int, SceneObject] | None = None
         self._pinned: set[int] = set()
         self._scenes: dict[float, Scene] = {}
+        self._amended = Scene(), Scene()  # before and after
 
     def changed(self) -> None:
-        self._all, self._scenes, self.version = None, {}, self.version + 1
+        self._all, self._scenes, self._amended, self.version = None, {}, (Scene(), Scene()), self.version + 1
 
     def note(self, picture: Picture) -> None:
         for object_id in picture.shown:
@@ -71,6 +72,13 @@ class Objects:
                 overruled=mapper.overruled,
             )
         return self._scenes[least]
+
+    def without_ruled_out(self, scene: Scene) -> Scene:
+        """The mapper's scene, but for the names that a look from near has ruled out."""
+        if self._not_named and self._amended[0] is not scene:
+            things = tuple(each for each in map(self._renamed, scene.objects) if each.label != UNNAMED)
+            self._amended = scene, Scene.model_validate(dict(scene) | {"objects": things})
+        return self._amended[1] if self._not_named else scene
 
     def is_confirmed(self, thing: SceneObject) -> bool:
         return self.all().get(thing.object_id) is not None and thing.object_id in self._pinned

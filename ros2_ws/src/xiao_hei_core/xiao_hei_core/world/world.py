@@ -110,7 +110,7 @@ class World:
     def scene(self, least: float = MIN_CONFIDENCE) -> Scene:
         """The frozen picture. Under the usual confidence it also has what the tools list from one glimpse."""
         if least >= MIN_CONFIDENCE and not self._named_rooms:
-            return self.perception.scene()
+            return self.objects.without_ruled_out(self.perception.scene())
         return self.objects.scene(least, self._detector.name)
 
     def reported(self) -> Scene:

@@ -36,7 +36,7 @@ def is_question(task: Task) -> bool:
 
 
 def explore(task: Task, world: World, settings: Settings, conduct: Conduct, limit_s: float, out: Path | None) -> None:
-    """The question-answering agent on the robot's own sensors and base, with no map. Each waypoint is a step."""
+    """The question-answering agent on the robot's own sensors and base, with no map. Each drive and look is a step."""
     deadline, span = (
         time.monotonic() + limit_s,
         world.camera.horizontal_fov if isinstance(world.camera, Pinhole) else math.tau,
@@ -44,7 +44,7 @@ def explore(task: Task, world: World, settings: Settings, conduct: Conduct, limi
 
     def watch(episode: Episode) -> None:
         conduct.looks.append(Look(world.true_pose, span))
-        conduct.steps = sum(event["event"] == "waypoint" for event in episode.agent.run.trace.recent())
+        conduct.steps = episode.agent.control.actions
         if conduct.steps > task.spec.max_steps:
             conduct.end("out_of_steps", f"all {task.spec.max_steps} steps were spent")
         _check(conduct, deadline, limit_s)
