@@ -23,6 +23,7 @@ from household_mcp_bridge.session import Rig, Session
 from household_mcp_bridge.tools.table import Tool, tools_for
 from xiao_hei_core.agent import Agent
 from xiao_hei_core.executive.tick import Task
+from xiao_hei_core.runs.home import recalling
 from xiao_hei_core.settings import Settings
 from xiao_hei_core.skills import Arguments
 from xiao_hei_core.skills.control import Failure, Halt, Steps
@@ -86,6 +87,7 @@ class Household:
             rig.robot, rig.detector, settings, out, lockstep=rig.lockstep, arm=rig.arm, destinations=destinations
         )
         agent.executive.cancel()  # it would explore, but the base moves only at a call
+        agent.may_handle = goal.intent != "map-build" and goal.hands_over("do")
         self.agent, self.session, self.tools = agent, Session(agent, rig, goal, settings), tools_for(goal)
         self.result: Json | None = None  # the reply to `done`
         self._grader, self._lock, self._responses, self._calls = grader, threading.Lock(), 0, Counter[str]()
@@ -176,7 +178,7 @@ class Household:
         try:
             if tool.name != "stop" and not session.world.waypoints.stops:
                 yield from fresh_frame(session.control)
-                base = session.rig.base_map() or earlier_map(session.settings.start_from)
+                base = session.rig.base_map() or earlier_map(recalling(session.settings).start_from)
                 yield from plan_waypoints(
                     session.control, base, session.cleaning and session.goal.lane != "world-public-labels"
                 )

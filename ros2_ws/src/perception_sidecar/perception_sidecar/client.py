@@ -11,7 +11,15 @@ import httpx
 from pydantic import BaseModel, ValidationError
 
 from perception_sidecar.process import SidecarProcess
-from perception_sidecar.protocol import MAX_CLASS_CHARACTERS, DetectReply, DetectRequest, ExamineReply, Health, token_of
+from perception_sidecar.protocol import (
+    MAX_CLASS_CHARACTERS,
+    DetectReply,
+    DetectRequest,
+    EmbedReply,
+    ExamineReply,
+    Health,
+    token_of,
+)
 from perception_sidecar.second_look import SecondLooks
 from xiao_hei_core.errors import DetectorUnavailable, InputError
 from xiao_hei_core.geometry import Array
@@ -65,6 +73,10 @@ class SidecarClient:
         """The classes' shares of a picture of one thing, by the sidecar's second model."""
         body = DetectRequest.of_image(image, _askable(tuple(classes))).model_dump_json()
         return self._call("POST", "/examine", ExamineReply, DETECT_S, body).shares
+
+    def embed(self, image: Array) -> list[float]:
+        body = DetectRequest.of_image(image, ["object"]).model_dump_json()
+        return self._call("POST", "/embed", EmbedReply, DETECT_S, body).embedding
 
     def ping(self) -> None:
         """Raises `DetectorUnavailable` unless the sidecar answers, which it also does while it is detecting."""

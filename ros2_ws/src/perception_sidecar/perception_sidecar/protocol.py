@@ -110,6 +110,12 @@ class ExamineReply(BaseModel):
     shares: dict[str, float]
 
 
+class EmbedReply(BaseModel):
+    model_config = ConfigDict(allow_inf_nan=False)
+
+    embedding: list[float]  # of unit length; empty where the sidecar has no such model
+
+
 class Health(BaseModel):
     status: str = "ok"
     detector: str

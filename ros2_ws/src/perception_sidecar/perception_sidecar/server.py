@@ -17,6 +17,7 @@ from perception_sidecar.protocol import (
     MAX_BODY_BYTES,
     DetectReply,
     DetectRequest,
+    EmbedReply,
     Examine,
     ExamineReply,
     Health,
@@ -57,6 +58,11 @@ def create_app(detector: Detector, token: str | None = None, examine: Examine | 
         with one_at_a_time:
             shares = examine(asked[0].image, asked[1])
         return ExamineReply(shares={name: round(share, 4) for name, share in shares.items() if share >= LEAST_SHARE})
+
+    @app.post("/embed")
+    def embed(asked: Annotated[tuple[Frame, list[str]], Depends(read)]) -> EmbedReply:
+        with one_at_a_time:
+            return EmbedReply(embedding=getattr(examine, "embed", lambda _: [])(asked[0].image))
 
     return app
 

@@ -5,6 +5,8 @@ from typing import Any, Literal, NamedTuple
 
 from xiao_hei_core.terminal import one_line
 
+_SOLVED = ("object_reference", "numerical", "instruction_following")
+
 
 class Finding(NamedTuple):
     check: str
@@ -14,6 +16,8 @@ class Finding(NamedTuple):
 
 def answer_in_words(answer: Mapping[str, Any]) -> str:
     """One line, from an answer's JSON."""
+    if answer["type"] not in _SOLVED:
+        return one_line(answer["say"])
     if answer.get("position"):
         position, size = (", ".join(f"{value:.2f}" for value in answer[key]) for key in ("position", "size"))
         words = f"{answer['label']} {answer['object_id']} at ({position}), size ({size}) m"
@@ -25,8 +29,10 @@ def answer_in_words(answer: Mapping[str, Any]) -> str:
 
 
 def answer_with_reason(answer: Mapping[str, Any]) -> str:
-    return f"Answer: {answer_in_words(answer)}\nWhy: {one_line(answer['rationale'])}"
+    details = f"\nAnswer: {answer_in_words(answer)}\nWhy: {one_line(answer['rationale'])}"
+    return one_line(answer["say"]) + details * (answer["type"] in _SOLVED)
 
 
 def _leg(leg: Mapping[str, Any]) -> str:
-    return f"{leg['action'].replace('_', ' ')} {' and '.join(map(str, leg['object_ids'])) or 'what was not found'}"
+    place = leg.get("room") or " and ".join(map(str, leg["object_ids"])) or "what was not found"
+    return f"{leg['action'].replace('_', ' ')} {place}"

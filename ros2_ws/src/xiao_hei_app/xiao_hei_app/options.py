@@ -14,6 +14,7 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Fie
 
 from xiao_hei_app.sensors.survey import TopicChoice
 from xiao_hei_core.errors import InputError
+from xiao_hei_core.settings import Settings
 
 HALTED_TOPIC = "xiao_hei/halted"  # the commanding node's beat, true while the base must be still
 SILENCE_HALTS_S = 0.7  # the guard, or a simulated base, stops when the beat has been missing for this long
@@ -85,6 +86,19 @@ class AppOptions(TopicOptions, GuardOptions):
 class PlayerOptions(TopicOptions):
     bag: Path = Field(description="The bag to play.")
     rate: float = Field(1.0, gt=0, le=100, description="How many times as fast as it was recorded a bag is played.")
+
+
+def for_profile(settings: Settings, options: AppOptions) -> Settings:
+    """The challenge scores a guess as it does any answer, and silence not at all."""
+    return settings.model_copy(update={"guess": True}) if options.profile == "challenge" else settings
+
+
+def check_first_question(options: AppOptions, settings: Settings) -> None:
+    """Nothing is started for words that make no sense."""
+    from xiao_hei_core.strategies import check_sentence
+
+    if options.question is not None and (refusal := check_sentence(options.question, settings)) is not None:
+        raise InputError(f"question:={options.question[:60]!r}: {refusal.say}")
 
 
 def new_run_folder() -> Path:

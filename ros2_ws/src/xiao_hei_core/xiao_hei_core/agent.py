@@ -1,20 +1,29 @@
 """The robot's brain, advanced one tick at a time: a world, an executive that runs skills in it, and a run folder."""
 
+from collections.abc import Sequence
+from contextlib import ExitStack
 from pathlib import Path
 
 from xiao_hei_core.errors import InputError
-from xiao_hei_core.executive.inquiry import Inquiry, Phase
+from xiao_hei_core.executive.chore import Chore
+from xiao_hei_core.executive.inquiry import Exploration, Inquiry, Job, Phase
+from xiao_hei_core.executive.plan import plan_goal
+from xiao_hei_core.executive.replying import Replier
 from xiao_hei_core.executive.tick import Executive
-from xiao_hei_core.language import Answer, Query
-from xiao_hei_core.models.reading import Reading
+from xiao_hei_core.language import Answer, Conversation, Query
+from xiao_hei_core.language.talk.knowledge import Knowledge
+from xiao_hei_core.language.talk.request import Request, request_of
+from xiao_hei_core.models.reading import Reading, is_for_claude
 from xiao_hei_core.navigation.grid import OccupancyGrid
 from xiao_hei_core.ports import Arm, Detector, Robot
 from xiao_hei_core.runs.folder import Run
+from xiao_hei_core.runs.home import kept, recalling
 from xiao_hei_core.scene.model import Scene
 from xiao_hei_core.settings import Settings
 from xiao_hei_core.skills.control import Control
 from xiao_hei_core.strategies import check_question, choose_strategies, open_adviser
 from xiao_hei_core.world.destinations import Destinations
+from xiao_hei_core.world.showing import learn_from_photos
 from xiao_hei_core.world.world import World
 
 ROUTE_RESERVES = 2  # a route must also be driven before the deadline
@@ -36,56 +45,63 @@ class Agent:
         destinations: Destinations | None = None,
     ) -> None:
         self.refusal: InputError | None = None  # of the last question, where that came after `ask` had returned
-        self.world = World(detector, settings, lockstep, destinations)
-        self.run = Run(out, settings, self.world, robot.now)
+        self.may_handle = True  # whether a sentence may set the arm going
+        with ExitStack() as stack:
+            stack.enter_context(kept(settings.memory))
+            self.world = World(detector, recalling(settings), lockstep, destinations)
+            self.run = Run(out, settings, self.world, robot.now)
+            self._adviser = open_adviser(settings, self.run.trace, robot.now, lockstep)
+            self._memory_lock = stack.pop_all()
         self.control = Control(self.world, robot, arm, self.run.trace)
         self.executive = Executive(self.control)
-        self._robot, self._settings = robot, settings
-        self._adviser = open_adviser(settings, self.run.trace, robot.now, lockstep)
+        self._robot, self._detector, self._settings = robot, detector, settings
         self._strategies = choose_strategies(settings, self.run.trace, self._adviser)
+        self._conversation = Conversation(self.world.learn)
         self._reading: Reading | None = None  # a question that Claude is turning into a query
-        self._inquiry = Inquiry(self.control, None, *self._strategies)
+        self._job: Job = Exploration(self.control, self._strategies[0])
         self._closed = False
-        self._task = self.executive.start(self._inquiry.steps())
+        self._task = self.executive.start(self._job.steps())
 
     def tick(self) -> None:
         self._finish_reading()
         # The present question stands by meanwhile, since the new one may be refused.
         self.executive.tick("Claude is reading the question" if self._reading else None)
-        self.run.update(self._inquiry.answer, self.finished)
+        self.run.update(self._job.answer, self.finished)
 
-    def ask(self, question: str, deadline: float | None = None, *, anew: bool = False) -> None:
-        """Take up a question, unless it repeats the present one. `deadline` is on the robot's clock."""
-        present = self._reading.question if self._reading else self._inquiry.query and self._inquiry.query.text
-        if question == present and not anew:
-            return
-        query = check_question(question, self._settings)
-        if query is not None:
-            self.take_up(query, deadline)
-        elif self._adviser is not None:
-            self.control.base.pause()
-            self._reading, self.refusal = self._adviser.read(question, self._deadline(deadline)), None
-            self._finish_reading()
-            if self.refusal is not None:
-                refusal, self.refusal = self.refusal, None
-                raise refusal
+    def ask(
+        self, question: str, deadline: float | None = None, *, anew: bool = False, photos: Sequence[Path] = ()
+    ) -> Answer | None:
+        """Take up a sentence, unless it repeats the present one. `deadline` is on the robot's clock.
+
+        Gives the answer where that takes no looking. Whatever is under way then goes on, unless it was told to stop.
+        """
+        if question == (self._reading.question if self._reading else self._job.text) and not anew:
+            return None
+        if photos:
+            world = self.world
+            answer = learn_from_photos(question, photos, self._detector, world.memory, world.scene(), world.learn)
+            return self._reply(question, answer)
+        request = None if self._settings.guess else self._conversation.read(question, self._knowledge())
+        if request is None or is_for_claude(request, self._settings):
+            self._read_otherwise(question, deadline)
+        elif request.query is not None and (request.answer is None or self._settings.responder == "scene_claude"):
+            self._inquire(request, deadline)
+        else:
+            if request.kind == "stop":
+                self.cancel()
+            answer = self._conversation.answer(request, self._knowledge())
+            if answer.type != "chore":
+                return self._reply(question, answer)
+            self._start(Chore(self.control, question, answer, plan_goal(request.name), self.may_handle))
+        return None
 
     def take_up(self, query: Query, deadline: float | None = None) -> None:
         """Start on a typed query afresh, even if it is the present one."""
-        deadline, self._reading, self.refusal = self._deadline(deadline), None, None
-        reserve = self._settings.nav_task1_answer_reserve_s * (ROUTE_RESERVES if query.legs else 1)
-        self._inquiry = inquiry = Inquiry(self.control, query, *self._strategies)
-        inquiry.answer_by = deadline - LAST_CALL_S
-        inquiry.explore_until = deadline - min(reserve, max(0.0, deadline - self._robot.now()) / 2)
-        if self._adviser is not None:
-            self._adviser.new_question(inquiry.explore_until, inquiry.answer_by)
-        self.run.begin(query)
-        self.world.look_for(query.nouns())
-        self._task = self.executive.start(inquiry.steps(), query)
+        self._inquire(request_of(query), deadline)
 
     def stop_exploring(self, reason: str) -> None:
         """Make do with what has been seen: the present question, if there is one, is answered from that."""
-        self._inquiry.stop_exploring(reason)
+        self._job.stop_exploring(reason)
 
     def hold(self) -> None:
         """Stop the base, and keep it still until `resume`."""
@@ -114,8 +130,9 @@ class Agent:
             try:
                 self.control.halt()
             finally:
-                self.world.perception.close()
-                self.run.close()
+                with self._memory_lock:
+                    self.world.perception.close()
+                    self.run.close()
 
     @property
     def grid(self) -> OccupancyGrid:
@@ -128,7 +145,7 @@ class Agent:
 
     @property
     def phase(self) -> Phase:
-        return "idle" if self._task.done else self._inquiry.phase
+        return "idle" if self._task.done else self._job.phase
 
     @property
     def answer(self) -> Answer | None:
@@ -138,7 +155,54 @@ class Agent:
     @property
     def finished(self) -> bool:
         """The question is answered, and the drive that follows is over."""
-        return self._inquiry.answer is not None and self.phase == "idle" and self._reading is None
+        return self._job.answer is not None and self.phase == "idle" and self._reading is None
+
+    def _knowledge(self) -> Knowledge:
+        if self.world.start is None and (pose := self._robot.pose()) is not None:
+            self.world.take_in(pose, None)
+        return self.world.knowledge(self._robot.now())
+
+    def _start(self, job: Job) -> None:
+        self._job, self._reading, self.refusal = job, None, None
+        self.run.begin(job.text or "", job.query)
+        self._task = self.executive.start(job.steps(), job.query)
+
+    def _reply(self, question: str, answer: Answer) -> Answer:
+        if answer.type == "noted":
+            self.run.save_memory()
+        if self.phase != "idle" and (self._job.text is not None or self.control.moves):
+            self.run.trace.add("aside", text=question, answer=answer.to_json())
+            return answer.shifted(self.world.perception.placement.offset)
+        self._start(Job(question, answer))
+        self.run.trace.add("answer", answer=answer.to_json())
+        self.run.update(answer, finished=False)
+        return self.run.answer or answer
+
+    def _inquire(self, request: Request, deadline: float | None) -> None:
+        settings, query, deadline = self._settings, request.query, self._deadline(deadline)
+        assert query is not None
+        self.executive.cancel()
+        self.world.look_for(query.nouns())
+        replier = Replier(self.control, self._conversation, request, settings.guess, self._adviser)
+        inquiry = Inquiry(self.control, request, self._strategies, replier, settings.guess)
+        reserve = settings.nav_task1_answer_reserve_s * (ROUTE_RESERVES if request.route else 1)
+        inquiry.answer_by = deadline - LAST_CALL_S
+        inquiry.explore_until = deadline - min(reserve, max(0.0, deadline - self._robot.now()) / 2)
+        if self._adviser is not None:
+            self._adviser.new_question(inquiry.explore_until, inquiry.answer_by)
+        self._start(inquiry)
+
+    def _read_otherwise(self, question: str, deadline: float | None) -> None:
+        """By the grammar of references, counts and routes alone, or by Claude."""
+        if (query := (check_question(question, self._settings) if self._settings.guess else None)) is not None:
+            self.take_up(query, deadline)
+        elif self._adviser is not None:
+            self.control.base.pause()
+            self._reading, self.refusal = self._adviser.read(question, self._deadline(deadline)), None
+            self._finish_reading()
+            if self.refusal is not None:
+                refusal, self.refusal = self.refusal, None
+                raise refusal
 
     def _deadline(self, given: float | None) -> float:
         return self._robot.now() + self._settings.nav_task1_max_question_s if given is None else given

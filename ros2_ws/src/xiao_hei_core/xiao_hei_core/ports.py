@@ -100,7 +100,9 @@ class Arm(Protocol):
 
 
 class Detector(Protocol):
-    """One that has a second model sets `examines`, and `examine(image, classes)` gives their shares of a crop."""
+    """One that has a second model sets `examines`. Of a crop, `examine(image, classes)` then gives their shares, and
+    `embed(image)` a unit vector.
+    """
 
     @property
     def name(self) -> str:

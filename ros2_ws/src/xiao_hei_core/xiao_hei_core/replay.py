@@ -25,6 +25,7 @@ def replay(
     nouns: Iterable[str] = (),
 ) -> Scene:
     """Fuse every frame, looking also for `nouns`. The run folder is written however the replay ends."""
+    settings = settings.model_copy(update={"memory": None})  # a recording is not how the home is now
     world, now = World(detector, settings, lockstep=True), 0.0
     perception = world.perception
     world.look_for(nouns)

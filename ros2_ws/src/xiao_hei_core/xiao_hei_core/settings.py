@@ -97,6 +97,8 @@ class Settings(BaseSettings):
     keep_out_zones: Zones = Field((), description="Polygons of [x, y] corners in the map frame, which the base shuns.")
     depth_scale: float | None = Field(None, gt=0, description="Metres per depth unit, where REP-118 is not followed.")
     start_from: UserPath | None = Field(None, description="An earlier run's folder, whose scene and map are taken up.")
+    memory: UserPath | None = Field(None, description="A folder in which the robot keeps its home from day to day.")
+    guess: bool = Field(False, description="Always name the best candidate, as the challenge profile does.")
     cache_dir: UserPath = Field(default_factory=_user_cache, description="Where furniture and models are kept.")
     furniture_dir: UserPath | None = Field(None, description="A folder of .sh3f files, for machines without apt.")
 

@@ -5,15 +5,18 @@ from collections.abc import Callable
 
 from xiao_hei_core.errors import InputError
 from xiao_hei_core.explorers import Explorer
+from xiao_hei_core.language import Answer, Conversation
+from xiao_hei_core.language.talk.knowledge import Knowledge
 from xiao_hei_core.models.adviser import Adviser
 from xiao_hei_core.models.engine import SET_A_KEY, check_access
-from xiao_hei_core.models.reading import check_question
+from xiao_hei_core.models.reading import check_question, is_for_claude
 from xiao_hei_core.plugins import EXPLORERS, RESPONDERS, load
 from xiao_hei_core.responders import Responder
+from xiao_hei_core.scene.model import Scene
 from xiao_hei_core.settings import Settings
 from xiao_hei_core.trace import Trace
 
-__all__ = ["check_question", "check_settings", "choose_strategies", "open_adviser"]
+__all__ = ["check_question", "check_sentence", "check_settings", "choose_strategies", "open_adviser"]
 
 logger = logging.getLogger(__name__)
 
@@ -24,6 +27,16 @@ def check_settings(settings: Settings) -> None:
         raise InputError(f"the responder {name} needs a key; {SET_A_KEY}, or use the responder perception")
     if _calls_model(settings):
         check_access(settings)
+
+
+def check_sentence(text: str, settings: Settings) -> Answer | None:
+    """Before a robot is started for it: the reply, if no robot would make sense of it. May raise `InputError`."""
+    if settings.guess:
+        check_question(text, settings)
+        return None
+    request = Conversation().read(text, Knowledge(Scene()))
+    may_be_taught = settings.memory is not None or settings.start_from is not None  # it may hold a name
+    return request.answer if request.unread and not (may_be_taught or is_for_claude(request, settings)) else None
 
 
 def open_adviser(settings: Settings, trace: Trace, clock: Callable[[], float], lockstep: bool) -> Adviser | None:

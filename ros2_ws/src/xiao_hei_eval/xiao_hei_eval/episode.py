@@ -1,6 +1,6 @@
 """The brain and the embedded simulator in one process, in lockstep."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,11 +12,13 @@ from xiao_hei_core.language import Answer
 from xiao_hei_core.settings import Settings
 from xiao_hei_eval.mapping import Witness
 from xiao_hei_sim import World
+from xiao_hei_sim.arm import SimArm
 from xiao_hei_sim.labels import SimLabels
 from xiao_hei_sim.record import save_record
 from xiao_hei_sim.robot import SimRobot
 
 DRIVE_S = 240.0  # allowed after a question's deadline, for the drive that follows the answer
+CHORE_S = 86_400.0
 
 Watcher = Callable[["Episode"], None]
 
@@ -36,14 +38,17 @@ class Episode:
         self.run_until(lambda: self.agent.phase == "idle", limit)
         self.agent.stop_exploring("time ran out")
 
-    def ask(self, question: str, *, explore: bool = True, drive: bool = True) -> Answer:
+    def ask(self, question: str, *, explore: bool = True, drive: bool = True, photos: Sequence[Path] = ()) -> Answer:
         """Put a question, and run until it is answered and the robot has driven where the answer leads."""
-        self.agent.ask(question)
+        if (at_once := self.agent.ask(question, anew=True, photos=photos)) is not None:
+            return at_once
         if not explore:
             self.agent.stop_exploring("the home has been explored before")
         limit = self.settings.nav_task1_max_question_s + DRIVE_S
         self.run_until(lambda: self.agent.finished if drive else self.agent.answer is not None, limit)
-        assert self.agent.answer is not None, "the deadline always yields an answer"
+        if self.agent.answer is None:  # a question has its deadline, and a chore's subtasks have theirs
+            self.run_until(lambda: self.agent.finished, CHORE_S)
+        assert self.agent.answer is not None
         return self.agent.answer
 
     def run_until(self, done: Callable[[], bool], limit_s: float) -> None:
@@ -69,7 +74,8 @@ def open_episode(
             SimLabels(world) if settings.detector == "sim-labels" else stack.enter_context(open_detector(settings))
         )
         robot, witness = SimRobot(world), Witness(detector, world.truth()) if witnessed else None
-        agent = Agent(robot, witness or detector, settings, out, lockstep=True)
+        arm = SimArm(world) if world.body.has_arm else None
+        agent = Agent(robot, witness or detector, settings, out, lockstep=True, arm=arm)
         if out is not None:
             stack.callback(save_all, lambda: save_record(world, out))
         stack.callback(agent.close)

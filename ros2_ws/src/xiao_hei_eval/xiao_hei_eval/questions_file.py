@@ -48,6 +48,12 @@ class Row:
     result: dict[str, Any]  # the answer's JSON, or {"error": ...}
     correct: bool | None  # None where the row expects nothing
 
+    @property
+    def declined(self) -> bool:
+        """It gave no answer that could be wrong."""
+        kind = self.result.get("type")
+        return kind in ("cannot", "clarify") or (kind == "object_reference" and self.result["object_id"] is None)
+
 
 @dataclass(frozen=True)
 class Score:
@@ -55,6 +61,7 @@ class Score:
     errors: int
     graded: int
     correct: int
+    declined: int = 0  # of those that are not correct
 
     @property
     def rate(self) -> float | None:
@@ -62,17 +69,22 @@ class Score:
 
     def __str__(self) -> str:
         answered = f"{self.rows - self.errors} of {self.rows} rows answered"
-        return answered if self.rate is None else f"{self.correct} of {self.graded} right ({self.rate:.1%}); {answered}"
+        if self.rate is None:
+            return answered
+        wrong = (self.graded - self.correct - self.declined) / self.graded
+        others = f", {self.declined} declined, {wrong:.1%} wrong" * bool(self.declined)
+        return f"{self.correct} of {self.graded} right ({self.rate:.1%}){others}; {answered}"
 
 
 def score(rows: Iterable[Row]) -> Score:
     """A row that failed counts as wrong if it expected something."""
-    outcomes = [("error" in row.result, row.correct) for row in rows]
+    outcomes = [("error" in row.result, row.correct, row.declined) for row in rows]
     return Score(
         rows=len(outcomes),
-        errors=sum(failed for failed, _ in outcomes),
-        graded=sum(correct is not None for _, correct in outcomes),
-        correct=sum(correct is True for _, correct in outcomes),
+        errors=sum(failed for failed, _, _ in outcomes),
+        graded=sum(correct is not None for _, correct, _ in outcomes),
+        correct=sum(correct is True for _, correct, _ in outcomes),
+        declined=sum(correct is False and declined for _, correct, declined in outcomes),
     )
 
 

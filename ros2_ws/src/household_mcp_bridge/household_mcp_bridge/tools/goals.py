@@ -1,17 +1,15 @@
 """Tools that hand a whole question or goal to the robot's own agent."""
 
-from functools import partial
-
 from household_mcp_bridge.contract import Refusal
 from household_mcp_bridge.entries import entry
 from household_mcp_bridge.session import Session
 from household_mcp_bridge.tools import arguments as given
 from xiao_hei_core.errors import InputError
 from xiao_hei_core.executive import results
+from xiao_hei_core.executive.chore import carry_out
 from xiao_hei_core.executive.orders import perform
 from xiao_hei_core.executive.plan import Plan, plan_goal
 from xiao_hei_core.executive.record import Record
-from xiao_hei_core.executive.runner import Runner
 from xiao_hei_core.language.aims import Unclear
 from xiao_hei_core.remote.policy import open_policy
 from xiao_hei_core.skills.control import Failure, Steps
@@ -27,13 +25,14 @@ def ask(session: Session, asked: given.Question) -> Steps[Json]:
     session.world.waypoints.leave()
     yield from control.aim(0.0, 0.0)
     try:
+        agent.cancel()
         agent.ask(asked.question, anew=True)
     except InputError as error:
         raise Refusal("invalid_arguments", f"question: {error}") from None
     deadline = control.robot.now() + session.settings.nav_task1_max_question_s + DRIVE_S
     keeps, perception.keeps = perception.keeps, lambda _: True  # whatever the lane, it has only the detector
     try:
-        while not agent.finished and agent.refusal is None and control.robot.now() < deadline:
+        while not agent.finished and agent.refusal is None and (control.robot.now() < deadline or agent.answer is None):
             yield
             yield from control.until()
     finally:
@@ -43,6 +42,8 @@ def ask(session: Session, asked: given.Question) -> Steps[Json]:
         raise Refusal("invalid_arguments", f"question: {agent.refusal or 'no answer came'}")
     answer, session.answered = agent.answer.to_json(), True
     del answer["ranking"]
+    if answer["rationale"] in answer["say"]:
+        answer["rationale"] = ""
     chosen = session.objects.all().get(answer.get("object_id", -1))
     return session.whereabouts() | {"answer": answer} | (entry(session, chosen) if chosen else {})
 
@@ -60,17 +61,7 @@ def do(session: Session, wanted: given.Chore) -> Steps[Json]:
 
 
 def run_plan(session: Session, plan: Plan) -> Steps[tuple[Json, Record]]:
-    record, memory = Record(None), session.memory
-    record.progress.memory, memory.caveats, memory.ruled_out, memory.unreached = memory, [], [], []
-    for item in (each for each in memory.items if each.owner in {one.subtask_id for one in plan.subtasks}):
-        item.owner = ""  # an earlier goal's subtask of the same name
-
-    def has_arm() -> Steps[bool]:
-        yield from session.control.until()
-        return session.can("pick")
-
-    runner = Runner(plan, record, partial(perform, session.control, memory=memory), open_policy, has_arm)
-    return results.summarised((yield from runner.run()), plan, record), record
+    return carry_out(session.control, plan, session.memory, session.goal.intent != "map-build", open_policy)
 
 
 def unclear(error: InputError) -> Refusal:

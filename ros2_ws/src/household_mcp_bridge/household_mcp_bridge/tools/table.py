@@ -129,7 +129,7 @@ _ALL = (
     Tool(
         "ask", "asks", given.Question, goals.ask,
         "Hand a question to the robot's own agent, which explores as far as it must, answers, and drives to what it "
-        "found. It finds things, counts them and follows routes, and may take minutes.",
+        "found. It takes everyday sentences and follow-ups; `say` is the answer in words. It may take minutes.",
     ),
     Tool(
         "do", "drives", given.Chore, goals.do,

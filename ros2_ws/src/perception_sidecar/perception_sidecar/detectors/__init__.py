@@ -34,7 +34,7 @@ def is_prepared(settings: Settings) -> bool:
 
 
 def load_examiner(settings: Settings) -> Examine | None:
-    """The model that gives second opinions, for a detector that is weak at naming."""
+    """The model that gives second opinions, for a detector that is weak at naming. It may also have `embed`."""
     return _optional(settings, "examiner", None)(settings)
 
 

@@ -15,7 +15,7 @@ def create(settings: Settings) -> Detector:
 def examiner(settings: Settings) -> Examine:
     from perception_sidecar.siglip.examiner import Siglip
 
-    return Siglip(exported(settings, "siglip")).examine
+    return Siglip(exported(settings, "siglip"))
 
 
 def prepare(settings: Settings, thorough: bool) -> None:

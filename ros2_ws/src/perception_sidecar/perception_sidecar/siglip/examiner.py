@@ -19,7 +19,7 @@ class Siglip:
     def __init__(self, folder: Path) -> None:
         self._tower, self._text = open_model(folder / "image.onnx"), TextEmbeddings(folder)
 
-    def examine(self, image: Array, classes: Sequence[str]) -> dict[str, float]:
+    def __call__(self, image: Array, classes: Sequence[str]) -> dict[str, float]:
         shares = softmax(LOGIT_SCALE * self._text.of(classes) @ self.embed(image))
         return dict(zip(classes, shares.tolist(), strict=True))
 

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 import typer
 
-from xiao_hei.cli import ask, bench, gazebo, goals, household, install, launch, launched, replay, tasks, trials
+from xiao_hei.cli import ask, bench, chat, gazebo, goals, household, install, launch, launched, replay, tasks, trials
 from xiao_hei.cli.console import Remarks
 from xiao_hei.cli.real import real
 from xiao_hei.cli.soak import soak
@@ -27,6 +27,7 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 app.command()(ask.ask)
+app.command()(chat.chat)
 app.command()(launch.launch)
 app.command()(replay.replay)
 app.command()(household.mcp)

@@ -6,12 +6,22 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from xiao_hei.cli.console import episode_status, print_json, print_rows, progress
-from xiao_hei.cli.options import Home, Json, Out, Robot, Seed, own_folder, run_folder
+from xiao_hei.cli.console import print_json, print_rows
+from xiao_hei.cli.listeners import (
+    AnyHome,
+    AnyRobot,
+    AnySeed,
+    Guess,
+    Memory,
+    Saved,
+    Simulated,
+    check_responder,
+    open_listener,
+)
+from xiao_hei.cli.options import Json, Out
 from xiao_hei.wording import answer_with_reason
 from xiao_hei_core.errors import InputError
 from xiao_hei_core.settings import Settings, load_settings
-from xiao_hei_core.zones import log_zones
 
 if TYPE_CHECKING:
     from xiao_hei_core.language import Answer
@@ -19,72 +29,50 @@ if TYPE_CHECKING:
 
 
 def ask(
-    question: Annotated[str | None, typer.Argument(help='Such as "Find the cup on the table."')] = None,
-    home: Home = "apartment",
-    seed: Seed = 0,
-    robot: Robot = "rgbd",
+    question: Annotated[str | None, typer.Argument(help='Such as "Where is the remote?"')] = None,
+    home: AnyHome = None,
+    seed: AnySeed = None,
+    robot: AnyRobot = None,
     out: Out = None,
-    scene: Annotated[Path | None, typer.Option(help="Answer from this saved scene, with no simulator.")] = None,
+    scene: Saved = None,
     questions: Annotated[Path | None, typer.Option(help="A file of questions, one JSON object a line.")] = None,
+    guess: Guess = False,
+    memory: Memory = None,
+    photo: Annotated[list[Path] | None, typer.Option(help='Up to three, with "this is my mug".')] = None,
     as_json: Json = False,
 ) -> None:
-    """Put a question to a simulated robot, or to a saved scene."""
+    """Say one sentence to a simulated robot, or to a saved scene."""
     if (question is None) == (questions is None):
         raise InputError('give either a question, such as "Find the sofa.", or --questions FILE.jsonl')
-    from xiao_hei_core.scene.files import load_scene
-
-    settings, saved = load_settings(), None if scene is None else load_scene(scene)
+    settings = load_settings(memory=memory, guess=guess or None)
+    if photo and (settings.memory is None or question is None):
+        raise InputError('--photo teaches a thing for later; say what it is, as in "this is my mug", with --memory DIR')
     if questions is not None:
-        from xiao_hei_eval.questions_file import answer_rows
-
-        check_responder(settings)
-        print_rows(answer_rows(questions, saved, partial(answer_saved, settings=settings)), as_json)
-    elif question is not None and saved is not None:
-        check_responder(settings)
-        _show(answer_saved(question, saved, settings), None, as_json)
-    elif question is not None:
-        folder = run_folder(out)
-        _show(_in_simulator(question, home, seed, robot, folder, settings), folder / "report.html", as_json)
-
-
-def check_responder(settings: Settings) -> None:
-    if settings.responder == "scene_claude":
-        from xiao_hei_core.strategies import check_settings
-
-        check_settings(settings)
+        return _answer_file(questions, scene, settings, as_json)
+    assert question is not None
+    with open_listener(
+        settings, scene, Simulated(home, seed, robot), out, first=None if photo else question
+    ) as listener:
+        answer = listener.say(question, photo or ())
+    if as_json:
+        print_json(answer | ({"report": str(listener.report)} if listener.report else {}))
+    else:
+        print(answer_with_reason(answer) + (f"\nReport: {listener.report}" if listener.report else ""))
 
 
 def answer_saved(question: str, scene: "Scene", settings: Settings) -> "Answer":
-    if settings.responder == "scene_claude":
-        from xiao_hei_core.models.offline import answer_from_scene
+    from xiao_hei_core.saved import SavedHome
 
-        return answer_from_scene(question, scene, settings)
-    from xiao_hei_core.language import solve
-
-    return solve(question, scene)
+    return SavedHome(scene, settings.model_copy(update={"memory": None})).ask(question)
 
 
-def _in_simulator(question: str, home: str, seed: int, robot: str, out: Path, settings: Settings) -> "Answer":
-    from xiao_hei_core.strategies import check_question, check_settings
+def _answer_file(questions: Path, file: Path | None, settings: Settings, as_json: bool) -> None:
+    from xiao_hei_core.runs.home import remembers
+    from xiao_hei_core.scene.files import load_scene
+    from xiao_hei_eval.questions_file import answer_rows
 
-    check_settings(settings)
-    check_question(question, settings)
-    from xiao_hei_core.runs.earlier import AGENT, SIMULATED
-    from xiao_hei_eval.episode import open_episode
-    from xiao_hei_sim import open_world
-
-    world = open_world(home, seed, robot, settings)
-    log_zones(settings.keep_out_zones)
-    with (
-        own_folder(out, (*AGENT, *SIMULATED), settings.start_from),
-        progress(f"Starting the detector {settings.detector}") as show,
-        open_episode(world, settings, out, lambda episode: show(episode_status(episode))) as episode,
-    ):
-        return episode.ask(question)
-
-
-def _show(answer: "Answer", report: Path | None, as_json: bool) -> None:
-    if as_json:
-        print_json(answer.to_json() | ({"report": str(report)} if report else {}))
-    else:
-        print(answer_with_reason(answer.to_json()) + (f"\nReport: {report}" if report else ""))
+    check_responder(settings)
+    file = settings.memory / "scene.json" if settings.memory and remembers(settings.memory) else file
+    print_rows(
+        answer_rows(questions, load_scene(file) if file else None, partial(answer_saved, settings=settings)), as_json
+    )

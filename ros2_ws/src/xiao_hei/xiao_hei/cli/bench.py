@@ -118,6 +118,35 @@ def _questioned(world: "World", settings: Settings, out: Path, show: Callable[[s
 
 
 @app.command()
+def memory(
+    seeds: Seeds = "0-1",
+    home: Home = "apartment",
+    robot: Robot = "rgbd",
+    days: Annotated[int, typer.Option(min=2, max=365, help="Things are moved, added and taken away between them.")] = 5,
+    jobs: Jobs = 1,
+    scheduler: Scheduler = None,
+    fresh: Fresh = False,
+    out: Out = None,
+    as_json: Json = False,
+) -> None:
+    """Keep a memory from day to day in each home, ask where things are, and teach some from photos."""
+    from xiao_hei_eval.benchmarks.memory import summary, try_days
+    from xiao_hei_eval.sweeps.homes import Homes
+
+    homes, folder, rows = Homes(home, seed_range(seeds), robot, jobs, scheduler, fresh), run_folder(out), []
+    for row in (
+        row for found in homes.measured(try_days, load_settings(), folder, progress, days=days) for row in found
+    ):
+        rows.append(row)
+        if as_json:
+            print_json(row)
+        elif "say" in row:
+            verdict = "right" if row["right"] else "WRONG"
+            print(f"{row['seed']}, day {row['day']}, {row['what']}, {verdict}: {row['question']} {row['say']}")
+    print_json(summary(rows)) if as_json else print_table(("figure", "value"), summary(rows).items())
+
+
+@app.command()
 def speed(
     seeds: Seeds = "0-1",
     frames: Annotated[int, typer.Option(min=1, max=1000, help="Pictures from each home.")] = 20,

@@ -80,7 +80,8 @@ def progress(first: str) -> Iterator[Callable[[str], None]]:
             guard_output()  # rich has put in streams of its own, which obey colour codes
             yield lambda text: spinner.update(text=_plain(text))
     else:
-        remark(first)
+        if first:
+            remark(first)
         yield log
 
 
@@ -91,5 +92,6 @@ def _plain(text: str) -> Text:
 
 def episode_status(episode: "Episode") -> str:
     agent, world = episode.agent, episode.world
-    objects = len(agent.world.scene().objects)
-    return f"{world.home.name} {world.seed}: {agent.problem or agent.phase}, {world.time:.0f} s, {objects} objects"
+    objects, waypoint = len(agent.world.scene().objects), agent.control.base.waypoint
+    doing = f"{agent.phase} ({waypoint.reason})" if waypoint else agent.phase
+    return f"{world.home.name} {world.seed}: {agent.problem or doing}, {world.time:.0f} s, {objects} objects"

@@ -1,7 +1,7 @@
 """`xiao-hei do` and `xiao-hei bench goals`. See docs/long-goals.md."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -97,7 +97,11 @@ def do(
     connection = _connection(Record(run_dir) if earlier else None, server, lane)
     with ExitStack() as stack:
         # What may be refused comes before the folder, so that bad input leaves none behind.
-        call = stack.enter_context(_bridge(url, settings)) if (url := connection["server"]) else None
+        call = (
+            stack.enter_context(open_bridge(url, settings, ("verify_object", "wait")))
+            if (url := connection["server"])
+            else None
+        )
         world = None if url or earlier else _world(home, seed, robot, disturb, settings)
         stack.enter_context(saying_where(run_dir))
         stack.enter_context(locked(run_dir))
@@ -194,7 +198,7 @@ def _simulator(
 
 
 @contextmanager
-def _bridge(url: str, settings: Settings) -> Iterator["Call"]:
+def open_bridge(url: str, settings: Settings, needs: Collection[str]) -> Iterator["Call"]:
     from household_mcp_bridge.serving.transports import check_serving
 
     check_serving()
@@ -205,8 +209,10 @@ def _bridge(url: str, settings: Settings) -> Iterator["Call"]:
         raise InputError(f"--server {url!r} is no address; give one such as http://127.0.0.1:8765/mcp")
     try:
         with connect(url, settings.mcp_token.get_secret_value().strip() if settings.mcp_token else None) as bridge:
-            if not {"verify_object", "wait"} <= {*bridge.tools}:
-                raise InputError(f"{url} cannot run a plan; use a bridge of this release, in a lane with labels")
+            if not {*needs} <= {*bridge.tools}:
+                raise InputError(
+                    f"{url} lacks {' or '.join(needs)}; use an open-ended bridge of this release, in a lane with labels"
+                )
             check_zones(bridge, settings.keep_out_zones)
             yield bridge.call
     except ConnectionError as error:

@@ -9,9 +9,10 @@ from typing import Annotated, TypeVar
 
 import typer
 
-from xiao_hei.cli.ask import answer_saved, check_responder
+from xiao_hei.cli.ask import answer_saved
 from xiao_hei.cli.bench import print_mapping
 from xiao_hei.cli.console import print_json, print_rows, progress
+from xiao_hei.cli.listeners import Guess, check_responder
 from xiao_hei.cli.options import Json, Out, own_folder, run_folder
 from xiao_hei_core.errors import InputError
 from xiao_hei_core.settings import load_settings
@@ -30,6 +31,7 @@ def replay(
     scan_topic: Choice = None,
     map_frame: Choice = None,
     pose_topic: Choice = None,
+    guess: Guess = False,
     as_json: Json = False,
 ) -> None:
     """Build a scene from a recording."""
@@ -41,7 +43,7 @@ def replay(
     from xiao_hei_eval.mapping import Witness, save_comparison
     from xiao_hei_eval.questions_file import answer_rows
 
-    settings, folder = load_settings(), run_folder(out)
+    settings, folder = load_settings(guess=guess or None), run_folder(out)
     check_responder(settings)
     true_scene = None if truth is None else load_scene(truth)
     nouns = [] if questions is None else _nouns(questions)

@@ -20,13 +20,22 @@ from xiao_hei.launching.simulators import check_simulation
 from xiao_hei_app.bags.reading import bag_topics
 from xiao_hei_app.bags.recording import check_recordable
 from xiao_hei_app.bags.storage import open_bag
-from xiao_hei_app.options import AppOptions, GuardOptions, PlayerOptions, as_parameters, new_run_folder, read_options
+from xiao_hei_app.options import (
+    AppOptions,
+    GuardOptions,
+    PlayerOptions,
+    as_parameters,
+    check_first_question,
+    for_profile,
+    new_run_folder,
+    read_options,
+)
 from xiao_hei_app.sensors.rgbd import RgbdTopics
 from xiao_hei_core.errors import InputError, unknown
-from xiao_hei_core.language import parse
+from xiao_hei_core.language.parser import check_text
 from xiao_hei_core.processes import free_port
 from xiao_hei_core.settings import PREFIX, Settings, load_settings
-from xiao_hei_core.strategies import check_question, check_settings
+from xiao_hei_core.strategies import check_settings
 from xiao_hei_sim import ROBOTS
 from xiao_hei_sim.nodes.options import SimOptions
 from xiao_hei_sim.topics import COLOR_TOPIC, DEPTH_TOPIC, SCAN_TOPIC
@@ -105,7 +114,7 @@ def given_values(name: str, arguments: Mapping[str, str]) -> dict[str, Any]:
     valid = launch_arguments(name)
     check_names(arguments, valid, f"argument of launch {name}:")
     if arguments.get("question") == "":
-        parse("")  # says what a question looks like
+        check_text("")  # says what a question looks like
     values: dict[str, Any] = {key: value for key, value in arguments.items() if value != ""}
     launch = read_options(LaunchOptions, values)
     if launch.params_file:
@@ -180,10 +189,9 @@ def _for_mode(name: str, mode: str, arguments: Mapping[str, str], values: dict[s
 
 def _check_app(name: str, app: AppOptions, settings: Settings) -> None:
     check_settings(settings)
-    if app.question is not None and app.drive and name != "replay":
-        check_question(app.question, settings)
-    elif app.question is not None:  # a node that only watches answers as it ends, too late for Claude to read it
-        parse(app.question)
+    if not app.drive or name == "replay":  # a node that only watches answers as it ends, too late for Claude to read
+        settings = settings.model_copy(update={"responder": "perception"})
+    check_first_question(app, for_profile(settings, app))
     if settings.detector == "sim-labels" and name != "sim":
         raise InputError(f"the detector sim-labels needs the simulator; use owlvit with launch {name}")
     if app.explore and (name == "replay" or not app.drive):

@@ -9,11 +9,12 @@ from xiao_hei_app.nodes.outputs import Outputs
 from xiao_hei_app.nodes.process import Process, run_node
 from xiao_hei_app.nodes.questions import Questions
 from xiao_hei_app.nodes.watch import Status
-from xiao_hei_app.options import AppOptions
+from xiao_hei_app.options import AppOptions, for_profile
 from xiao_hei_core.agent import Agent
 from xiao_hei_core.files import write_atomically
 from xiao_hei_core.language import Answer
 from xiao_hei_core.sensing.frame import Frame
+from xiao_hei_core.terminal import one_line
 
 FRAME_GRACE = 1.4  # periods that a tick waits for a frame before it runs without one
 PROGRESS_S = 15.0  # between lines in the log while there is work under way
@@ -52,7 +53,7 @@ class App:
         if answer is not None and answered:
             self._published = answer
             host.outputs.answer(answer, host.watch.header())
-            logger.info("answer: %s", answer.rationale)
+            logger.info("answer: %s", one_line(answer.say))
         if now >= self._progress_due and agent.problem is None and agent.phase != "idle":
             self._progress_due, seen = now + PROGRESS_S, agent.world.perception
             logger.info(
@@ -78,6 +79,7 @@ def main() -> None:
 
 def _work(process: Process) -> None:
     settings, options, outputs = process.settings(), process.options(AppOptions), Outputs(process.node)
+    settings = for_profile(settings, options)
     questions = Questions(process, options, settings, outputs)  # first, to hear one asked while the detector loads
     with open_host(process, options, settings, outputs) as host, closing(_agent(host)) as agent:
         if host.checkpoint.inherited:

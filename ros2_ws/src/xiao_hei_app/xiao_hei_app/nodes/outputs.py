@@ -48,6 +48,9 @@ class Outputs:
             self._count.publish(Int32(data=answer.count))
         elif answer.box and answer.label and answer.object_id is not None:
             self._selected.publish(_cube(header, answer.label, answer.object_id, answer.box, SELECTED_COLOR))
+        self.aside(answer)
+
+    def aside(self, answer: Answer) -> None:
         self._answer.publish(String(data=json.dumps(answer.to_json())))
 
     def refusal(self, reason: str) -> None:

@@ -8,11 +8,14 @@ from std_msgs.msg import String
 from xiao_hei_app.checkpoint import Progress
 from xiao_hei_app.nodes.outputs import Outputs
 from xiao_hei_app.nodes.process import Process
-from xiao_hei_app.options import AppOptions
+from xiao_hei_app.options import AppOptions, check_first_question
 from xiao_hei_core.agent import Agent
 from xiao_hei_core.errors import InputError
+from xiao_hei_core.language import Conversation
+from xiao_hei_core.language.talk.knowledge import Knowledge
+from xiao_hei_core.scene.model import Scene
 from xiao_hei_core.settings import Settings
-from xiao_hei_core.strategies import check_question, check_settings
+from xiao_hei_core.strategies import check_settings
 from xiao_hei_core.terminal import one_line
 
 LAUNCH_S = 10.0  # allowed for what passes between the start of a launch and of this node
@@ -31,7 +34,8 @@ class Questions:
         self._waiting = options.question if options.drive else None
         self._for_the_end = None if options.drive else options.question
         check_settings(settings)
-        query = check_question(options.question, settings) if options.question else None
+        check_first_question(options, settings)
+        query = Conversation().read(options.question, Knowledge(Scene())).query if options.question else None
         self._nouns = query.nouns() if query else ()
         self._allowed_s = settings.nav_task1_max_question_s
         self._challenge_ends = time.monotonic() - LAUNCH_S + self._allowed_s
@@ -78,9 +82,12 @@ class Questions:
 
     def _ask(self, agent: Agent, question: str, deadline: float) -> None:
         try:
-            agent.ask(question, deadline)
+            at_once = agent.ask(question, deadline)
         except InputError as error:
             self._refuse(error)
+            return
+        if at_once is not None and not agent.finished:  # what was under way goes on
+            self._outputs.aside(at_once)
             return
         if question != self.present:
             logger.info("question: %s", one_line(question))

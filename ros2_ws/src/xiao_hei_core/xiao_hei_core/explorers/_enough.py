@@ -3,6 +3,7 @@
 import math
 
 from xiao_hei_core.language import Candidate, Description, Query, rank
+from xiao_hei_core.language.areas import areas_named
 from xiao_hei_core.world.situation import Situation
 from xiao_hei_core.world.viewpoints import unseen_near
 
@@ -15,7 +16,10 @@ def early_stop_reason(query: Query, situation: Situation) -> str | None:
     gaps = [step for step in query.legs + query.avoid if step.action == "pass_between"]
     if query.type == "numerical" or gaps:  # which pair forms a gap depends on all the candidates
         return None
-    if not all(_found(description, situation) for description in query.descriptions()):
+    rooms = [
+        step.places[0] for step in query.legs + query.avoid if step.room and areas_named(step.room, situation.scene)
+    ]
+    if not all(each in rooms or _found(each, situation) for each in query.descriptions()):
         return None
     if query.target is None:
         return "every place on the route has been seen well"
@@ -28,6 +32,10 @@ def _found(description: Description, situation: Situation) -> bool:
         return False
     best = ranking[0]
     if not all(map(situation.perception.mapper.well_seen, (best.object_id, *best.anchor_ids))):
+        return False
+    thing, world = situation.scene.by_id[best.object_id], situation.world
+    on_a_route = situation.query is not None and situation.query.target is None
+    if not world.is_fresh(thing) and not (on_a_route and not world.objects.is_portable(thing)):
         return False
     return not description.needs_whole_scene or _no_closer_rival(description, best, situation)
 

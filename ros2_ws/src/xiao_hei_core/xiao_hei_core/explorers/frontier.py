@@ -13,6 +13,7 @@ from xiao_hei_core.sensing.camera import Panorama
 from xiao_hei_core.world.situation import Finished, Situation
 from xiao_hei_core.world.viewpoints import MAX_TRIES, Look, best_look, note_tried
 
+ALL_SEEN = "everything within reach has been seen"
 OPENING_TURNS = 3  # a look all round before the first drive, so that nothing low is driven into unseen
 PANORAMA_DWELL_S = 2.0  # about the time that one round of views takes
 MAX_FAILURES = 12  # in a row
@@ -50,7 +51,7 @@ class FrontierExplorer:
             self._look = best_look(situation.grid, situation.paths, pose, field_of_view, self._doubts(situation, share))
             if self._look is not None:
                 return Waypoint(self._look.pose, self._look.reason)
-        return Finished("everything within reach has been seen")
+        return Finished(ALL_SEEN)
 
     def report(self, outcome: Outcome, situation: Situation) -> None:
         self._failures = 0 if outcome.failure is None else self._failures + 1

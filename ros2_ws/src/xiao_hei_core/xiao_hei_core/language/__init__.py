@@ -6,16 +6,19 @@ from xiao_hei_core.language.parser import parse, parse_description
 from xiao_hei_core.language.query import Description, Qualifier, Query, Step
 from xiao_hei_core.language.ranking import rank
 from xiao_hei_core.language.requests import parse_request
-from xiao_hei_core.language.solver import solve
+from xiao_hei_core.language.solver import best_guess
+from xiao_hei_core.language.talk.conversation import Conversation, solve
 
 __all__ = [
     "Answer",
     "Candidate",
+    "Conversation",
     "Description",
     "Leg",
     "Qualifier",
     "Query",
     "Step",
+    "best_guess",
     "parse",
     "parse_description",
     "parse_request",

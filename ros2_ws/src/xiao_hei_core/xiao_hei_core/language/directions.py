@@ -6,7 +6,7 @@ step  := ("go to" | "pass by" | "via" | "to") description | "take the path betwe
 
 from xiao_hei_core.language import phrases
 from xiao_hei_core.language.compounds import ONE
-from xiao_hei_core.language.query import ANYTHING, Action, Description, Step
+from xiao_hei_core.language.query import ANYTHING, Action, Description, Step, in_room
 from xiao_hei_core.language.tokens import Reader, Token
 
 VERBS = ("go", "pass", "gap")
@@ -68,6 +68,9 @@ def _step(reader: Reader, bare: bool) -> Step | None:
     elif token.kind == "relation" and token.meaning in ("between", "near") and bare:
         reader.position += 1
         action = "pass_between" if token.meaning == "between" else "go_near"
+    elif bare and (token.kind == "enter" or token.text == "through"):  # "without entering", "not through"
+        reader.position += 1
+        action = "pass_near"
     elif reader.take("to", "find") or bare:
         action = "pass_near" if token.text == "from" else "go_near"
     else:
@@ -86,7 +89,7 @@ def _step(reader: Reader, bare: bool) -> Step | None:
 
 def _place(reader: Reader) -> tuple[Description, ...]:
     if room := phrases.room(reader):
-        return (Description(noun=ANYTHING, qualifiers=(phrases.make("room", name=room),)),)
+        return (in_room(room),)
     found = phrases.description(reader)
     while found and reader.at("and", "comma"):  # "the chair near the door and closest to the sink"
         start = reader.position

@@ -1,12 +1,15 @@
 """How well each object of a scene fits a noun, from the evidence for its labels."""
 
+from functools import cache
+
 import numpy as np
 
 from xiao_hei_core.geometry import Array
 from xiao_hei_core.language.layout import Layout
 from xiao_hei_core.language.nouns import Match, canonical, is_plural, match
-from xiao_hei_core.language.query import Description
+from xiao_hei_core.language.query import ANYTHING, Description
 from xiao_hei_core.language.relations import fade
+from xiao_hei_core.scene.model import SceneObject
 from xiao_hei_core.scene.vocabulary import household
 
 # Where a scene has the very word, a speaker who meant a "coffee table" would seldom have said just "table"...
@@ -28,7 +31,36 @@ def noun_fit(layout: Layout, description: Description, literal: bool = True) -> 
         fits = _label_fits(layout, *key)
         evidence = (thing.label_scores or {thing.label: 1.0} for thing in layout.objects)
         layout.noun_fits[key] = np.array([_weigh(shares, fits) for shares in evidence]) * _size_fit(layout, key[0])
+    if description.called is not None:
+        return np.array([thing.name == description.called for thing in layout.objects], float)
+    if description.among is not None:
+        among = np.isin([thing.object_id for thing in layout.objects], description.among)
+        return np.asarray(among * (1.0 if description.noun == ANYTHING else layout.noun_fits[key]))
     return layout.noun_fits[key]
+
+
+def of_the_kind(layout: Layout, description: Description) -> Array:
+    """Which objects a person would call by the noun. A detector that knows the very word would have used it."""
+    fit, noun = noun_fit(layout, description, literal=False), _scene_noun(layout, description)
+    if description.called is not None:
+        return np.asarray(fit > 0)
+    has_the_word = layout.detected and is_detectable(noun)
+
+    def passes(thing: SceneObject, fit: float) -> bool:
+        least = Match.KIND if has_the_word and not thing.label.endswith(noun) else Match.LOOSE
+        is_likely = sum(share for label, share in thing.label_scores.items() if match(noun, label) >= Match.KIND) > 0.5
+        return fit > 0 and (is_likely or match(noun, thing.label) >= least)
+
+    return np.array([passes(*each) for each in zip(layout.objects, fit, strict=True)], bool)
+
+
+def is_detectable(noun: str) -> bool:
+    return canonical(noun) in _detectable()
+
+
+@cache
+def _detectable() -> frozenset[str]:
+    return frozenset(map(canonical, household()))
 
 
 def _size_fit(layout: Layout, noun: str) -> Array:

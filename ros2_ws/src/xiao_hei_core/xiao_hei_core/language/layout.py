@@ -37,7 +37,7 @@ class Layout:
     """Row i of every array belongs to `objects[i]`."""
 
     def __init__(self, scene: Scene) -> None:
-        self.objects, self.rooms = scene.objects, scene.rooms
+        self.objects, self.rooms, self.places = scene.objects, scene.rooms, scene.places
         self._floor_z = scene.floor_z
         self.robot_xy = np.array(scene.viewpoints[-1].position[:2]) if scene.viewpoints else None
         self.detected = scene.detector is not None or any(thing.label_scores for thing in scene.objects)

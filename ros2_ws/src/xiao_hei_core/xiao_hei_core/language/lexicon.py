@@ -44,8 +44,19 @@ def listed(name: str) -> frozenset[str]:
 
 
 def first_listed(name: str, words: str) -> str | None:
-    found = re.search(rf"\b(?:{'|'.join(sorted(listed(name)))})\b".replace("*", r"\w+"), words)
+    return first_of(table("lists")[name], words)
+
+
+def first_of(patterns: str, words: str) -> str | None:
+    """The first phrase in `words` that these stand for. * is any word."""
+    found = _any_of(patterns).search(words)
     return found[0] if found else None
+
+
+@cache
+def _any_of(patterns: str) -> re.Pattern[str]:
+    phrases = sorted({" ".join(phrase) for pattern in entries(patterns) for phrase in expand(pattern)})
+    return re.compile(rf"\b(?:{'|'.join(phrases)})\b".replace("*", r"\w+"))
 
 
 @cache

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from xiao_hei_core.language.lexicon import expand, table
 from xiao_hei_core.language.tokens import tokenize
 
-MAX_SLOT_WORDS, MAX_PART_WORDS = 60, 6  # bound the work; more than a description or a listed phrase has
+MAX_SLOT_WORDS = 60  # bounds the work; more than a description has
 _SLOTS = ("THING", "PLACE")
 _UNCUT = ("relation", "noun", "room", "that")  # "closest to" holds no "to", and "that is" no "is"
 
@@ -28,7 +28,7 @@ def fits(section: str, text: str) -> list[Fit]:
     for row, value in table("sentences")[section].items():
         parts, found = tuple(row.split()), []
         meaning, preposition, place = (*value.split(" ", 2), "", "")[:3]
-        for texts in _cuts(parts, _words(text)):
+        for texts in cuts(parts, _words(text)):
             said = dict(zip(parts, texts, strict=True))
             if "PLACE" in parts:
                 preposition, place = texts[parts.index("PLACE") - 1], said["PLACE"]
@@ -51,18 +51,24 @@ def _choices(part: str) -> frozenset[str]:
     return frozenset(map(" ".join, expand(part)))
 
 
+@cache
+def _longest(part: str) -> int:
+    return max(len(choice.split()) for choice in _choices(part))
+
+
 @lru_cache(maxsize=1024)
 def _words(text: str) -> tuple[str, ...]:
     return tuple(chain(*([each.text] if each.kind in _UNCUT else each.text.split() for each in tokenize(text))))
 
 
-def _cuts(parts: tuple[str, ...], words: tuple[str, ...]) -> Iterator[tuple[str, ...]]:
-    """Each sharing out of all the words among the parts."""
+def cuts(parts: tuple[str, ...], words: tuple[str, ...]) -> Iterator[tuple[str, ...]]:
+    """Each sharing out of all the words among the parts. A part in capitals takes any."""
     if not parts:
         yield from [] if words else [()]
         return
-    is_slot = parts[0] in _SLOTS
-    for end in range(is_slot, min(len(words), MAX_SLOT_WORDS if is_slot else MAX_PART_WORDS) + 1):
+    is_slot = parts[0].isupper()
+    most = min(len(words), MAX_SLOT_WORDS if is_slot else _longest(parts[0]))
+    for end in range(max(1, len(words)) if is_slot and len(parts) == 1 else is_slot, most + 1):
         text = " ".join(words[:end])
         if is_slot or text in _choices(parts[0]):
-            yield from ((text, *rest) for rest in _cuts(parts[1:], words[end:]))
+            yield from ((text, *rest) for rest in cuts(parts[1:], words[end:]))

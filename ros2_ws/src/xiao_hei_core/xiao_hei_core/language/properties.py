@@ -8,7 +8,7 @@ from xiao_hei_core.language.labels import noun_fit
 from xiao_hei_core.language.layout import Layout, unit
 from xiao_hei_core.language.nouns import room_marks, room_name
 from xiao_hei_core.language.query import Description, Qualifier
-from xiao_hei_core.language.relations import Pairs, fade, step
+from xiao_hei_core.language.relations import NEAR_M, Pairs, fade, step
 from xiao_hei_core.scene.colors import COLOR_NAMES, color_fit
 
 UNCHECKED = 0.7  # the fit of what the scene cannot confirm or deny: enough to count, too little to be sure
@@ -99,6 +99,8 @@ def _color(layout: Layout, row: int, name: str) -> float:
 def _in_room(layout: Layout, rows: Array, name: str) -> Array:
     if name in layout.room_names:
         return np.array([float(layout.room_names[row] == name) for row in rows])
+    if spots := [place.position[:2] for place in layout.places if room_name(place.name) == name]:
+        return fade(shapely.distance(layout.footprint[rows], shapely.multipoints(spots)), NEAR_M)
     marks = [
         row
         for noun in room_marks(name)

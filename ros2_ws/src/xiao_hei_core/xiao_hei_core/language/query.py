@@ -1,6 +1,6 @@
 """The typed query: what a question means, as plain data with a JSON schema."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Literal, get_args
 
 from pydantic import BaseModel, ConfigDict, Field, PositiveInt, model_validator
@@ -72,6 +72,8 @@ class Description(_Node):
     )
     wording: str | None = Field(default=None, description="The noun with its adjectives, in case a label is worded so")
     qualifiers: tuple[Qualifier, ...] = ()
+    among: tuple[int, ...] | None = Field(default=None, description="The only ids that it may mean, as for 'it'")
+    called: str | None = Field(default=None, description="A name that a person has taught")
     looking_at: "Description | None" = Field(default=None, description="What the speaker faces, for left and right")
     standing_at: "Description | None" = Field(default=None, description="Where the speaker stands")
 
@@ -99,6 +101,18 @@ class Description(_Node):
             if part is not None:
                 yield from part.walk()
 
+    def changed(self, **fields: object) -> "Description":
+        return self.model_copy(update=fields)
+
+    def mapped(self, change: Callable[["Description"], "Description"]) -> "Description":
+        """With this description, and every one inside it, changed."""
+        qualifiers = tuple(
+            said.model_copy(update={"anchors": tuple(anchor.mapped(change) for anchor in said.anchors)})
+            for said in self.qualifiers
+        )
+        looking_at, standing_at = (part and part.mapped(change) for part in (self.looking_at, self.standing_at))
+        return change(self.changed(qualifiers=qualifiers, looking_at=looking_at, standing_at=standing_at))
+
     def qualified(self, *more: Qualifier) -> "Description":
         return self.model_copy(update={"qualifiers": self.qualifiers + more}) if more else self
 
@@ -110,6 +124,13 @@ class Step(_Node):
     places: tuple[Description, ...] = Field(
         min_length=1, max_length=2, description="One; for 'pass_between' two, or one that stands for both sides"
     )
+
+    @property
+    def room(self) -> str | None:
+        """The name of the room or taught place, where the step is to no object."""
+        place = self.places[0]
+        name = place.qualifiers[0].name if place.qualifiers else None
+        return name if name and len(self.places) == 1 and place == in_room(name) else None
 
 
 class Query(_Node):
@@ -138,3 +159,8 @@ class Query(_Node):
         parts = (part for description in self.descriptions() for part in description.walk())
         nouns = (noun for part in parts for noun in part.noun.split(EITHER))
         return [noun for noun in dict.fromkeys(nouns) if noun != ANYTHING and noun not in SURFACES]
+
+
+def in_room(name: str) -> Description:
+    """Whatever is in a room. As the place of a step, it is the room itself."""
+    return Description(noun=ANYTHING, qualifiers=(Qualifier(relation="room", name=name),))

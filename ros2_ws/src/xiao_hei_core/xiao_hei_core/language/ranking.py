@@ -44,7 +44,7 @@ def candidate(layout: Layout, scores: Scores, index: int) -> Candidate:
 
 def unchecked(layout: Layout, scores: Scores) -> list[str]:
     """What was said but could not be checked in this scene."""
-    notes = [f"{_wording(check.qualifier)} ({_lack(check.qualifier)})" for check in scores.checks if check.unknown]
+    notes = [f"{wording(check.qualifier)} ({_lack(check.qualifier)})" for check in scores.checks if check.unknown]
     for part in scores.reading.walk():
         best = best_match(layout, part)
         if best is Match.GENERAL and (words := new_words(part.noun)):
@@ -58,7 +58,7 @@ def _name(layout: Layout, row: int) -> str:
     return f"{layout.objects[row].label} {layout.objects[row].object_id}"
 
 
-def _wording(said: Qualifier, anchors: list[str] | None = None) -> str:
+def wording(said: Qualifier, anchors: list[str] | None = None) -> str:
     if said.relation in ("color", "room"):
         words = f"in the {said.name}" if said.relation == "room" else str(said.name)
     else:
@@ -73,7 +73,7 @@ def _lack(said: Qualifier) -> str:
 
 def _verdict(layout: Layout, check: Check, index: int) -> str:
     if check.unknown:
-        return f"{_wording(check.qualifier)} ({_lack(check.qualifier)})"
+        return f"{wording(check.qualifier)} ({_lack(check.qualifier)})"
     names = None if check.anchors is None else [_name(layout, row) for row in check.anchors[index]]
     fit = float(check.fit[index])
-    return f"{_wording(check.qualifier, names)} ({fit:.2f}{', unmet' * (fit < TRUE_FROM)})"
+    return f"{wording(check.qualifier, names)} ({fit:.2f}{', unmet' * (fit < TRUE_FROM)})"

@@ -1,4 +1,4 @@
-"""The one way in for any sentence: a question, a route or a chore."""
+"""Telling a chore from a reference, a count or a route."""
 
 from xiao_hei_core.language.aims import Aim
 from xiao_hei_core.language.clauses import bare, best_fit, clauses
@@ -15,10 +15,14 @@ from xiao_hei_core.language.tokens import tokenize
 def parse_request(text: str) -> Query | list[Aim]:
     """A sentence that handles things is a chore. Raises `InputError`, which for a chore is an `Unclear`."""
     check_text(text)
-    if not any(_handles(bare(clause)) for clause in clauses(text)):
+    if not is_chore(text):
         return parse(text)
     check_words(text)
     return read_goal(text)
+
+
+def is_chore(text: str) -> bool:
+    return any(_handles(bare(clause)) for clause in clauses(text))
 
 
 def _handles(clause: str) -> bool:
@@ -30,4 +34,4 @@ def _handles(clause: str) -> bool:
     if fit.verb in listed("choosing") or not fit.verb:  # "pass the remote", but "pass the sofa"
         thing = fit.thing or fit.place
         return fit.meaning == "tidy" or (is_readable(thing) and is_loose(noun_phrase(thing)))
-    return tokenize(clause)[0].kind not in VERBS  # "take the path between"
+    return fit.meaning == "fetch" or tokenize(clause)[0].kind not in VERBS  # "take the path between"

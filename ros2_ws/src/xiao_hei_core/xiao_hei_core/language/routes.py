@@ -1,12 +1,13 @@
 """Choosing the objects of a route: each as its description says, and among equals, those that make a sensible drive."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import shapely
 
 from xiao_hei_core.geometry import Array
 from xiao_hei_core.language.answer import Answer, Candidate, Leg
+from xiao_hei_core.language.areas import areas_named
 from xiao_hei_core.language.floorplan import Floorplan, Gap
 from xiao_hei_core.language.layout import Layout, layout_of
 from xiao_hei_core.language.query import ANYTHING, Description, Query, Step
@@ -32,13 +33,14 @@ class _Option:
     score: float
     cost: float  # in metres of driving
     gap: Gap | None = None
+    room: str | None = None
 
 
 def solve_route(query: Query, scene: Scene) -> Answer:
     layout = layout_of(scene)
     plan = Floorplan(layout) if scene.objects else None
     start = np.zeros(2) if layout.robot_xy is None else layout.robot_xy  # the map's origin is where the robot started
-    options = [_options(plan, step) if plan else [] for step in query.legs + query.avoid]
+    options = [_areas(plan, step, scene) or (_options(plan, step) if plan else []) for step in query.legs + query.avoid]
     legs = _cheapest_drive(start, options[: len(query.legs)])
     drive = shapely.linestrings([start, start, *(leg.xy for leg in legs if leg)])
     visited = {leg.rows for leg in legs if leg}
@@ -47,19 +49,18 @@ def solve_route(query: Query, scene: Scene) -> Answer:
     steps, chosen = query.legs + query.avoid, legs + avoid
     found = [[candidate(layout, *reason) for reason in option.reasons] if option else [] for option in chosen]
     resolved = [
-        Leg(action=step.action, object_ids=tuple(one.object_id for one in objects))
-        for step, objects in zip(steps, found, strict=True)
+        Leg(
+            action=step.action, object_ids=tuple(one.object_id for one in objects), room=option.room if option else None
+        )
+        for step, objects, option in zip(steps, found, chosen, strict=True)
     ]
-    lines = [
-        _explain(step, objects, index >= len(legs))
-        for index, (step, objects) in enumerate(zip(steps, found, strict=True))
-    ]
+    lines = [_explain(*each, index >= len(legs)) for index, each in enumerate(zip(steps, resolved, found, strict=True))]
     notes = [note for option in chosen if option for scores, _ in option.reasons for note in unchecked(layout, scores)]
     return Answer(
         type="instruction_following",
         legs=tuple(resolved[: len(legs)]),
         avoid=tuple(resolved[len(legs) :]),
-        waypoints=_waypoints(plan, start, legs) if plan else [],
+        waypoints=_waypoints(plan, start, legs),
         rationale=" ".join(lines),
         score=round(min(option.score if option else 0.0 for option in chosen), 4),
         ranking=tuple(one for objects in found for one in objects),
@@ -75,6 +76,17 @@ def _contenders(layout: Layout, place: Description) -> list[tuple[Scores, int]]:
         return []  # a room that the scene lacks
     order = np.argsort(-scores.total, kind="stable")[: MAX_OPTIONS * (3 if place.is_plain else 1)]
     return [(scores, index) for index in order if scores.total[index] > 0]
+
+
+def _areas(plan: Floorplan | None, step: Step, scene: Scene) -> list[_Option]:
+    """The middle of each room or place that a step names, with the object there that is nearest to it."""
+    options = []
+    for area in areas_named(step.room, scene) if step.room else ():
+        xy = shapely.get_coordinates(area.shape.point_on_surface())[0]
+        within = _options(plan, step) if plan and area.yaw is None else []
+        nearest = min(within, key=lambda each: np.linalg.norm(each.xy - xy), default=_Option((), (), xy, 1.0, 0.0))
+        options.append(replace(nearest, xy=xy, score=1.0, cost=0.0, room=area.name))
+    return options
 
 
 def _options(plan: Floorplan, step: Step) -> list[_Option]:
@@ -132,15 +144,20 @@ def _in_the_way(choices: list[_Option], drive: shapely.Geometry, visited: set[tu
     )
 
 
-def _waypoints(plan: Floorplan, start: Array, legs: list[_Option | None]) -> list[tuple[float, float]]:
+def _waypoints(plan: Floorplan | None, start: Array, legs: list[_Option | None]) -> list[tuple[float, float]]:
     points = [start]
     for leg in filter(None, legs):
-        points += leg.gap.crossing(points[-1]) if leg.gap else [plan.beside(leg.rows[0], points[-1])]
+        if plan is None or leg.room:
+            points.append(leg.xy)
+        else:
+            points += leg.gap.crossing(points[-1]) if leg.gap else [plan.beside(leg.rows[0], points[-1])]
     return [(round(float(x), 3), round(float(y), 3)) for x, y in points[1:]]
 
 
-def _explain(step: Step, objects: list[Candidate], forbidden: bool) -> str:
+def _explain(step: Step, leg: Leg, objects: list[Candidate], forbidden: bool) -> str:
     action = ("do not " * forbidden + step.action.replace("_", " ")).capitalize()
+    if leg.room:
+        return f"{action} the {leg.room}."
     if not objects:
         return f"{action} the {' and the '.join(place.noun for place in step.places)}: not in the scene."
     return f"{action}: {', and '.join(one.reason for one in objects)}."

@@ -1,11 +1,10 @@
-"""Answering a question from a scene."""
+"""The best guess at a query, however poorly it fits. `resolving` says whether it is more than a guess."""
 
 import numpy as np
 
 from xiao_hei_core.geometry import Array
 from xiao_hei_core.language.answer import Answer
 from xiao_hei_core.language.layout import Layout, layout_of
-from xiao_hei_core.language.parser import parse
 from xiao_hei_core.language.query import Description, Qualifier, Query
 from xiao_hei_core.language.ranking import candidate, candidates, unchecked
 from xiao_hei_core.language.readings import best_reading
@@ -19,9 +18,7 @@ NEAR_MISS_FIT = 0.3  # people seldom ask where there are none, so before answeri
 MIN_COUNTED_CONFIDENCE = 0.5  # below this an object is more likely a detector's mistake
 
 
-def solve(question: str | Query, scene: Scene) -> Answer:
-    """Find, count or plan. Raises `InputError` for text that `parse` refuses."""
-    query = parse(question) if isinstance(question, str) else question
+def best_guess(query: Query, scene: Scene) -> Answer:
     if query.type == "instruction_following" or query.target is None:
         return solve_route(query, scene)
     answer = _count(query.target, scene) if query.type == "numerical" else _find(query.target, scene)

@@ -37,7 +37,7 @@ def described(phrase: str) -> Description:
     is_abstract = found and any(part.noun in nouns("no things") for part in found.walk())
     if found is None or is_abstract or found.noun == ONE or (found.noun == ANYTHING and found.is_plain):
         raise Unclear(f"{phrase!r} names no particular thing or place", f"What do you mean by {phrase!r}?")
-    left += [word for part in found.walk() for word in _after_the_noun(part.noun)]
+    left += [word for part in found.walk() for word in after_the_noun(part.noun)]
     if left:
         words = " ".join(left)
         raise Unclear(f"{words!r} in {phrase!r} is not understood", f"What do you mean by {words!r}?")
@@ -134,7 +134,7 @@ def is_support(phrase: str) -> bool:
     return phrase in listed("pronoun") or is_kind(phrase, "dishes") or is_furniture(noun_of(phrase))
 
 
-def _after_the_noun(noun: str) -> list[str]:
+def after_the_noun(noun: str) -> list[str]:
     """A new word that follows a known noun, as in "sink twice", is no part of its name."""
     words = noun.split()
     if len(words) < 2 or " of " in noun or any((*words[start:],) in known_nouns() for start in range(len(words))):

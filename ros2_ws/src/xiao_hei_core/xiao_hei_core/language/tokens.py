@@ -8,6 +8,8 @@ from typing import NamedTuple
 from xiao_hei_core.language.lexicon import Phrase, grammar_phrases, known_nouns, mend, singular, split_words
 from xiao_hei_core.language.query import Description
 
+# With a number, these stand in a sentence for a taught name or a pronoun: see talk/referents.py.
+ROOM_MARK, THING_MARK = "aroomref", "athingref"
 NOUNS = ("noun", "unknown")
 _MARKS = {",": "comma", "(": "comma", ")": "comma"} | dict.fromkeys(".;:!?", "stop")
 _UNSAYABLE = re.compile(r"^[b-df-hj-np-tv-xz]{5}|[b-df-hj-np-tv-xz]{7}|(.)\1{3}|.{30}")  # a key held down or mashed
@@ -98,6 +100,8 @@ def tokenize(text: str) -> list[Token]:
         participle = word.endswith("ed") and tokens[-1].kind not in _BEFORE_ADJECTIVES  # but "the potted fern"
         if word.isdigit() or _UNSAYABLE.search(word) or (len(word) > 4 and (participle or word.endswith("ly"))):
             token = token._replace(kind="vague")
+        if word.startswith(ROOM_MARK):
+            token = token._replace(kind="room")
         ruled_out = set()  # if "on the left hand" is no place, nor is "on the left"
         for known, known_end in _matches(words, typed, start):
             ahead = _matches(words, typed, known_end)

@@ -6,7 +6,7 @@ from concurrent.futures import Future
 
 from pydantic import Field
 
-from xiao_hei_core.language import Answer, Query, rank, solve
+from xiao_hei_core.language import Answer, Query, best_guess, rank
 from xiao_hei_core.models.adviser import ANSWER_TRIES, Adviser
 from xiao_hei_core.models.graph_text import RANKED, graph_text, missing_nouns, quoted, ranking_text
 from xiao_hei_core.models.messages import CallFailed, Picture, Prompt, Tool
@@ -58,7 +58,7 @@ class Choice:
             )
 
     def _accept(self, pick: AnswerObjectReference, scene: Scene) -> Answer:
-        solved, rationale = solve(self._query, scene), pick.rationale[:RATIONALE_CHARACTERS]
+        solved, rationale = best_guess(self._query, scene), pick.rationale[:RATIONALE_CHARACTERS]
         if pick.object_id is None:
             if solved.object_id is not None:
                 raise CallFailed(f"it found no match: {rationale.rstrip('.')}", lasting=True)
@@ -76,7 +76,7 @@ class Choice:
 
     def _fall_back(self, scene: Scene, reason: str) -> Answer:
         logger.warning("Claude gave no answer (%s); the solver answers", reason)
-        solved = solve(self._query, scene)
+        solved = best_guess(self._query, scene)
         rationale = f"{solved.rationale} Claude gave no answer: {reason}."
         return solved.model_copy(update={"answered_by": "fallback", "rationale": rationale})
 

@@ -2,10 +2,9 @@
 
 import time
 
-from xiao_hei_core.language import Answer, solve
+from xiao_hei_core.language import Answer, Query, best_guess
 from xiao_hei_core.models.adviser import Adviser
 from xiao_hei_core.models.choosing import Choice
-from xiao_hei_core.models.reading import check_question
 from xiao_hei_core.scene.model import Scene
 from xiao_hei_core.settings import Settings
 from xiao_hei_core.trace import Trace
@@ -13,18 +12,17 @@ from xiao_hei_core.trace import Trace
 _POLL_S = 0.01
 
 
-def answer_from_scene(question: str, scene: Scene, settings: Settings) -> Answer:
-    """Raises `InputError` without a key, or for a question that neither the grammar nor Claude can read."""
+def answer_from_scene(question: str, query: Query | None, scene: Scene, settings: Settings) -> tuple[Query, Answer]:
+    """With no `query`, Claude reads the question first. Raises `InputError` without a key, or if none can read it."""
     settings = settings.model_copy(update={"responder": "scene_claude"})
     adviser = Adviser(settings, Trace(None, time.monotonic), time.monotonic, lockstep=False)
     deadline = time.monotonic() + settings.nav_task1_max_question_s
-    query = check_question(question, settings)
     adviser.new_question(deadline, deadline, spent=int(query is None))
     if query is None:
         query = adviser.read(question, deadline).query()
     if query.type != "object_reference":
-        return solve(query, scene)
+        return query, best_guess(query, scene)
     choice = Choice(query, adviser)
     while (answer := choice.advance(scene)) is None:  # every call ends by its deadline, and the tries are few
         time.sleep(_POLL_S)
-    return answer
+    return query, answer

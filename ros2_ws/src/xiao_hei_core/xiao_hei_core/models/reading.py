@@ -12,6 +12,7 @@ from xiao_hei_core.keys import fault_text
 from xiao_hei_core.language import Description, Qualifier, Query, Step, parse
 from xiao_hei_core.language.parser import MAX_CHARACTERS, MAX_STEPS
 from xiao_hei_core.language.query import Action, Comparison, Ordering, Property, QuestionType, Spatial
+from xiao_hei_core.language.talk.request import Request
 from xiao_hei_core.models.graph_text import quoted
 from xiao_hei_core.models.messages import Arguments, CallFailed, Prompt, Tool
 from xiao_hei_core.models.prompts import READING
@@ -94,6 +95,12 @@ def check_question(question: str, settings: Settings) -> Query | None:
         return None
     # Claude reads the whole of a reference as it answers; a count or a route would lose the words that were skipped.
     return None if can_ask and query.ignored and query.type != "object_reference" else query
+
+
+def is_for_claude(request: Request, settings: Settings) -> bool:
+    """Whether Claude, if it is to answer, had better read the sentence too."""
+    lost_words = bool(request.ignored) and request.kind in ("count", "route")
+    return settings.responder == "scene_claude" and (request.unread or lost_words)
 
 
 def reading_prompt(question: str) -> Prompt[WriteQuery]:

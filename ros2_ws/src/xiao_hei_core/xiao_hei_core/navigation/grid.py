@@ -31,6 +31,7 @@ BODY_M, FEET_M = 1.0, 0.2  # the least height of what has feet, and how far they
 LEAST_RETURNS = 0.75  # a laser with a smaller share of returns needs the camera's help to find the free floor
 OPAQUE_M = 1.15  # about the height of a camera
 SIGHT_STEP_M = 0.06
+FAINTEST_VIEW = 0.01  # a nearness: seen, but from much too far to count
 
 _CELL = np.dtype(
     [
@@ -81,6 +82,11 @@ class OccupancyGrid:
             grid.layers = self.sample(self.layers, grid.to_world(cells) @ back[:2, :2].T + back[:2, 3])
         grid.layers["hit_point"] = transform_points(motion, grid.layers["hit_point"].astype(float))
         return grid
+
+    def forget_views(self) -> None:
+        """So that an explorer looks at everything again. What can be seen over stays known."""
+        nearness = self.layers["nearness"]
+        self.layers["nearness"], self.layers["tries"] = np.minimum(nearness, FAINTEST_VIEW) * self.occupied(), 0
 
     def cells(self) -> Array:
         return np.where(self.occupied(), OCCUPIED, np.where(self.layers["known"], FREE, UNKNOWN)).astype(np.int8)

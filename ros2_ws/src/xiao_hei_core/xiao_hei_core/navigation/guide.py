@@ -44,7 +44,7 @@ class Guide:
         self.now, self.stop = robot.now, robot.stop
         self._personal_space = personal_space
         self._people: KeepOut | None = None  # as they were when the way was planned
-        self._robot, self._keep_out, self._radius, self._grids = robot, keep_out, radius, grids
+        self._robot, self.keep_out, self._radius, self._grids = robot, keep_out, radius, grids
         self._goal = self._hop = self._checked_at = Pose2D(0, 0)
         self._grid = OccupancyGrid()
         self._path: Array = np.zeros((0, 2))  # what is still ahead
@@ -59,23 +59,23 @@ class Guide:
             return
         self._checked_at, self._least_gap = pose, min(self._radius, self._gap(pose) - 2 * JITTER_M)
         self._people = self._personal_space()
-        own_way_m = 0.0 if self._keep_out or self._people else getattr(self._robot, "planner_range_m", math.inf)
+        own_way_m = 0.0 if self.keep_out or self._people else getattr(self._robot, "planner_range_m", math.inf)
         if pose.distance_to(goal) < max(TURN_M, own_way_m):
             self._send(goal)
         elif self._gap(goal) < self._radius + JITTER_M and self._gap(goal) < self._gap(pose):
             self._refuse("the goal is in a keep-out zone, or too near to one")
         elif self._plan(pose, goal):
             self._hop_to(self._in_sight(pose), pose)
-        elif self._people and not self._keep_out and self._people.gap(goal.xy) > self._radius:
+        elif self._people and not self.keep_out and self._people.gap(goal.xy) > self._radius:
             self._send(goal)  # beyond our map
         else:
-            self._refuse("no known way leads there" + " outside the keep-out zones" * bool(self._keep_out))
+            self._refuse("no known way leads there" + " outside the keep-out zones" * bool(self.keep_out))
 
     def navigation(self) -> Navigation:
         status, pose = self._refusal or self._robot.navigation(), self._robot.pose()
         if pose is None or status.state not in (NavState.ACTIVE, NavState.SUCCEEDED):
             return status
-        if self._keep_out and self._strays(pose, self._keep_out):
+        if self.keep_out and self._strays(pose, self.keep_out):
             return self._refuse("the base was heading into a keep-out zone")
         if status.state is NavState.ACTIVE and self._someone_is_new():
             self.navigate(self._goal)
@@ -95,7 +95,7 @@ class Guide:
         return now is not None and now is not then and not (then and then.area.buffer(2 * CUT_M).contains(now.area))
 
     def _gap(self, pose: Pose2D) -> float:
-        return float(self._keep_out.gap(pose.xy)) if self._keep_out else math.inf
+        return float(self.keep_out.gap(pose.xy)) if self.keep_out else math.inf
 
     def _refuse(self, reason: str, state: NavState = NavState.FAILED) -> Navigation:
         self._robot.stop()
@@ -103,7 +103,7 @@ class Guide:
         return self._refusal
 
     def _plan(self, pose: Pose2D, goal: Pose2D) -> bool:
-        shift = ZONE_SHIFT_M if self._keep_out else GOAL_SHIFT_M
+        shift = ZONE_SHIFT_M if self.keep_out else GOAL_SHIFT_M
         for grid in (grid for grid in self._grids() if grid.layers.size):
             paths = Paths(grid, pose, self._radius)
             nearest = paths.nearest(goal.xy)
@@ -132,7 +132,7 @@ class Guide:
     def _in_sight(self, pose: Pose2D) -> int:
         """The farthest point of the path that is within reach, by a straight line no tighter than the path."""
         travelled, grid = along(self._path), self._grid
-        zones = [each for each in (self._keep_out, self._people) if each]
+        zones = [each for each in (self.keep_out, self._people) if each]
         gap = min((float(each.gap(pose.xy)) for each in zones), default=math.inf)
         ahead = self._path[travelled <= np.clip(gap - self._radius, ZONE_HOP_M, LONGEST_HOP_M)]
         lines = pose.xy + (ahead - pose.xy)[:, None] * _ALONG

@@ -66,6 +66,11 @@ class Atlas:
         """Whether the map is still in an earlier frame than the readings."""
         return self._work is not None
 
+    @property
+    def earlier(self) -> Scene:
+        """What the run started from."""
+        return self._start.scene
+
     def editable(self) -> Mapper:
         """For changes that no reading holds, such as a thing picked up. Fusing the journal again would undo them."""
         self._work_for(math.inf)
@@ -220,7 +225,7 @@ class Atlas:
             if each.object_id in self._base.scene.by_id or not first < (each.first_seen or 0) < last
         ]
         rooms = scene.rooms if self._start.scene.rooms else ()
-        scene = Scene(objects=tuple(older), rooms=rooms, viewpoints=scene.viewpoints, overruled=scene.overruled)
+        scene = scene.changed(detector=None, objects=tuple(older), rooms=rooms)
         self._base, self._base_fused_by = (
             _Base(scene, copy.deepcopy(self.grid), self.settled, self._base.anchored),
             np.eye(4),

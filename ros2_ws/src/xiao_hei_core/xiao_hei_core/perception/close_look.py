@@ -13,6 +13,7 @@ import numpy as np
 
 from xiao_hei_core.geometry import Array
 from xiao_hei_core.perception import evidence
+from xiao_hei_core.perception.appearance import Appearance
 from xiao_hei_core.perception.bumps import RANGE_M, bumps
 from xiao_hei_core.perception.fuse import NEW_TRACK_SCORE
 from xiao_hei_core.scene.box import Box
@@ -36,6 +37,7 @@ class Findings:
     detections: Sequence[Detection]
     regions: Sequence[Detection] = ()  # where something may be, but nothing was named
     subject: Detection | None = None  # what the camera was aimed at, with a second opinion if there is one
+    appearance: Appearance | None = None  # of the subject, if that was asked for
 
     @property
     def is_solid(self) -> bool:

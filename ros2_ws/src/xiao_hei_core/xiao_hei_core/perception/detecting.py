@@ -4,9 +4,10 @@ import logging
 import queue
 import threading
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from xiao_hei_core.errors import DetectorUnavailable, InputError
+from xiao_hei_core.perception.appearance import appearance
 from xiao_hei_core.perception.close_look import CloseLook, Findings
 from xiao_hei_core.ports import Detector
 from xiao_hei_core.scene.box import Box
@@ -26,6 +27,7 @@ class Job:
     recalled: bool = False  # a kept frame, looked at again
     closely: bool = False  # small things that the detector passes over are wanted too
     subject: Box | None = None  # what the camera was aimed at
+    describing: bool = False  # its appearance is wanted
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,6 +98,8 @@ class DetectorWorker:
             found = self._detector.detect(job.frame, job.vocabulary.prompts)
             if job.closely or job.subject is not None:
                 findings = self._close_look.of(job.frame, found, job.vocabulary, job.subject, job.closely)
+                if job.describing and (shown := findings.subject):
+                    findings = replace(findings, appearance=appearance(job.frame.image, shown.box, self._detector))
             else:
                 findings = Findings(job.vocabulary.labelled(found))
         except DetectorUnavailable as error:

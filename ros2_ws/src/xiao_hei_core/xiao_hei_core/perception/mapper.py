@@ -17,7 +17,7 @@ from xiao_hei_core.perception.records import described, remembered
 from xiao_hei_core.perception.rooms import Space, furnish, room_ids, with_name
 from xiao_hei_core.perception.selection import Selector
 from xiao_hei_core.perception.track import Track
-from xiao_hei_core.scene.model import Scene, SceneObject, Viewpoint
+from xiao_hei_core.scene.model import Place, Scene, SceneObject, Viewpoint
 from xiao_hei_core.sensing.detection import Detection
 from xiao_hei_core.sensing.views import View
 
@@ -34,7 +34,7 @@ class Mapper:
     def __init__(self, earlier: Scene | None = None, earlier_grid: OccupancyGrid | None = None) -> None:
         earlier = earlier or Scene()
         self.tracks, self.kept_rooms = Tracks(), KeptRooms(earlier.rooms, earlier_grid or OccupancyGrid())
-        self.overruled = earlier.overruled
+        self.overruled, self.places = earlier.overruled, earlier.places
         self._viewpoints = {_place_key(each.position, each.yaw): each for each in earlier.viewpoints}
         self._selector = Selector()
         self._records: dict[Track, SceneObject] = {}
@@ -73,6 +73,14 @@ class Mapper:
         track.confirmed = True
         self.tracks.file(track)
 
+    def overrule(self, thing: SceneObject) -> None:
+        """A person says that it is not there, so it is not to be found there again."""
+        self.forget(thing.object_id)
+        self.overruled = (*self.overruled, thing)
+
+    def name_places(self, places: tuple[Place, ...]) -> None:
+        self.places, self._scene = places, None
+
     def renumber(self, ids: Mapping[int, int]) -> None:
         """Give objects the ids that they had in another mapper, which none has here."""
         for track in [track for track in self.tracks if track.object_id in ids]:
@@ -99,6 +107,7 @@ class Mapper:
                 rooms=tuple(rooms),
                 viewpoints=in_rooms(viewpoints, room_ids(rooms, [each.position for each in viewpoints])),
                 overruled=self.overruled,
+                places=self.places,
             )
         return self._scene
 

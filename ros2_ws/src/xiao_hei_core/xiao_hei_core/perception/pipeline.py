@@ -92,9 +92,10 @@ class Perception:
             self._new_nouns = added | (self._new_nouns if self._to_recall else set())
             self._to_recall = deque(self.key_frames)
 
-    def request(self, frame: Frame, subject: Box | None) -> None:
+    def request(self, frame: Frame, subject: Box | None, describing: bool = False) -> None:
         """Have a frame read before any other."""
-        self.picture, self._requested = None, Job(frame, self.vocabulary, closely=self.closely, subject=subject)
+        self.picture = None
+        self._requested = Job(frame, self.vocabulary, closely=self.closely, subject=subject, describing=describing)
 
     def step(self, frame: Frame | None) -> list[Picture]:
         """Offer the detector something to look at, and fuse what it has finished."""

@@ -23,11 +23,11 @@ class Run:
     """With no folder it keeps the trace in memory and writes nothing."""
 
     def __init__(self, folder: Path | None, settings: Settings, world: World, clock: Callable[[], float]) -> None:
-        self.folder, self._world = folder, world
+        self.folder, self._world, self._memory, self._clock = folder, world, settings.memory, clock
         self.answer: Answer | None = None  # as it was reported
         self.sections: dict[str, Any] = {}  # of the report, besides the world's and a question's
         self.with_map: Callable[[], None] = lambda: None  # writes what else goes with each saving of the map
-        self._query: Query | None = None
+        self._question: str | None = None
         self._answer: Answer | None = None
         self._reported = False
         self._saved_at, self._saved_version = time.monotonic(), world.objects.version
@@ -35,9 +35,9 @@ class Run:
         self.trace = Trace(folder and folder / "trace.jsonl", clock)
         self._forget_answer()
 
-    def begin(self, query: Query) -> None:
-        self.trace.add("question", text=query.text, query=query.model_dump(mode="json", exclude_defaults=True))
-        self._query = query
+    def begin(self, question: str, query: Query | None) -> None:
+        self.trace.add("question", text=question, query=query and query.model_dump(mode="json", exclude_defaults=True))
+        self._question = question
         self._forget_answer()
 
     def update(self, answer: Answer | None, finished: bool) -> None:
@@ -60,19 +60,26 @@ class Run:
         return due
 
     def close(self) -> None:
-        if self.folder is not None:
-            save_all(self._save_map, self._save_answer, self._save_report, self._save_timing, self.trace.flush)
+        rest = (self._save_answer, self._save_report, self._save_timing, self.trace.flush) if self.folder else ()
+        save_all(self._save_map, *rest)
+
+    def save_memory(self) -> None:
+        """Each file is whole at every moment, and any mix of old ones and new ones opens."""
+        if self._memory is not None:
+            self._world.knowledge(self._clock())
+            self._world.memory.save(self._memory)  # first, since it marks the folder as a memory's
+            self._save_world(self._memory)
 
     def write(self, name: str, content: Json) -> None:
         if self.folder is not None:
             write_json(self.folder / f"{name}.json", {"format": f"xiao_hei.{name}", "version": RUN_VERSION} | content)
 
     def report_sections(self) -> dict[str, Any]:
-        return world_sections(self._world, self._query, self._answer, self.trace)
+        return world_sections(self._world, self._question, self._answer, self.trace)
 
     def _save_answer(self) -> None:
         if self.answer is not None:
-            self.write("answer", {"question": self._query and self._query.text} | self.answer.to_json())
+            self.write("answer", {"question": self._question} | self.answer.to_json())
 
     def _save_timing(self) -> None:
         self.write("timing", self._world.perception.timing.to_json())
@@ -90,8 +97,13 @@ class Run:
     def _save_map(self) -> None:
         world = self._world
         self._saved_at, self._saved_version = time.monotonic(), world.objects.version
+        self.save_memory()
         if self.folder is not None:
-            save_scene(world.reported(), self.folder / "scene.json")
-            if world.grid.layers.size:
-                save_map(world.grid, self.folder / "map.yaml", world.perception.placement.offset)
+            self._save_world(self.folder)
             self.with_map()
+
+    def _save_world(self, folder: Path) -> None:
+        world = self._world
+        save_scene(world.reported(), folder / "scene.json")
+        if world.grid.layers.size:
+            save_map(world.grid, folder / "map.yaml", world.perception.placement.offset)

@@ -13,11 +13,12 @@ from PIL import Image
 
 from xiao_hei_core.executive.record import Record
 from xiao_hei_core.files import write_atomically
-from xiao_hei_core.language import Answer, Query
+from xiao_hei_core.language import Answer
 from xiao_hei_core.perception.keyframes import KeyFrame
+from xiao_hei_core.scene.box import Box
 from xiao_hei_core.trace import Trace
 from xiao_hei_core.user_files import Json
-from xiao_hei_core.world.pictures import draw_detections, draw_world
+from xiao_hei_core.world.pictures import draw_detections, draw_outlines, draw_world
 from xiao_hei_core.world.world import World
 
 FRAMES_SHOWN = 12
@@ -31,19 +32,21 @@ def write_report(folder: Path, sections: dict[str, Any]) -> None:
     write_atomically(folder / "report.html", _PAGES.get_template("report.html").render(_NO_SECTIONS | sections))
 
 
-def world_sections(world: World, query: Query | None, answer: Answer | None, trace: Trace) -> dict[str, Any]:
-    perception, events, box = world.perception, trace.recent(), answer and answer.box
+def world_sections(world: World, question: str | None, answer: Answer | None, trace: Trace) -> dict[str, Any]:
+    perception, events, known = world.perception, trace.recent(), world.scene().by_id
+    meant = [known[number].box for number in _chosen_ids(answer) if number in known]
+    box = (answer and answer.box) or next(iter(meant), None)
     best = sorted(perception.key_frames, key=lambda frame: -frame.richness)[:FRAMES_SHOWN]
     showing = perception.key_frames.best_of(box) if box else None
     return {
-        "title": query.text if query else "The map",
-        "query": query,
+        "title": question or "The map",
+        "question": question,
         "answer": answer and answer.shifted(perception.placement.offset),
         "scene": (scene := world.reported()),
         "detector": scene.detector,
         "placed": perception.placement.notice(),
         "map": data_url(draw_world(world, _chosen_ids(answer) or world.objects.moved), "PNG"),
-        "answer_view": showing and _shown(showing),
+        "answer_view": showing and box and _marked(showing, meant or [box]),
         "frames": [(frame.stamp, _shown(frame)) for frame in sorted(best, key=lambda frame: frame.stamp)],
         "timing": perception.timing.to_json(),
         "ended": next((event["reason"] for event in reversed(events) if event["event"] == "exploration_ended"), None),
@@ -99,8 +102,13 @@ def _shown(frame: KeyFrame) -> str:
     return data_url(draw_detections(frame.image(), frame.detections))
 
 
+def _marked(frame: KeyFrame, boxes: Sequence[Box]) -> str:
+    return data_url(draw_outlines(frame.image(), [frame.outline_of(box) for box in boxes if frame.shows(box)]))
+
+
 def _chosen_ids(answer: Answer | None) -> list[int]:
     if answer is None:
         return []
-    on_route = [object_id for leg in answer.legs for object_id in leg.object_ids]
-    return [*answer.object_ids, *on_route, *([] if answer.object_id is None else [answer.object_id])]
+    return (
+        [number for leg in answer.legs if not leg.room for number in leg.object_ids] if answer.legs else [*answer.named]
+    )

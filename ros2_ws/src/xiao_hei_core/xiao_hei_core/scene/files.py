@@ -10,7 +10,7 @@ from xiao_hei_core.errors import InputError
 from xiao_hei_core.files import write_atomically
 from xiao_hei_core.keys import MAX_KEY_CHARACTERS, instead_of, unique_keys
 from xiao_hei_core.scene.edits import pack, unpack, with_edits
-from xiao_hei_core.scene.model import SCENE_VERSION, Levelled, Relation, Room, Scene, SceneObject, Viewpoint
+from xiao_hei_core.scene.model import SCENE_VERSION, Levelled, Place, Relation, Room, Scene, SceneObject, Viewpoint
 from xiao_hei_core.text_files import read_limited
 
 MAX_SCENE_BYTES = 20_000_000
@@ -23,6 +23,7 @@ _RECORDS: dict[type[BaseModel], dict[str, type[BaseModel]]] = {
         "objects": SceneObject,
         "overruled": SceneObject,
         "rooms": Room,
+        "places": Place,
         "viewpoints": Viewpoint,
         "levelled": Levelled,
     },
@@ -65,7 +66,8 @@ def load_scene(path: Path | str) -> Scene:
 
 def save_scene(scene: Scene, path: Path | str) -> None:
     """Write a scene as JSON. An interruption leaves the old file or the new one."""
-    content = scene.model_dump(mode="json", exclude_none=True, exclude=None if scene.overruled else {"overruled"})
+    unused = {name for name in ("overruled", "places") if not getattr(scene, name)}
+    content = scene.model_dump(mode="json", exclude_none=True, exclude=unused)
     if scene.detector is not None:
         content[AS_WRITTEN] = pack(scene)
     write_atomically(Path(path), json.dumps(content, indent=1, ensure_ascii=False) + "\n")

@@ -43,6 +43,7 @@ class SceneObject(_Record):
     first_seen: float | None = None
     last_seen: float | None = None
     corrected: bool | None = None  # by a person, so that no sighting changes or removes it
+    name: str | None = None  # what a person calls it, such as "my mug"
 
     @cached_property
     def box(self) -> Box:
@@ -66,6 +67,14 @@ class Room(_Record):
     room_id: str
     name: str  # "kitchen", "bedroom", ...; "room" where nothing tells
     outline: tuple[tuple[float, float], ...] = Field(min_length=3)
+
+
+class Place(_Record):
+    """A spot on the floor that a person has named."""
+
+    name: str = Field(min_length=1)
+    position: Vector
+    yaw: float = 0.0
 
 
 class Viewpoint(_Record):
@@ -94,9 +103,14 @@ class Scene(_Record):
     levelled: Levelled | None = None
     objects: tuple[SceneObject, ...] = ()
     rooms: tuple[Room, ...] = ()
+    places: tuple[Place, ...] = ()
     viewpoints: tuple[Viewpoint, ...] = ()
     overruled: tuple[SceneObject, ...] = ()  # as the mapper had them, before a person corrected or deleted them
 
     @cached_property
     def by_id(self) -> dict[int, SceneObject]:
         return {thing.object_id: thing for thing in self.objects}
+
+    def changed(self, **fields: object) -> "Scene":
+        """`model_copy` would keep the objects by id that this one has cached."""
+        return Scene.model_validate(dict(self) | fields)

@@ -7,10 +7,10 @@ from typing import TypeVar
 import numpy as np
 
 from xiao_hei_core.geometry import Array, rigid, transform_points, wrap_angle
-from xiao_hei_core.scene.model import Levelled, Scene, SceneObject, Viewpoint
+from xiao_hei_core.scene.model import Levelled, Place, Scene, SceneObject, Viewpoint
 from xiao_hei_core.sensing.placement import Placement
 
-_Placed = TypeVar("_Placed", SceneObject, Viewpoint)
+_Placed = TypeVar("_Placed", SceneObject, Viewpoint, Place)
 
 
 def reported(scene: Scene, placement: Placement) -> Scene:
@@ -37,9 +37,8 @@ def moved(scene: Scene, motion: Array) -> Scene:
     for room in scene.rooms:
         outline = transform_points(motion, np.c_[room.outline, np.zeros(len(room.outline))])[:, :2]
         rooms.append(room.model_copy(update={"outline": tuple(map(tuple, outline.round(3).tolist()))}))
-    placed = {name: _moved(getattr(scene, name), motion) for name in ("objects", "viewpoints", "overruled")}
-    # Made anew, since a copy would keep what the scene and its objects have cached.
-    return Scene.model_validate(dict(scene) | placed | {"rooms": rooms})
+    placed = {name: _moved(getattr(scene, name), motion) for name in ("objects", "viewpoints", "overruled", "places")}
+    return scene.changed(rooms=rooms, **placed)
 
 
 def _moved(records: Sequence[_Placed], motion: Array) -> list[_Placed]:

@@ -5,11 +5,14 @@ It is closed when it is called off, so its `finally` is where it stops what it h
 """
 
 import time
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Sequence
 from typing import Literal, TypeVar
+
+import shapely
 
 from xiao_hei_core.explorers.frontier import FrontierExplorer
 from xiao_hei_core.navigation.guide import Guide
+from xiao_hei_core.navigation.keep_out import KeepOut
 from xiao_hei_core.navigation.supervisor import Supervisor
 from xiao_hei_core.ports import Arm, ArmAction, ArmCommand, ArmFailure, ArmResult, Robot
 from xiao_hei_core.scene.box import Box
@@ -43,7 +46,10 @@ class Halt(Exception):
 class Control:
     def __init__(self, world: World, robot: Robot, arm: Arm | None, trace: Trace) -> None:
         self.world, self.robot, self.arm, self.trace = world, robot, arm, trace
-        guide = Guide(robot, world.grid.keep_out, world.radius, world.grids, lambda: world.grid.personal_space)
+        self._barred: list[shapely.Geometry] = []
+        self._guide = guide = Guide(
+            robot, world.grid.keep_out, world.radius, world.grids, lambda: world.grid.personal_space
+        )
         self.base = Supervisor(guide)
         self.scout = FrontierExplorer()  # for waypoints where there is no base map
         # The executive sets these three at each tick.
@@ -100,6 +106,14 @@ class Control:
         if (pan, tilt) != self.aimed and self.can("aim"):
             result = yield from self.act(ArmCommand("aim", None, pan, tilt))
             self.aimed = self.aimed if result.failure else (pan, tilt)
+
+    def bar(self, areas: Sequence[shapely.Geometry]) -> None:
+        """Keep the base out of these, as out of a keep-out zone, in place of those that were barred before."""
+        if [*areas] != self._barred:
+            self._barred, grid = [*areas], self.world.grid
+            outlines = [shapely.get_coordinates(part.exterior) for part in shapely.get_parts(areas) if part.area]
+            self._guide.keep_out = grid.keep_out = (grid.keep_out or KeepOut(())).barring(outlines)
+            self.base.pause()  # so that the way is planned anew
 
     def halt(self) -> None:
         self.base.drop()

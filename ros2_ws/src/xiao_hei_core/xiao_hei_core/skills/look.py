@@ -31,20 +31,20 @@ def fresh_frame(control: Control, towards: Box | None = None) -> Steps[Frame]:
     return frame
 
 
-def look(control: Control, subject: Box | None = None) -> Steps[Picture]:
+def look(control: Control, subject: Box | None = None, describing: bool = False) -> Steps[Picture]:
     """What is found in the `subject`'s place gets a second opinion."""
     world, perception = control.world, control.world.perception
     control.actions += 1
-    perception.request((yield from fresh_frame(control, subject)), subject)
+    perception.request((yield from fresh_frame(control, subject)), subject, describing)
     world.take_in(None, None)  # in lockstep no tick need pass
     yield from control.until(lambda: perception.picture)  # the detector has a deadline of its own
     assert perception.picture is not None
     return perception.picture
 
 
-def look_at(control: Control, subject: Box) -> Steps[Picture]:
+def look_at(control: Control, subject: Box, describing: bool = False) -> Steps[Picture]:
     yield from turn_to(control, subject.position)
-    return (yield from look(control, subject))
+    return (yield from look(control, subject, describing))
 
 
 def turn_to(control: Control, point: Sequence[float]) -> Steps[None]:

@@ -1,6 +1,6 @@
 """Which objects of a scene a target query means."""
 
-from xiao_hei_core.language import Description, Query, rank, solve
+from xiao_hei_core.language import Description, Query, best_guess, rank
 from xiao_hei_core.language.nouns import canonical
 from xiao_hei_core.language.parser import read_description
 from xiao_hei_core.language.query import ANYTHING, EITHER
@@ -39,7 +39,7 @@ def matches(description: Description, scene: Scene, destinations: Destinations) 
 
 
 def _can_be_checked(description: Description, scene: Scene) -> bool:
-    return not (description.is_plain or solve(Query(type="object_reference", target=description), scene).ignored)
+    return not (description.is_plain or best_guess(Query(type="object_reference", target=description), scene).ignored)
 
 
 def _in_labels(description: Description, destinations: Destinations) -> Description:

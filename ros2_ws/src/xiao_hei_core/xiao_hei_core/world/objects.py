@@ -1,7 +1,8 @@
 """Every object that the robot has any sign of, and what looks from near, the hand and people have settled."""
 
 import math
-from collections import defaultdict
+import operator
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 
 from xiao_hei_core.geometry import Pose2D
@@ -18,6 +19,7 @@ from xiao_hei_core.world.destinations import Destinations, load_destinations
 FAINT, LISTED, SURE = 0.005, 0.3, 0.6  # confidences: to be considered at all, to be named to an agent, to be acted on
 HIGHEST_M = 1.5  # the highest underside of what a hand might take
 HANGING_M = 0.4  # what is taller than this, slender and off the floor hangs on a rail
+SEEN_AGAIN = 3  # pictures; fewer may be of something else in its place
 SAME_THING_M, SAME_FURNITURE_IOU = 0.06, 0.25
 
 
@@ -28,6 +30,7 @@ class Objects:
         self.destinations = destinations or load_destinations()
         self.seen_from: dict[int, Pose2D] = {}  # for those seen in this run: first, or when they were confirmed
         self.rejected: list[SceneObject] = []  # small things that a look from near did not find
+        self.names = {each.object_id: each.name for each in perception.atlas.earlier.objects if each.name}
         self.moved: set[int] = set()  # by the hand
         self.version = 0  # rises with every change
         self._perception, self._rooms = perception, rooms
@@ -36,14 +39,19 @@ class Objects:
         self._all: dict[int, SceneObject] | None = None
         self._pinned: set[int] = set()
         self._scenes: dict[float, Scene] = {}
-        self._amended = Scene(), Scene()  # before and after
+        self._seen_at: dict[int, float] = {}
+        self._sightings = Counter[int]()  # in this run
+        self._latest = 0.0  # the stamp of the newest picture
 
     def changed(self) -> None:
-        self._all, self._scenes, self._amended, self.version = None, {}, (Scene(), Scene()), self.version + 1
+        self._all, self._scenes, self.version = None, {}, self.version + 1
 
     def note(self, picture: Picture) -> None:
         for object_id in picture.shown:
             self.seen_from.setdefault(object_id, Pose2D(*picture.view.eye[:2].tolist()))
+            self._seen_at[object_id] = max(picture.view.frame.stamp, self._seen_at.get(object_id, -math.inf))
+        self._sightings.update(picture.shown)
+        self._latest = max(self._latest, picture.view.frame.stamp)
         self.changed()
 
     def all(self) -> dict[int, SceneObject]:
@@ -70,15 +78,35 @@ class Objects:
                 rooms=rooms,
                 viewpoints=in_rooms(mapper.viewpoints, room_ids(rooms, [each.position for each in mapper.viewpoints])),
                 overruled=mapper.overruled,
+                places=mapper.places,
             )
         return self._scenes[least]
 
-    def without_ruled_out(self, scene: Scene) -> Scene:
-        """The mapper's scene, but for the names that a look from near has ruled out."""
-        if self._not_named and self._amended[0] is not scene:
-            things = tuple(each for each in map(self._renamed, scene.objects) if each.label != UNNAMED)
-            self._amended = scene, Scene.model_validate(dict(scene) | {"objects": things})
-        return self._amended[1] if self._not_named else scene
+    def amended(self, scene: Scene) -> Scene:
+        """The mapper's scene with the names that people have given, and without those that a look has ruled out."""
+        things = tuple(each for each in map(self._renamed, scene.objects) if each.label != UNNAMED)
+        return (
+            scene
+            if all(map(operator.is_, things, scene.objects)) and len(things) == len(scene.objects)
+            else scene.changed(objects=things)
+        )
+
+    def call(self, thing: SceneObject, name: str | None) -> None:
+        """No two things have one name."""
+        self.names = {number: each for number, each in self.names.items() if each != name and number != thing.object_id}
+        self.names |= {thing.object_id: name} if name else {}
+        self.changed()
+
+    def last_seen(self, thing: SceneObject) -> float | None:
+        """On the robot's clock. None for what is known only from an earlier run."""
+        if thing.object_id in self._perception.atlas.earlier.by_id and self._sightings[thing.object_id] < SEEN_AGAIN:
+            return None
+        return self._seen_at.get(thing.object_id, thing.last_seen)
+
+    def note_seen(self, thing: SceneObject) -> None:
+        """From near, and beyond doubt."""
+        self._seen_at[thing.object_id] = self._latest
+        self._sightings[thing.object_id] += SEEN_AGAIN
 
     def is_confirmed(self, thing: SceneObject) -> bool:
         return self.all().get(thing.object_id) is not None and thing.object_id in self._pinned
@@ -117,6 +145,7 @@ class Objects:
         if thing not in replacing or not thing.corrected:
             self._perception.atlas.editable().confirm(thing)
         self.seen_from[thing.object_id] = pose
+        self.note_seen(thing)
         self.changed()
         return self.all()[thing.object_id]
 
@@ -168,6 +197,8 @@ class Objects:
         return thing.changed(None if label == thing.label else seen, label=label, label_scores=labels)
 
     def _renamed(self, thing: SceneObject) -> SceneObject:
+        if thing.name != (name := self.names.get(thing.object_id)):
+            thing = thing.changed(name=name)
         ruled_out = self._not_named.get(thing.object_id, ())
         labels = {label: share for label, share in thing.label_scores.items() if label not in ruled_out}
         if not ruled_out:

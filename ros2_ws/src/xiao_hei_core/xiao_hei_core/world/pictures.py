@@ -4,16 +4,19 @@ import math
 from collections.abc import Collection, Iterable, Sequence
 
 import numpy as np
+import shapely
 from PIL import Image, ImageDraw, ImageFont
+from shapely.ops import polylabel
 
 from xiao_hei_core.geometry import Array, Pose2D
 from xiao_hei_core.navigation.grid import FREE, OCCUPIED, OccupancyGrid
 from xiao_hei_core.scene.box import Box
+from xiao_hei_core.scene.model import Room, Scene
 from xiao_hei_core.sensing.detection import Detection
 from xiao_hei_core.world.world import World
 
 INK, PATH, CHOSEN, OBJECT = "#1f2933", "#2f7ed8", "#e0245e", "#0b7a69"
-KEEP_OUT = "#e8890c"
+KEEP_OUT, ROOM = "#e8890c", "#6b4fbb"
 _UNKNOWN_RGB, _FREE_RGB, _LOW_RGB, _WALL_RGB = (222, 226, 230), (255, 255, 255), (190, 196, 204), (60, 68, 78)
 SHOWN_STRENGTH = 0.3  # fainter boxes are mostly parts, and would hide the rest
 
@@ -66,6 +69,13 @@ class MapPicture:
                 self.draw.text(at, text, color, font, anchor="mm", stroke_width=2, stroke_fill="white")
                 return
 
+    def scale_bar(self) -> None:
+        metres = 10.0 ** math.floor(math.log10(max(1.0, (self.high - self.low)[0] / 3)))
+        left, bottom = 14, self.image.height - 12
+        right = left + metres * self.scale
+        self.draw.line([(left, bottom - 6), (left, bottom), (right, bottom), (right, bottom - 6)], fill=INK, width=2)
+        self.draw.text((right + 6, bottom + 2), f"{metres:g} m", INK, ImageFont.load_default(14), anchor="ls")
+
     def robot(self, pose: Pose2D, color: str = PATH) -> None:
         corners = [(0.3, 0.0), (0.22, 2.4), (0.22, -2.4)]
         points = [(pose.x + r * math.cos(pose.yaw + a), pose.y + r * math.sin(pose.yaw + a)) for r, a in corners]
@@ -84,11 +94,34 @@ def draw_world(world: World, chosen: Collection[int] = ()) -> Image.Image:
         picture.box(thing.box, *((CHOSEN, 5) if thing.object_id in chosen else (OBJECT, 1)), fill=tint)
     if trail:
         picture.robot(trail[-1])
-    for thing in sorted(scene.objects, key=lambda thing: (thing.object_id not in chosen, -thing.box.volume)):
-        picture.label(thing.position, thing.label, *((CHOSEN, 17) if thing.object_id in chosen else (INK, 12)))
+    for thing in (thing for thing in scene.objects if thing.object_id in chosen):
+        picture.label(thing.position, thing.name or thing.label, CHOSEN, 17)
+    for room in scene.rooms:
+        picture.label(_open_spot(room, scene), room.name.upper(), ROOM, 20)
+    for place in scene.places:
+        picture.label(place.position, place.name, ROOM, 15)
+    for thing in sorted((o for o in scene.objects if o.object_id not in chosen), key=lambda thing: -thing.box.volume):
+        picture.label(thing.position, thing.name or thing.label)
+    picture.scale_bar()
     for stop in world.waypoints.stops.values():
         picture.label(stop.pose[:2], stop.waypoint_id, PATH)
     return picture.image
+
+
+def draw_outlines(image: Image.Image, outlines: Iterable[Array]) -> Image.Image:
+    image = image.convert("RGB")
+    for outline in (each for each in outlines if np.isfinite(each).all()):
+        corners = (outline + np.array([-5, -5, 5, 5])).clip(1, np.tile(image.size, 2) - 2).tolist()
+        ImageDraw.Draw(image).rectangle(corners, outline=CHOSEN, width=4)
+    return image
+
+
+def _open_spot(room: Room, scene: Scene) -> Sequence[float]:
+    """As far from its walls and its furniture as can be."""
+    floor = shapely.Polygon(room.outline).buffer(0)
+    free = floor.difference(shapely.union_all([thing.box.footprint for thing in scene.objects]))
+    largest = max(shapely.get_parts(free), key=lambda part: part.area, default=None)
+    return polylabel(largest, 0.1).coords[0] if largest else room.outline[0]
 
 
 def draw_detections(image: Image.Image, detections: Iterable[Detection]) -> Image.Image:

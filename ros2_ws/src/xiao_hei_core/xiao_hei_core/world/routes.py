@@ -9,6 +9,7 @@ import shapely
 
 from xiao_hei_core.geometry import Array, Pose2D
 from xiao_hei_core.language import Answer, Leg
+from xiao_hei_core.language.areas import Area, areas_named
 from xiao_hei_core.navigation import follower
 from xiao_hei_core.navigation.grid import OccupancyGrid
 from xiao_hei_core.navigation.planner import Paths
@@ -19,6 +20,7 @@ from xiao_hei_core.scene.model import Scene
 STAND_OFF_M = 0.5  # from an object's footprint to the base's centre
 COST_PER_M_OFF = 12.0  # metres of driving that it is worth to stand a metre nearer
 MAX_BEYOND_M = 0.9
+BESIDE_M = 2.0  # from an object: a base that gets no nearer has not reached it
 GATE_DEPTH_M = 0.6  # a gap counts as passed only once the base is well beyond it
 # A base plans its own way between waypoints, so they are set close enough that it keeps to ours.
 SPACING_M, THROUGH_M, TIGHT_THROUGH_M = 0.9, 0.5, 0.25
@@ -29,7 +31,9 @@ def avoid_zones(avoid: Sequence[Leg], scene: Scene) -> list[shapely.Geometry]:
     zones = []
     for leg in avoid:
         boxes = [scene.by_id[object_id].box for object_id in leg.object_ids]
-        if leg.action == "pass_between" and len(boxes) == 2:
+        if leg.room:
+            zones += [area.shape for area in areas_named(leg.room, scene)]
+        elif leg.action == "pass_between" and len(boxes) == 2:
             gap = shapely.shortest_line(boxes[0].footprint, boxes[1].footprint)
             span = shapely.union(gap, shapely.LineString([box.position[:2] for box in boxes]))
             zones += [span.buffer(margin) for margin in AVOID_GAP_M]
@@ -47,12 +51,19 @@ def plan_drive(answer: Answer, scene: Scene, grid: OccupancyGrid, start: Pose2D,
         there = Pose2D(*paths.points[_beside(answer.box, _room_of(answer.object_id, scene), paths, grid)].tolist())
         return [Waypoint(there._replace(yaw=there.bearing_to(answer.box.position)), f"go to the {answer.label}")]
     zones, waypoints = avoid_zones(answer.avoid, scene), list[Waypoint]()
-    for leg in (leg for leg in answer.legs if leg.object_ids):
+    for leg in (leg for leg in answer.legs if leg.object_ids or leg.room):
         things = [scene.by_id[object_id] for object_id in leg.object_ids]
-        reason = f"{leg.action.replace('_', ' ')} the {' and the '.join(thing.label for thing in things)}"
+        reason = f"{leg.action.replace('_', ' ')} the {leg.room or ' and the '.join(thing.label for thing in things)}"
         paths = Paths(grid, start, radius, zones)
         if not len(paths.points):
             break
+        if leg.room:
+            area, index = _within(areas_named(leg.room, scene), paths)
+            waypoints += _along(paths.path_to(index), start.yaw, reason)
+            if area.yaw is not None:
+                waypoints[-1] = replace(waypoints[-1], pose=waypoints[-1].pose._replace(yaw=area.yaw))
+            start = waypoints[-1].pose
+            continue
         if leg.action == "pass_between" and len(things) == 2:
             stops = _gate(things[0].box, things[1].box, paths)
         else:
@@ -64,6 +75,32 @@ def plan_drive(answer: Answer, scene: Scene, grid: OccupancyGrid, start: Pose2D,
         if len(stops) == 1:
             waypoints[-1] = replace(waypoints[-1], beyond=_short_of(things[0].box, start))
     return waypoints and [*waypoints[:-1], replace(waypoints[-1], through_m=0.0)]
+
+
+def out_of_reach(answer: Answer, scene: Scene, paths: Paths) -> Leg | None:
+    """The first leg, or the object of a reference, that no way leads to."""
+    points = shapely.points(paths.points)
+    for leg in answer.legs or [Leg(action="go_near", object_ids=answer.named)] * (answer.box is not None):
+        if leg.room:
+            there = shapely.union_all([area.shape for area in areas_named(leg.room, scene)])
+        else:
+            there = shapely.union_all([scene.by_id[number].box.footprint for number in leg.object_ids]).buffer(BESIDE_M)
+            room = _room_of(leg.object_ids[0], scene) if leg.object_ids else None
+            there = there.intersection(room.buffer(0)) if room else there
+        if not shapely.intersects(there, points).any():
+            return leg
+    return None
+
+
+def _within(areas: Sequence[Area], paths: Paths) -> tuple[Area, int]:
+    """Of the nearest such area, a place to stand: in the open, towards its middle."""
+    best = []
+    for area in areas:
+        off = np.linalg.norm(paths.points - shapely.get_coordinates(area.shape.centroid)[0], axis=1)
+        off += COST_PER_M_OFF * ~shapely.contains_xy(area.shape, *paths.points.T)
+        off -= 2 * paths.clearances.clip(max=STAND_OFF_M) * (area.yaw is None)
+        best.append((COST_PER_M_OFF * off.min() + paths.costs[off.argmin()], area, int(off.argmin())))
+    return min(best, key=lambda each: each[0])[1:]
 
 
 def _short_of(box: Box, stand: Pose2D) -> Pose2D:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from xiao_hei_core.geometry import Pose2D
-from xiao_hei_core.language import Query, solve
+from xiao_hei_core.language import Query, best_guess
 from xiao_hei_core.navigation.grid import OccupancyGrid
 from xiao_hei_core.navigation.planner import Paths
 from xiao_hei_core.perception.pipeline import Perception
@@ -53,5 +53,5 @@ class Situation:
     @cached_property
     def paths(self) -> Paths:
         """Every way from here, shunning what the question says to avoid as far as that is known."""
-        avoid = solve(self.query, self.scene).avoid if self.query is not None and self.query.avoid else ()
+        avoid = best_guess(self.query, self.scene).avoid if self.query is not None and self.query.avoid else ()
         return Paths(self.grid, self.pose, self.radius, avoid_zones(avoid, self.scene))

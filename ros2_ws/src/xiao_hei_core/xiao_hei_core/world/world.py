@@ -3,20 +3,24 @@
 import math
 from collections import deque
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from dataclasses import replace
+from functools import lru_cache, reduce
 
 import shapely
 
 from xiao_hei_core.geometry import Pose2D, invert, moved_pose
 from xiao_hei_core.language import Description, rank
+from xiao_hei_core.language.talk.knowledge import START, Knowledge
 from xiao_hei_core.navigation.grid import OccupancyGrid
 from xiao_hei_core.navigation.keep_out import keep_out_of, personal_space
+from xiao_hei_core.perception.appearance import Appearance
 from xiao_hei_core.perception.mapper import MIN_CONFIDENCE
 from xiao_hei_core.perception.pipeline import Perception, Picture
 from xiao_hei_core.ports import Detector
 from xiao_hei_core.scene.box import Box
 from xiao_hei_core.scene.graph import with_relations
-from xiao_hei_core.scene.model import Room, Scene, SceneObject
+from xiao_hei_core.scene.lessons import Lesson, taught
+from xiao_hei_core.scene.model import Place, Room, Scene, SceneObject
 from xiao_hei_core.scene.placing import reported
 from xiao_hei_core.scene.vocabulary import household, kind_of
 from xiao_hei_core.sensing.frame import Frame
@@ -24,6 +28,7 @@ from xiao_hei_core.settings import Settings
 from xiao_hei_core.world.base_map import BaseMap, joined_rooms, planning_grid
 from xiao_hei_core.world.coverage import Coverage, Lens
 from xiao_hei_core.world.destinations import Destinations
+from xiao_hei_core.world.memory import Memory
 from xiao_hei_core.world.objects import LISTED, Objects
 from xiao_hei_core.world.waypoints import Waypoints
 
@@ -51,6 +56,16 @@ class World:
         self.door_stances: dict[int, Pose2D] = {}  # from where each door was worked
         self.unseen: list[str] = []  # what a search could not get to, in words, until a caller takes the list
         self.avoids_people = True  # whether ways are planned round those who have been seen
+        self.fresh_from = -math.inf  # on the robot's clock: what was last seen before this may have moved
+        self.swept_at: float | None = None  # when exploring last ran out of places to look at
+        self.start: Pose2D | None = None
+        self.memory, self._noted = Memory.load(settings.start_from), self.perception.atlas.earlier
+        self.memory.mapped |= bool(self._noted.rooms) and not self.memory.seen  # a run's folder does not say
+        self.looks: dict[int, tuple[float, list[Appearance]]] = {}  # when each thing was looked at, and how it looked
+        tracks = self.perception.mapper.tracks
+        tracks.next_id = max(tracks.next_id, self.memory.next_id)
+        self._room_names: list[Lesson] = []
+        self._amended = Scene(), -1, Scene()  # the mapper's scene, the objects' version, and what came of them
         self._detector, self._named_rooms = detector, tuple[Room, ...]()
         self._trail_in, self._people = self.perception.atlas.settled, list[Box]()
 
@@ -68,7 +83,7 @@ class World:
         if pictures and self.avoids_people:
             self._note_people()
         if pose is not None:
-            self.pose = pose
+            self.pose, self.start = pose, self.start or pose
             if not self.trail or pose.distance_to(self.trail[-1]) >= TRAIL_STEP_M:
                 self.trail.append(pose)
         return pictures
@@ -93,9 +108,8 @@ class World:
         return (self.grid,) if base is None else (planning_grid(self.grid, base.grid), base.grid)
 
     def rooms(self) -> Sequence[Room]:
-        if self.base_map is not None:
-            return self._named_rooms
-        return joined_rooms(self._named_rooms, self.perception.scene().rooms)
+        found = self._named_rooms if self.base_map else joined_rooms(self._named_rooms, self.perception.scene().rooms)
+        return reduce(taught, self._room_names, Scene(rooms=tuple(found))).rooms if self._room_names else found
 
     def room_at(self, xy: Sequence[float]) -> Room | None:
         point = shapely.Point(xy[0], xy[1])
@@ -110,12 +124,54 @@ class World:
     def scene(self, least: float = MIN_CONFIDENCE) -> Scene:
         """The frozen picture. Under the usual confidence it also has what the tools list from one glimpse."""
         if least >= MIN_CONFIDENCE and not self._named_rooms:
-            return self.objects.without_ruled_out(self.perception.scene())
+            mapped, version = self.perception.scene(), self.objects.version
+            if self._amended[0] is not mapped or self._amended[1] != version:
+                self._amended = mapped, version, reduce(taught, self._room_names, self.objects.amended(mapped))
+            return self._amended[2]
         return self.objects.scene(least, self._detector.name)
+
+    def knowledge(self, now: float) -> Knowledge:
+        """For an answer. What has changed since the last is noted first."""
+        if not self.perception.atlas.moving:
+            before, self._noted = self._noted, self.scene()
+            for lesson in self.memory.update(before, self._noted, self._ages(now)):
+                self.learn(lesson)
+            self.memory.mapped |= self.swept_at is not None
+        scene = self.scene()
+        stale = frozenset(each.object_id for each in scene.objects if not self.is_fresh(each))
+        if (start := self.start) is not None and all(each.name != START for each in scene.places):
+            scene = scene.changed(places=(*scene.places, Place(name=START, position=(*start[:2], 0), yaw=start.yaw)))
+        return replace(self.memory.knowledge(scene, self._ages(now), stale), pose=self.start and self.pose)
+
+    def learn(self, lesson: Lesson) -> None:
+        objects, thing = self.objects, lesson.thing
+        self.memory.note(lesson, self.scene())
+        if lesson.kind == "room":
+            self._room_names = [*(each for each in self._room_names if each.at != lesson.at), lesson]
+        elif thing is None:
+            mapper = self.perception.atlas.editable()
+            mapper.name_places(taught(Scene(places=mapper.places), lesson).places)
+        elif lesson.kind == "name":
+            objects.call(thing, lesson.word)
+        elif lesson.kind == "label":
+            objects.correct(thing, lesson.word or thing.label)
+        elif lesson.kind == "remove":
+            self.perception.atlas.editable().overrule(thing)
+        else:
+            self.perception.atlas.editable().confirm(thing)
+        objects.changed()
+
+    def is_fresh(self, thing: SceneObject) -> bool:
+        seen = self.objects.last_seen(thing)
+        return seen is not None and seen >= self.fresh_from
 
     def reported(self) -> Scene:
         """With its relations, in the robot's own frame or the levelled one that it names."""
         return reported(with_relations(self.scene()), self.perception.placement)
+
+    def _ages(self, now: float) -> dict[int, float]:
+        seen = {each.object_id: self.objects.last_seen(each) for each in self.scene().objects}
+        return {number: max(0.0, now - stamp) for number, stamp in seen.items() if stamp is not None}
 
     def _note_people(self) -> None:
         tracks = self.perception.mapper.believed(LISTED)

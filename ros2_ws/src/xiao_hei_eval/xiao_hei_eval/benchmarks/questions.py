@@ -8,7 +8,7 @@ from pydantic import BaseModel
 
 from xiao_hei_core.errors import InputError
 from xiao_hei_core.files import write_atomically
-from xiao_hei_core.language import Answer, parse, solve
+from xiao_hei_core.language import Answer, best_guess, parse
 from xiao_hei_core.language.query import QuestionType
 from xiao_hei_core.settings import Settings
 from xiao_hei_eval.episode import Episode, Watcher, open_episode
@@ -39,7 +39,8 @@ class Trial(BaseModel):
 def try_questions(
     world: World, settings: Settings, out: Path, per_type: int, cold: bool, watch: Watcher
 ) -> Iterator[Trial]:
-    """Each trial is added to trials.jsonl as it ends."""
+    """As in the challenge, each has an answer to be found. Each trial is added to trials.jsonl as it ends."""
+    settings = settings.model_copy(update={"guess": True})
     questions = generate(world.truth(), world.seed, per_type, floor=world.reachable_floor())
     lines = ""
     for trial in (_cold if cold else _warm)(world, settings, out, questions, watch):
@@ -99,7 +100,7 @@ def _try(episode: Episode, question: Question, explore: bool) -> Trial:
 
 def _lost_by(question: Question, answer: Answer | None, comparison: Comparison) -> Stage:
     """Language, if the question is missed even on true boxes; else the first stage that lacked something."""
-    if answer is None or _named(solve(parse(question.text), comparison.truth)) != _wanted(question):
+    if answer is None or _named(best_guess(parse(question.text), comparison.truth)) != _wanted(question):
         return "language"
     if any(comparison.misses.get(object_id) == NEVER_SEEN for object_id in question.involved_ids):
         return "exploration"

@@ -49,7 +49,7 @@ def explore(task: Task, world: World, settings: Settings, conduct: Conduct, limi
             conduct.end("out_of_steps", f"all {task.spec.max_steps} steps were spent")
         _check(conduct, deadline, limit_s)
 
-    with open_episode(world, settings, out, watch) as episode, _contained(conduct):
+    with open_episode(world, settings.model_copy(update={"guess": True}), out, watch) as episode, _contained(conduct):
         if task.spec.preset == "map-build":
             episode.explore()
             conduct.message = f"The map holds {len(episode.agent.scene().objects)} objects."

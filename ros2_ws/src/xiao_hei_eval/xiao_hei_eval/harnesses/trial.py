@@ -22,7 +22,7 @@ from xiao_hei_sim.state import WorldState
 RESULT_VERSION = 1
 REPORT_FILE, LOG_FILE, ROBOT_FOLDER = "report.html", "agent.log", "robot"
 NOOP_MESSAGE = "done"
-_OF_ANOTHER_HOME = {"start_from": None, "keep_out_zones": ()}  # the folder alone fixes the task
+_OF_ANOTHER_HOME = {"start_from": None, "memory": None, "keep_out_zones": ()}  # the folder alone fixes the task
 
 
 def run_trial(task: Task, harness: Harness, settings: Settings, out: Path | None, world: World | None = None) -> Json:

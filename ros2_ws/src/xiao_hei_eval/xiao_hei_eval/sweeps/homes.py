@@ -36,7 +36,7 @@ class Homes:
         """For each seed, `measure(world, settings, folder, show, **options)`: a module's function that gives JSON."""
         if self.robot not in ROBOTS:
             raise unknown("robot", self.robot, ROBOTS)
-        written = None
+        written, settings = None, settings.model_copy(update={"memory": None})  # that is of another home
         if self.home not in HOMES:
             load_home(self.home, self.seeds[0], settings)  # a fault in it is named before anything is written
             written = Path(self.home).expanduser().read_bytes()

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from pydantic import ValidationError
 
-from xiao_hei_core.language import Answer, Description, Query, solve
+from xiao_hei_core.language import Answer, Description, Query, best_guess
 from xiao_hei_core.language.query import ANYTHING
 from xiao_hei_core.language.things import kinds_meant
 from xiao_hei_core.scene.box import Box
@@ -28,7 +28,7 @@ class CannotJudge(Exception):
 def is_answered(query: Query, answer: Mapping[str, Any], world: World) -> bool:
     """`answer` is that of the tool `done`. Raises `CannotJudge`."""
     truth, path = world.truth(), np.array(world.path)[:, :2]
-    solved = solve(query, truth)
+    solved = best_guess(query, truth)
     if solved.ignored or not all(noun == ANYTHING or kinds_meant(noun) for noun in query.nouns()):
         raise CannotJudge  # the truth has no windows, and knows nothing of "my favourite"
     if query.target is None:

@@ -71,3 +71,91 @@ home: >
   all [the] rooms, (in|around) the (home|house|apartment|flat), the (tidying|cleanup)
 robot: "[the] robot"
 hand: "[the] [robots] (hand|gripper)"
+
+# Of questions.yaml
+greeting: >
+  please, pls, plz, kindly, hey [there], hi [there], hello [there], ok, okay, oh, um, uh, hmm, well, so, now, yo, actually, also,
+  xiao hei, robot, excuse me, sorry, thanks, thank you, great, good (morning|afternoon|evening), quick question, by the way,
+  just wondering, out of curiosity, (can|could|would|will) you [possibly], do you think you (can|could), i (want|need) you to,
+  i would like you to, i (was|am) wondering if you (can|could), be (a_dear|a_love|a_pal|kind|so_kind) (and|as_to), (do_you_mind|mind),
+  from now on, for the record, (just_so|so) you know, for future reference, fyi, note that, keep in mind that, listen, look, right, alright,
+  sorry to bother you [but], i forget, remind me again, one more thing, correction, no no
+closing: >
+  please, pls, plz, thanks [a_lot], thx, thank you [very_much], cheers, for (me|us), [right] now, at the moment, today, again,
+  by any chance, anywhere, somewhere, around here, robot, xiao hei, mate, buddy, exactly, roughly, approximately, in total,
+  in all, altogether, then, at all, if you (can|could|do_not_mind), would you, will you, can you, could you, do you know, at home,
+  (in|around) (the|this|my|our) [whole|entire] (home|house|apartment|flat|place), in the studio, or not, though, anyway, all told,
+  from now on, in future, going forward, ta, love, dear, if possible, as well, too, at present, these days, by the way, would you say
+asking: >
+  is, are, was, were, am, do, does, did, has, have, had, can, could, will, would, should, shall, may, what, which, where, when, who,
+  whose, why, how, any
+be: is, are, was, were
+we: i, we, you
+lies: >
+  standing, sitting, lying, laying, resting, placed, hanging, located, kept, stored, situated, positioned, mounted, left, found, there
+things: things, objects, items, stuff
+seen: seen, found, spotted, noticed, come across, got
+this: this, that, it, this one, that one
+states: >
+  open, opened, closed, shut, locked, unlocked, ajar, (turned|switched) (on|off), on or off, clean, dirty, empty, full, broken,
+  working, running, plugged, charged, wet, dry, hot, cold, tidy, messy, ripe, fresh, brand, made, material, pattern, shape, cost,
+  price, worth, old, heavy, weigh, comfortable, soft, written, says, title, playing, used, new
+materials: wooden, wood, metal, metallic, steel, plastic, leather, fabric, cardboard, copper, marble, ceramic, made
+shunning: avoid, avoiding, not, away from, out of, clear of, off
+pointing: look, looking, see, get, grab, touch, tap, spot, note, notice, give, take, use, check, inspect, go, face, facing, from, of, in, on
+wondering: >
+  (tell|show|remind) (me|us), let me know, do you [happen_to] (know|remember|recall), [have_you|do_you_have|got] any idea, i wonder,
+  i (am|was) wondering, i (want|need|would_like) to know, find out, check, see, go (check|see), go and (check|see), say, work out,
+  any clue, i forgot, i cannot remember, i do not (know|remember), no idea, [please] confirm
+having: >
+  (are|is) there, there (are|is), do (i|we|you) (have|own|see|count), (have|has) (i|we|you) (got|seen|found|counted),
+  (can|could) you (see|find|count), did you (see|find|count), (i|we) (have|own), do you know (of|about), exist, are here,
+  (you_have|we_have|i_have) (seen|got|found), do (i|we) keep
+existing: >
+  (is|are|was|were) there, do (i|we|you) (have|own|keep|see), have (i|we|you) got, have we, (did|have) (i|we) (leave|left|put|forget),
+  (have_you|has_anyone) (seen|found|spotted|noticed|come_across), (did|can) you (see|spot), did (someone|anyone|somebody) (leave|put),
+  does (the|this|my|our) (home|house|flat|apartment|place) have, (has|have) (someone|anyone|somebody) (left|put), would there be,
+  do (i|we) happen to (have|own), has (the|this|my|our) (home|house|flat|apartment|place) got
+since: >
+  since (yesterday|last_time|i_left|then|this_morning|last_week|you_last_looked|the_last_time), lately, recently, overnight, here
+colors: black, white, gray, grey, red, orange, yellow, green, blue, purple, pink, brown, beige
+except: apart from, besides, other than, except [for], aside from, not counting
+leading: take, lead, bring, guide, walk, drive, escort
+
+# Of talk/gist.py: the words that say what is asked of the things in a sentence, and those that change nothing.
+cue count: how many, number of, count, count up, total, tally, headcount, quantity
+cue rooms: rooms
+cue room: (which|what) room, (which|what) part
+cue color: color, shade, hue
+cue tall: how tall, height, how high
+cue wide: how wide, width
+cue long: how long, length
+cue deep: how deep, depth
+cue big: how big, how large, size, dimensions, measurements, measure
+cue distance: how far, distance, how close, apart
+cue question: what, which, how, where, tell me, remind me, need to know, want to know
+cue list: >
+  cluttering, covering, list, everything, contents, stuff, rundown, inventory, overview, summary, describe, name, names, all, run through, go through,
+  reel off, read out, point out, enumerate
+cue go: >
+  ($drive), pop, nip, scoot, run, move, trundle, wander, hop, hurry, dash, get yourself, take yourself, make your way, heading,
+  lead, lead the way, show me the way, meet, join, wait, stand, park, position yourself, off you go, off to, need you, want you, over to,
+  waiting, going, coming, moving, driving, standing, popping, parking, meeting, stand by, visit, report, return, step, into, towards, toward, stop, stay
+cue yes or no: >
+  is, are, was, were, do, does, did, has, have, could, might, would, am i right, any chance, i think, i take it, true or false, if,
+  surely, there is, there are, got
+cue where: >
+  where, whereabouts, location, lost, misplaced, mislaid, hidden, hid, hiding, find, track down, locate, looking for, look for, search,
+  searching, hunt, hunting, seen, spot, spotted, missing, vanished, disappeared, got to, gone, ended up, point me, sign of, cannot see,
+  need, after, left
+cue beyond: who, whose, why, when, how much, buy, order, cook, play, called, should, safe, enough
+family: kid, child, baby, dog, cat, person, wife, husband, son, daughter
+chatter: >  # single words
+  a, an, the, any, some, all, of, to, for, in, at, on, and, so, as, that, this, these, those, it, there, here, i, me, my, we, us, our, you, your,
+  yourself, is, are, am, was, were, be, been, do, does, did, have, has, had, got, can, could, would, will, might, may, like, want, need,
+  tell, give, say, show, let, lets, know, think, reckon, mind, kind, enough, good, please, thanks, just, quick, quickly, again, right, now,
+  ok, okay, over, up, off, out, back, round, around, about, altogether, told, together, overall, exactly, really, currently, moment, anywhere,
+  somewhere, someone, anyone, somebody, anybody, anything, something, lying, sitting, standing, hanging, resting, lies, sits, stands, living,
+  kept, keep, keeps, stored, put, left, own, owned, see, seen, saw, found, find, spotted, noticed, mapped, map, remember, recall, happen,
+  home, house, flat, apartment, place, whole, entire, ones, one, then, else, first, sure, check, way, straight, minute, second, sec, for,
+  if, whether, true, correct, chance, idea, clue, go, come, get, with, from, help, need, wondering, curious, piece, pieces, many, yet, today

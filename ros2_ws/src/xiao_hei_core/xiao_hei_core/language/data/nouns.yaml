@@ -37,7 +37,7 @@ synonyms:  # the first is the name used below
   - coffee maker, coffee machine, coffeemaker, espresso machine
   - kettle, tea kettle
   - water cooler, water dispenser
-  - toilet, lavatory
+  - toilet, lavatory, loo, wc
   - toilet paper, toilet paper roll, toilet roll, toilet tissue, roll of toilet paper, tp
   - paper towel, paper towel roll
   - bathtub, tub, bath tub, bath
@@ -51,8 +51,8 @@ synonyms:  # the first is the name used below
   - mouse, computer mouse
   - speaker, loudspeaker
   - phone, telephone
-  - cell phone, cellphone, mobile phone, smartphone
-  - remote, remote control, tv remote, remote controller
+  - cell phone, mobile, cellphone, mobile phone, smartphone
+  - remote, clicker, remote control, tv remote, remote controller
   - copier, copy machine, photocopier
   - projector screen, projection screen
   - floor lamp, standing lamp
@@ -78,6 +78,7 @@ synonyms:  # the first is the name used below
   - column, pillar
   - floor, ground, flooring
   - carpet, rug, area rug
+  - tatami, tatami mat
   - fireplace, fire place, hearth
   - radiator, heater
   - air conditioner, air conditioning unit, ac unit, ac
@@ -161,6 +162,7 @@ loosely:  # meant by the word only where the scene has nothing that the word fit
   computer: monitor
   trash can: recycling bin
   curtain: blind
+  counter: kitchen cabinet
   closet: wardrobe, closet door, closet wall
   shower: shower wall, shower curtain, shower door, shower floor, bathtub
   doorway: door, door frame
@@ -236,6 +238,11 @@ handling:  # what a chore must know of a kind before it has seen one
   doors: refrigerator  # the arm can open them
   uncounted: laundry, clothes, food, fruit, cutlery  # "the laundry" is all of it
   no things: minute, second, hour, moment, look, nap, favor, favour, spill, stain, mess
+  shut: >  # the camera does not see inside
+    refrigerator, cabinet, wardrobe, closet, dresser, drawer, nightstand, oven, stove, microwave, dishwasher, washing machine,
+    trash can, box, bag, suitcase, bottle, kettle, cup, pot, toilet
+  showing: picture, tv, monitor, laptop, phone, book, mirror, clock, whiteboard  # "on" and "in" mean what they show
+  parts: leg, arm, drawer, shelf, door, handle, wheel, page, string, button, burner, seat, lid, hand  # not mapped apart
   hot: stove, oven, hob, burner, microwave, toaster, heater, radiator, fireplace, fire
   lost in: toilet, trash can, recycling bin, window, stair, staircase, balcony
   wet: sink, bathtub, shower, washing machine, dishwasher

@@ -9,7 +9,7 @@ relation:  # followed by an anchor
   below: (above|over) which [there_is|there_are], below, under, underneath, beneath, lower than, (at|on) the bottom of, covered (by|with), tucked (under|into|in)
   near: >
     near [to], nearby, close (to|by), by, beside, besides, next [to], nextto, adjacent [to], against, up against,
-    touching, touches, alongside, along, around, surround, surrounds, surrounding, surrounded by, flank, flanking,
+    anywhere near, touching, touches, alongside, along, around, surround, surrounds, surrounding, surrounded by, flank, flanking,
     on (either|each|both) (side|sides) of, near by, neighboring, at, attached to,
     connected to, toward, towards, outside [of], (at|on|to|by) the side of, in the vicinity of, (in|at|on) the corner of, within (a|1|one) (meter|metre) of,
     pushed (into|in|to|up_to), (on|at) the same (wall|side) as, (in_line|aligned|grouped) with, in proximity to
@@ -106,7 +106,7 @@ color:
 room:
   kitchen: kitchen [area], kitchenette
   bedroom: bedroom, bed room
-  bathroom: bathroom, bath room, washroom, restroom
+  bathroom: bathroom, powder room, bath room, washroom, restroom
   living room: living (room|area), livingroom, lounge, sitting room, family room
   dining room: dining (room|area)
   office: office, study, home office
@@ -131,14 +131,14 @@ number:  # at least so many
   10: ten, 10
 
 purpose:  # what is asked for by its use, and the kind that serves
-  cup: ($something) ($wecan) drink (from|out_of|with)
+  cup: ($something) ($wecan) drink [water|tea|coffee|my_tea|my_coffee] (from|out_of|with)
   bottle: ($something) ($wecan) drink
   food: ($something) ($wecan) (eat|snack_on)
   plate: ($something) ($wecan) eat (from|off|on)
   book: ($something) ($wecan) read
   toy: ($something) ($wecan) play with
   seat: ($something|$somewhere) ($wecan) sit [down] [on|in]
-  bed: ($something|$somewhere) ($wecan) (sleep|lie_down) [on|in]
+  bed: ($something|$somewhere) ($wecan) (sleep|lie_down|nap|take_a_nap|have_a_nap) [on|in]
 
 determiner: >
   the, teh, a, an, this, these, those, some, any, my, your, our, another, other, all [of], each, every, only, 1, correct,
@@ -190,12 +190,12 @@ go: >
   (head|make) for, go [and] (stand|stop|wait) (at|by|near|next_to|beside|in_front_of), come to a (stop|halt) (at|by|near|next_to|beside),
   (take|follow) the (path|route|way) [that_leads|leading] (to|toward|towards),
   ($wait|stopping|ending|finishing|halt|arrive|pause|start|begin) [up] (at|by|near|next_to|beside|close_to|in_front_of|on|in),
-  (going|moving|driving|walking|heading) (to|near), approach, approaching, visit, visiting, reach, reaching
+  (going|moving|driving|walking|heading) (to|near|into), approach, approaching, visit, visiting, reach, reaching
 pass: >
   (take|follow|use|choose|go_along|go_through) (the|a) (path|route|way) [that_is|that_goes|that_passes|that_runs|going|passing] (near|by|past|next_to|beside|along|alongside|close_to|around|behind|in_front_of|under|through),
   (take|follow|use) (the|a) (path|route|way) (to|on) the (left|right) [side] of, turn [left|right] at, (exit|leave) (through|by),
   pass [by|near|next_to|beside|close_to|along|in_front_of|behind|through], (go|move|drive|walk|head|travel|continue) (past|along|around|alongside|through|from),
-  swing by, circle around, (go|walk|drive) (up|down)
+  (going|driving|walking|cutting|passing|cut) through, cross, crossing, swing by, circle around, (go|walk|drive) (up|down)
 gap: >
   (take|follow|use|choose|go_along|go_through|pass_through|drive_through|walk_through) (the|a) [narrow] (path|pathway|route|way|gap|passage|aisle|space|opening) [that_is|that_goes|that_passes|that_runs|going|passing] [in] between,
   (go|pass|move|drive|walk|head|navigate|travel|proceed|continue|squeeze|cut|slip|weave|cross|stop) [through] [in] between,
@@ -220,7 +220,8 @@ filler: >  # add nothing, and are not reported
   ($polite), tell me, robot, directly, very, slightly, almost, most, more, quite, really, somewhat, straight, located, situated, positioned,
   placed, sitting, sits, sit, sat, lying, lies, laying, lays, resting, rests, standing, stands, hanging, hang, hangs, hung,
   [wall|ceiling] mounted, leaning, set, kept, found, seen, can be (found|seen), here, there, in total, altogether, (colored|coloured),
-  in (color|colour), shaped, sized, physically, (in|of) (the|this) (room|scene|home|house|apartment), (do|can) you see,
+  in (color|colour), shaped, sized, physically, (in|of) (the|this) (room|scene),
+  (in|of|around) (the|this|my|our) [whole|entire] (home|house|apartment|flat|loft), in the studio, (do|can) you see,
   you, i, we, will, would, should, when, while, if, so, s, to (pick|choose|select|find), is the (target|one|answer),
   on (the|your) way, along the way, from the side you sit on [it], exactly, still, (stop|wait|stay) there, make sure, painted,
   [when|while|if_you_are] (standing_in|from) the (middle|center|centre) of the room, bright
@@ -230,7 +231,7 @@ vague: >  # English that the solver cannot check; reported as ignored, and never
   comfy, comfortable, heavy, plastic, leather, fabric, clear, colorful, shiny, odd, different, similar, main, normal,
   regular, good, bad, favorite, favourite, up, down, out, off, as, than, for, about, like, what, why, how, whose,
   do, does, did, can, could, may, might, been, being, had, he, she, they, me, us, too, either, else, such, because,
-  though, although, however, through, together, apart, away, ahead, forward, again, already, even, less, least, much, well,
+  unless, though, although, however, through, together, apart, away, ahead, forward, again, already, even, less, least, much, well,
   way, side, sides, edge, area, spot, space, room, rooms, direction, position, view, level, shape, color, colour, size,
   height, kind, type, sort, half, part, rest, others, nothing, none, see, sees, appears, appear, seems, looks, look, says,
   shows, goes, go, get, got, put, take, bring, make, made, move, use, used, want, need, know, think, tell, give, say, help,
