@@ -61,7 +61,7 @@ def test_expectations_are_judged(questions, row, correct):
         ("[1]", "not a JSON object"),
         ({}, "field question: missing"),
         ({"question": 5}, "field question"),
-        ({"question": "blorp fnord wibble"}, "field question"),
+        ({"question": " "}, "field question"),
         ({"question": "Find the sofa", "scene": "none.json"}, "field scene: cannot read"),
         ({"question": "Find the sofa", "scene": None}, "field scene: missing"),
         ({"question": "Count the chairs", "count": "two"}, "field count"),

@@ -67,8 +67,8 @@ def test_the_ros_log_is_printable():
 
 
 @pytest.mark.parametrize("question", ["-", "*", "\U0001f642", "\u0301", "_", "\x1b", "'", "\udc80", "cup\0"])
-def test_a_question_with_no_words_is_refused_in_one_line(xiao_hei, question):
-    status, out, err = xiao_hei("ask", "--", question)
+def test_a_question_with_no_words_is_not_guessed_at_but_refused_in_one_line(xiao_hei, question):
+    status, out, err = xiao_hei("ask", "--guess", "--", question)
     assert (status, out, len(err.splitlines())) == (2, "", 1)
 
 

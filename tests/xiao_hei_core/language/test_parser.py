@@ -162,7 +162,7 @@ def test_a_very_long_name_is_cut_short(flat):
 
 
 def test_the_deepest_nesting_allowed_is_answered(flat):
-    assert solve("Find the cup" + " near the chair" * MAX_DEPTH, flat).label == "cup"
+    assert solve("Find the cup" + " near the chair" * MAX_DEPTH, flat, guess=True).label == "cup"
 
 
 WORDINGS = {

@@ -36,7 +36,7 @@ def test_of_equal_objects_the_one_on_the_way_is_meant(flat):
 
 
 def test_a_place_that_the_scene_lacks_leaves_an_empty_leg(flat):
-    answer = solve("Go to the piano and then to the bed", flat)
+    answer = solve("Go to the piano and then to the bed", flat, guess=True)
     assert ids(answer.legs) == [("go_near",), ("go_near", 30)]
     assert answer.score == 0 and "piano: not in the scene" in answer.rationale
 

@@ -1,10 +1,14 @@
 import math
 import random
+from functools import partial
 
 import pytest
 
-from xiao_hei_core.language import parse, parse_description, rank, same_kind, solve
+from xiao_hei_core.language import parse, parse_description, rank, same_kind
+from xiao_hei_core.language import solve as honestly
 from xiao_hei_core.scene.model import Scene, Viewpoint
+
+solve = partial(honestly, guess=True)
 
 REFERENCES = {
     "Find the cup on the coffee table": 6,
@@ -207,3 +211,12 @@ def test_json_holds_only_the_fields_of_its_type(flat):
 def test_names_for_one_thing():
     assert same_kind("Couches", "sofa") and same_kind("cup of coffee", "coffee mug")
     assert not same_kind("table", "coffee table")
+
+
+@pytest.mark.parametrize("question", REFERENCES)
+def test_with_no_guessing_a_reference_is_right_or_says_that_it_is_not_settled(flat, question):
+    answer = honestly(question, flat)
+    assert REFERENCES[question] in answer.named or (answer.ranking[0].object_id, answer.named) == (
+        REFERENCES[question],
+        (),
+    )

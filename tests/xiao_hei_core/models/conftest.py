@@ -1,5 +1,6 @@
 import pytest
 
+from xiao_hei_core.saved import SavedHome
 from xiao_hei_core.scene.model import Scene, SceneObject
 from xiao_hei_core.settings import load_settings
 
@@ -20,6 +21,10 @@ objects:
   - {kind: floor plant, at: [0.45, 1.0]}
   - {kind: sofa, at: [4.5, 2.4], facing_deg: -90}
 """
+
+
+def answer_from_scene(question, scene, settings):
+    return SavedHome(scene, settings.model_copy(update={"responder": "scene_claude"})).ask(question)
 
 
 @pytest.fixture

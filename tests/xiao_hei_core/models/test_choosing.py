@@ -8,10 +8,10 @@ import pytest
 from xiao_hei.cli import main
 from xiao_hei_core.models import engine
 from xiao_hei_core.models.adviser import ANSWER_TRIES
-from xiao_hei_core.models.offline import answer_from_scene
 from xiao_hei_core.scene.files import save_scene
 from xiao_hei_core.scene.model import Scene, SceneObject
 
+from .conftest import answer_from_scene
 from .server import KEY, Held, call, error, prose
 
 QUESTION = "Find the cup on the table."

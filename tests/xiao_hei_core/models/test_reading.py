@@ -3,8 +3,8 @@
 import pytest
 
 from xiao_hei_core.errors import InputError
-from xiao_hei_core.models.offline import answer_from_scene
 
+from .conftest import answer_from_scene
 from .server import call, prose
 
 SENTENCE = "桌子上有几个杯子"
@@ -49,8 +49,8 @@ def test_a_reference_is_read_and_then_chosen(api, settings_for, scene):
 )
 def test_a_reading_that_is_no_query_leaves_the_grammars_refusal(api, settings_for, scene, reply):
     api.script(reply)
-    with pytest.raises(InputError, match="Claude could not read it either"):
-        answer_from_scene(SENTENCE, scene, settings_for())
+    answer = answer_from_scene(SENTENCE, scene, settings_for())
+    assert answer.type == "cannot" and "Claude could not read it either" in answer.say
 
 
 @pytest.mark.parametrize("sentence", [" ", "cup " * 5000], ids=["empty", "too long"])

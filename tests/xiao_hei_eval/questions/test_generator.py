@@ -24,7 +24,7 @@ CONFUSED = [
 
 
 def is_right(question, scene):
-    answer = solve(question.text, scene)
+    answer = solve(question.text, scene, guess=True)
     given, wanted = (
         (
             each.type,

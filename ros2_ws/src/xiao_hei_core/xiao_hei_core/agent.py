@@ -8,7 +8,7 @@ from xiao_hei_core.errors import InputError
 from xiao_hei_core.executive.chore import Chore
 from xiao_hei_core.executive.inquiry import Exploration, Inquiry, Job, Phase
 from xiao_hei_core.executive.plan import plan_goal
-from xiao_hei_core.executive.replying import Replier
+from xiao_hei_core.executive.replying import SOLVED, Replier
 from xiao_hei_core.executive.tick import Executive
 from xiao_hei_core.language import Answer, Conversation, Query
 from xiao_hei_core.language.talk.knowledge import Knowledge
@@ -16,6 +16,7 @@ from xiao_hei_core.language.talk.request import Request, request_of
 from xiao_hei_core.models.reading import Reading, is_for_claude
 from xiao_hei_core.navigation.grid import OccupancyGrid
 from xiao_hei_core.ports import Arm, Detector, Robot
+from xiao_hei_core.responders.perception import PerceptionResponder
 from xiao_hei_core.runs.folder import Run
 from xiao_hei_core.runs.home import kept, recalling
 from xiao_hei_core.scene.model import Scene
@@ -58,6 +59,7 @@ class Agent:
         self._strategies = choose_strategies(settings, self.run.trace, self._adviser)
         self._conversation = Conversation(self.world.learn)
         self._reading: Reading | None = None  # a question that Claude is turning into a query
+        self._refusal: str | None = None  # what is said of it, if Claude cannot
         self._job: Job = Exploration(self.control, self._strategies[0])
         self._closed = False
         self._task = self.executive.start(self._job.steps())
@@ -83,8 +85,8 @@ class Agent:
             return self._reply(question, answer)
         request = None if self._settings.guess else self._conversation.read(question, self._knowledge())
         if request is None or is_for_claude(request, self._settings):
-            self._read_otherwise(question, deadline)
-        elif request.query is not None and (request.answer is None or self._settings.responder == "scene_claude"):
+            return self._read_otherwise(question, request, deadline)
+        if request.query is not None and (request.answer is None or self._settings.responder == "scene_claude"):
             self._inquire(request, deadline)
         else:
             if request.kind == "stop":
@@ -184,7 +186,9 @@ class Agent:
         self.executive.cancel()
         self.world.look_for(query.nouns())
         replier = Replier(self.control, self._conversation, request, settings.guess, self._adviser)
-        inquiry = Inquiry(self.control, request, self._strategies, replier, settings.guess)
+        explorer, responder = self._strategies
+        strategies = explorer, responder if request.kind in SOLVED else PerceptionResponder()
+        inquiry = Inquiry(self.control, request, strategies, replier, settings.guess)
         reserve = settings.nav_task1_answer_reserve_s * (ROUTE_RESERVES if request.route else 1)
         inquiry.answer_by = deadline - LAST_CALL_S
         inquiry.explore_until = deadline - min(reserve, max(0.0, deadline - self._robot.now()) / 2)
@@ -192,8 +196,9 @@ class Agent:
             self._adviser.new_question(inquiry.explore_until, inquiry.answer_by)
         self._start(inquiry)
 
-    def _read_otherwise(self, question: str, deadline: float | None) -> None:
+    def _read_otherwise(self, question: str, request: Request | None, deadline: float | None) -> Answer | None:
         """By the grammar of references, counts and routes alone, or by Claude."""
+        self._refusal = request.answer.say if request and request.answer else None
         if (query := (check_question(question, self._settings) if self._settings.guess else None)) is not None:
             self.take_up(query, deadline)
         elif self._adviser is not None:
@@ -202,7 +207,10 @@ class Agent:
             self._finish_reading()
             if self.refusal is not None:
                 refusal, self.refusal = self.refusal, None
-                raise refusal
+                if request is None:
+                    raise refusal
+                return self._reply(question, Answer(type="cannot", say=str(refusal)))
+        return None
 
     def _deadline(self, given: float | None) -> float:
         return self._robot.now() + self._settings.nav_task1_max_question_s if given is None else given
@@ -211,7 +219,7 @@ class Agent:
         reading = self._reading
         if reading is not None and reading.reply.done() and self._adviser is not None:
             try:
-                self.take_up(reading.query(), reading.deadline)
+                self.take_up(reading.query(self._refusal), reading.deadline)
                 self._adviser.allowance.calls -= 1  # for the reading
             except InputError as refusal:
                 self._reading, self.refusal = None, refusal

@@ -59,7 +59,7 @@ class SavedHome:
 
     def _with_claude(self, question: str) -> Answer:
         from xiao_hei_core.models.offline import answer_from_scene
-        from xiao_hei_core.models.reading import check_question, is_for_claude
+        from xiao_hei_core.models.reading import Unread, check_question, is_for_claude
 
         settings, conversation, known = self._settings, self._conversation, self._known()
         if settings.guess:
@@ -69,7 +69,11 @@ class SavedHome:
         unread = is_for_claude(request, settings)
         if not unread and request.kind not in ("find", "where"):
             return conversation.answer(request, known)
-        query, found = answer_from_scene(question, None if unread else request.query, self.scene, settings)
+        try:
+            query, refusal = None if unread else request.query, request.answer.say if request.answer else None
+            query, found = answer_from_scene(question, query, self.scene, settings, refusal)
+        except Unread as failure:
+            return Answer(type="cannot", say=str(failure))
         request = request_of(query) if unread else request
         if found.answered_by == "claude":
             return conversation.note(request, in_words(found, query, known), known)

@@ -12,7 +12,7 @@ from xiao_hei_core.models.snapshot import Snapshot
 from xiao_hei_core.scene.model import SceneObject
 from xiao_hei_core.skills.control import Control
 
-_SOLVED = ("find", "where", "count", "route")  # a responder's own kinds of question
+SOLVED = ("find", "where", "count", "route")  # a responder's own kinds of question
 
 
 class Replier:
@@ -33,7 +33,7 @@ class Replier:
         if self._seeing is not None:
             answer = with_doubts(seen_in_picture(self._seeing[1], self._seeing[0]), request, known)
             return conversation.note(request, answer.changed(sure=False), known)
-        if self._guess or (found.answered_by == "claude" and request.kind in _SOLVED):
+        if self._guess or found.answered_by == "claude":
             assert request.query is not None
             return conversation.note(request, in_words(found, request.query, known), known)
         if request.kind == "looks" and self._adviser is not None and control.situation is not None:

@@ -12,14 +12,16 @@ from xiao_hei_core.trace import Trace
 _POLL_S = 0.01
 
 
-def answer_from_scene(question: str, query: Query | None, scene: Scene, settings: Settings) -> tuple[Query, Answer]:
+def answer_from_scene(
+    question: str, query: Query | None, scene: Scene, settings: Settings, refusal: str | None = None
+) -> tuple[Query, Answer]:
     """With no `query`, Claude reads the question first. Raises `InputError` without a key, or if none can read it."""
     settings = settings.model_copy(update={"responder": "scene_claude"})
     adviser = Adviser(settings, Trace(None, time.monotonic), time.monotonic, lockstep=False)
     deadline = time.monotonic() + settings.nav_task1_max_question_s
     adviser.new_question(deadline, deadline, spent=int(query is None))
     if query is None:
-        query = adviser.read(question, deadline).query()
+        query = adviser.read(question, deadline).query(refusal)
     if query.type != "object_reference":
         return query, best_guess(query, scene)
     choice = Choice(query, adviser)

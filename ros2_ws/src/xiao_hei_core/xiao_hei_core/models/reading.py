@@ -107,6 +107,10 @@ def reading_prompt(question: str) -> Prompt[WriteQuery]:
     return Prompt(READING, WriteQuery, f"Sentence: {quoted(question)}")
 
 
+class Unread(InputError):
+    """Neither the grammar nor Claude could read a sentence."""
+
+
 @dataclass(frozen=True)
 class Reading:
     """A question that Claude has been asked to read."""
@@ -115,12 +119,14 @@ class Reading:
     deadline: float  # the question's, which runs from when it was asked
     reply: Future[WriteQuery]
 
-    def query(self) -> Query:
-        """Waits for the call, which ends by a deadline. If it gives no query, the grammar has the last word."""
+    def query(self, refusal: str | None = None) -> Query:
+        """Waits for the call, which ends by a deadline. If it gives no query, the grammar or its `refusal` stands."""
         try:
             return self.reply.result().query(self.question)
         except CallFailed as failure:
-            try:
-                return parse(self.question)
-            except InputError as refusal:
-                raise InputError(f"{refusal} (Claude could not read it either: {failure})") from None
+            if refusal is None:
+                try:
+                    return parse(self.question)
+                except InputError as error:
+                    refusal = str(error)
+            raise Unread(f"{refusal} (Claude could not read it either: {failure})") from None

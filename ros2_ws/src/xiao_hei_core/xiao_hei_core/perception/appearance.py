@@ -10,11 +10,11 @@ from pydantic import BaseModel
 from xiao_hei_core.geometry import Array
 
 SIDE_PX, HUES = 32, 12
-COLOR_WEIGHT = 0.35  # the rest is the second model's, where there is one
+COLOR_WEIGHT = 0.5  # the rest is the second model's, which alone tells only six in ten of three mugs apart
 
 
 class Appearance(BaseModel, frozen=True, allow_inf_nan=False):
-    colors: tuple[float, ...]  # the share of each hue, then of black, gray and white
+    colors: tuple[float, ...]  # the share of each hue and of no hue, each as dark, middling and light
     embedding: tuple[float, ...] = ()  # of unit length
 
 
@@ -30,6 +30,8 @@ def likeness(ones: Sequence[Appearance], others: Sequence[Appearance]) -> float:
 
 
 def _likeness(one: Appearance, other: Appearance) -> float:
+    if len(one.colors) != len(other.colors):
+        return 0.0
     colors = float(np.sqrt(np.multiply(one.colors, other.colors)).sum())
     if not one.embedding or len(one.embedding) != len(other.embedding):
         return colors
@@ -37,15 +39,13 @@ def _likeness(one: Appearance, other: Appearance) -> float:
 
 
 def _colors(picture: Image.Image) -> Array:
-    """By hue, which light changes least. The middle counts most, since the corners show what is behind."""
+    """The middle counts most, since the corners show what is behind."""
     hsv = np.asarray(picture.resize((SIDE_PX, SIDE_PX), Image.Resampling.BOX).convert("HSV"), float) / 255
     hue, saturation, value = np.moveaxis(hsv, -1, 0)
     bell = np.exp(-(np.linspace(-1, 1, SIDE_PX) ** 2) / 0.4)
     weights = np.outer(bell, bell) / bell.sum() ** 2
     colored = np.clip((saturation - 0.12) / 0.2, 0, 1) * np.clip((value - 0.1) / 0.1, 0, 1)
     turns = np.abs((hue[..., None] * HUES - np.arange(HUES) + HUES / 2) % HUES - HUES / 2)
-    shades = np.abs(value.clip(0.15, 0.85)[..., None] - (0.15, 0.5, 0.85)) / 0.35
-    bins = np.concatenate(
-        [colored[..., None] * (1 - turns).clip(0), (1 - colored[..., None]) * (1 - shades).clip(0)], axis=-1
-    )
-    return np.asarray((weights[..., None] * bins).sum(axis=(0, 1)))
+    shades = (1 - np.abs(value.clip(0.15, 0.85)[..., None] - (0.15, 0.5, 0.85)) / 0.35).clip(0)
+    hues = np.concatenate([colored[..., None] * (1 - turns).clip(0), 1 - colored[..., None]], axis=-1)
+    return np.asarray(np.einsum("yx,yxh,yxs->hs", weights, hues, shades).ravel())

@@ -10,7 +10,7 @@ from xiao_hei_core.skills.control import Control, Steps, attempted
 from xiao_hei_core.skills.look import look_at, viewing_gap
 
 SIDES, MOST_RIVALS = 2, 8
-ALIKE = 0.7  # a likeness: under this, even the best of them is another thing
+ALIKE = 0.74  # a likeness that 97 in 100 pictures of one thing reach, and about one in six of another of its kind
 
 
 def recognise(control: Control, name: str, things: Sequence[SceneObject]) -> Steps[bool]:

@@ -35,7 +35,7 @@ THINGS = (
 OF_MANY_LOOKS = ("cup", "vase", "book", "bowl")
 SUPPORTS = ("coffee table", "dining table", "desk", "nightstand", "dresser", "side table", "sofa", "bed")
 PHONE = Pinhole.from_fov(640, 480, math.radians(65))
-TRIES = 40
+SINGLE_THINGS, TRIES = 5, 40
 
 
 @dataclass(frozen=True)
@@ -51,6 +51,14 @@ def single_things(home: Home, rng: np.random.Generator) -> list[Piece]:
     alone = [each for each in home.pieces if counts[each.label] == 1 and each.label in THINGS]
     alone = [each for each in alone if len(home.carried_by(each.object_id)) == 1]
     return [alone[at] for at in rng.permutation(len(alone))]
+
+
+def stocked(home: Home, rng: np.random.Generator) -> Home:
+    """With enough single things to move about."""
+    for kind in rng.permutation([kind for kind in THINGS if all(each.label != kind for each in home.pieces)]):
+        if len(single_things(home, rng)) < SINGLE_THINGS:
+            home = _set_down(home, _made(str(kind), home, rng)[0], rng)[0]
+    return home
 
 
 def next_day(home: Home, untouched: Sequence[Piece], rng: np.random.Generator) -> Day:
@@ -93,10 +101,8 @@ def photographs(home: Home, piece: Piece, count: int, rng: np.random.Generator) 
         )
         x, y, z = piece.box.position - back
         pose = aimed(Pose2D(x, y, bearing).matrix(z) @ BODY_FROM_OPTICAL, rng.normal(0, 0.05), -tilt)
-        if (
-            len(images) < count
-            and (world.render_ids(PHONE.resized(32, 24), pose)[6:18, 8:24] == piece.object_id).mean() > 0.1
-        ):
+        middle = world.render_ids(PHONE.resized(32, 24), pose)[10:14, 14:18]
+        if len(images) < count and (middle == piece.object_id).mean() > 0.7:  # nobody photographs what is hidden
             images.append(world.photograph(PHONE, pose))
     return images or photographs(home, piece, count, rng)
 

@@ -13,7 +13,7 @@ from PIL import Image
 from xiao_hei_core.language import Answer
 from xiao_hei_core.scene.model import Room, Scene
 from xiao_hei_core.settings import Settings
-from xiao_hei_eval.benchmarks.days import Day, alike, next_day, photographs, single_things
+from xiao_hei_eval.benchmarks.days import Day, alike, next_day, photographs, single_things, stocked
 from xiao_hei_eval.episode import Episode, open_episode
 from xiao_hei_sim import World
 from xiao_hei_sim.homes import Home, Piece
@@ -29,7 +29,8 @@ def try_days(world: World, settings: Settings, out: Path, show: Callable[[str], 
     """A row for each question, each day's rooms and each thing taught."""
     settings = settings.model_copy(update={"memory": out / "memory", "start_from": None, "guess": False})
     shutil.rmtree(out / "memory", ignore_errors=True)  # of a run that was cut off
-    rng, home, rows = np.random.default_rng([world.seed, 17]), world.home, list[Row]()
+    rng, rows = np.random.default_rng(world.seed), list[Row]()
+    home = stocked(world.home, rng)
     known = single_things(home, rng)[:1]  # it is never moved, and is asked for first each day
     first_rooms: Sequence[Room] = ()
     for number in range(1, days + 2):

@@ -138,7 +138,7 @@ cue list: >
   cluttering, covering, list, everything, contents, stuff, rundown, inventory, overview, summary, describe, name, names, all, run through, go through,
   reel off, read out, point out, enumerate
 cue go: >
-  ($drive), pop, nip, scoot, run, move, trundle, wander, hop, hurry, dash, get yourself, take yourself, make your way, heading,
+  ($drive), pop, nip, scoot, run over, run along, move, trundle, wander, hop, hurry, dash, get yourself, take yourself, make your way, heading,
   lead, lead the way, show me the way, meet, join, wait, stand, park, position yourself, off you go, off to, need you, want you, over to,
   waiting, going, coming, moving, driving, standing, popping, parking, meeting, stand by, visit, report, return, step, into, towards, toward, stop, stay
 cue yes or no: >
@@ -158,4 +158,4 @@ chatter: >  # single words
   somewhere, someone, anyone, somebody, anybody, anything, something, lying, sitting, standing, hanging, resting, lies, sits, stands, living,
   kept, keep, keeps, stored, put, left, own, owned, see, seen, saw, found, find, spotted, noticed, mapped, map, remember, recall, happen,
   home, house, flat, apartment, place, whole, entire, ones, one, then, else, first, sure, check, way, straight, minute, second, sec, for,
-  if, whether, true, correct, chance, idea, clue, go, come, get, with, from, help, need, wondering, curious, piece, pieces, many, yet, today
+  than, or, if, whether, true, correct, chance, idea, clue, go, come, get, with, from, help, need, wondering, curious, piece, pieces, many, yet, today

@@ -43,6 +43,8 @@ rewrites:  # applied again and again, before the questions are tried
   ($except) SUBJECT what REST: "what {REST} besides {SUBJECT}"
   were (is|are) REST: "where is {REST}"
   how many SUBJECT (are|is|do_we_have|have_we_got|does_that) (left|remaining|leave|make): "how many {SUBJECT}"
+  (is|are) there such a thing as REST: "is there {REST}"
+  (of|between|out_of) THING and OTHER which [one] is [the] MORE: "which is {MORE} {THING} or {OTHER}"
   goto REST: "go to {REST}"
   (to|off_to|over_to|back_to|get_yourself_to|take_yourself_to|get_yourself_over_to|get_yourself_into) the REST: "go to the {REST}"
   how many (pieces|items|bits) of REST: "how many {REST}"
@@ -249,6 +251,7 @@ questions:
   where (can|could|do|should|shall|may|might) (i|we|one|someone|guests|people) USE: where
   where to USE: where
   (find|find_me|show_me) (something|somewhere|a_place|anything) to USE: find
+  (find|find_me|show_me) (something|somewhere|a_place|anything) to REST: cannot use
   what (can|could|should|do) (i|we) [use_to] USE: where
   (i|we) (need|want|would_like|have) to USE: where
   (find|find_me|show_me|locate|look_for) (a|an|any) THING: find any
@@ -338,6 +341,7 @@ uses:  # a kind, and the words that say what it is for. The first that has one o
   vase: flowers
   bookshelf: books, a book
   speaker: listen, hear
+  remote: channel, channels, volume
 
 comparisons: {bigger: big, larger: big, biggest: big, largest: big, smaller: big less, smallest: big less, taller: tall,
               tallest: tall, shorter: tall less, shortest: tall less, longer: long, longest: long, wider: wide, widest: wide,
@@ -355,6 +359,7 @@ replies:
   bye: Goodbye.
   boxes: I can't tell that. I know what things are, where they are, and their sizes and colours, but not their state or make.
   beyond: I can't help with that. I can find and count things in this home, go to them, and move small ones.
+  use: I don't know what would serve for that. Ask me for a thing by its name.
   unread: I didn't understand that. Try plain English, such as "Where is the sofa?".
   words: I didn't understand "{word}". Can you put it another way?
   pronoun: What do you mean by "{word}"?

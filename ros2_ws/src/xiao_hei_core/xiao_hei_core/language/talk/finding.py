@@ -37,6 +37,8 @@ def find(request: Request, known: Knowledge) -> Answer:
     if not found.fits:
         check_visible(target, scene)
         return missing(target, found, known)
+    if target.noun == ANYTHING and target.is_plain and not target.among:
+        return Answer(type="clarify", say="What kind of thing do you mean?")
     if target.noun == ANYTHING and not (target.among or _picks_one(target)) and len(found.equals) > 1:
         return listed(request, known)
     is_one_label = all(is_plural(each.label) for each in found.equals)  # as a scan's "cabinets" are

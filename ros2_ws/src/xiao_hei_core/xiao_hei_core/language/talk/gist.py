@@ -36,10 +36,13 @@ class _Parts:
         return first_listed(f"cue {name}", self.words)
 
     def has_only(self, *cues: str) -> bool:
-        """Whether all the other words are idle, or of these cues."""
+        return not self.others(*cues)
+
+    def others(self, *cues: str) -> list[str]:
+        """The words that are neither idle nor of these cues."""
         phrases_ = sorted({each for name in cues for each in listed(f"cue {name}")}, key=len, reverse=True)
         left = re.sub(rf"\b(?:{'|'.join(phrases_)})\b", "", self.words)
-        return {*left.split()} <= listed("chatter") | {"_"}
+        return [word for word in left.split() if word not in listed("chatter") and word != "_"]
 
     def subject(self) -> Description:
         """The first thing, or anything, with all that is said apart from it."""
@@ -54,7 +57,11 @@ def gist(words: Words, referents: Referents) -> Request | None:
     if first_listed("states", parts.words) or parts.cue("beyond") or first_listed("materials", " ".join(words)):
         return None
     rules = (_count, _comparison, _fact, _rooms, _route, _yes_or_no, _list, _where)
-    return next(filter(None, (rule(parts) for rule in rules)), None)
+    if (request := next(filter(None, (rule(parts) for rule in rules)), None)) is None:
+        return None
+    cues = (name.removeprefix("cue ") for name in table("lists") if name.startswith("cue "))
+    strange = [word for word in parts.others(*cues) if word not in table("questions")["comparisons"]]
+    return replace(request, ignored=(*request.ignored, *[" ".join(strange)] * bool(strange)))
 
 
 def _split(text: str, referents: Referents) -> _Parts:
@@ -155,7 +162,7 @@ def _rooms(parts: _Parts) -> Request | None:
 
 
 def _route(parts: _Parts) -> Request | None:
-    if not parts.cue("go") or parts.cue("question") or not parts.has_only("go"):
+    if not parts.cue("go") or parts.cue("question") or not parts.has_only("go") or {"if", "or"} & {*parts.rest}:
         return None
     places = [*parts.things, *map(in_room, parts.rooms)]
     for said in parts.said:

@@ -53,7 +53,7 @@ def read(text: str, referents: Referents) -> Request:
     if is_lost or request.ignored:
         other = gist(words, referents)
         # A description with a stray word in it is still a description.
-        is_brief = len(words) <= SHORT_ORDER_WORDS or words[0] in _ASKS
+        is_brief = len(words) <= SHORT_ORDER_WORDS or words[0] in _ASKS or text.rstrip().endswith("?")
         if other and (is_lost or request.kind != "find" or request.things[0].is_plain or is_brief):
             return other
     return request
