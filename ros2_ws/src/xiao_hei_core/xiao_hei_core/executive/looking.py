@@ -84,7 +84,7 @@ def _is_remembered(world: World, request: Request, query: Query) -> bool:
         places = [step.room for step in query.legs + query.avoid]
         if all(name and (name == START or (areas_named(name, scene) and world.memory.mapped)) for name in places):
             return True
-    if not world.memory.mapped or request.kind in _OF_A_PLACE or request.kind in ("changes", "everything"):
+    if not world.memory.mapped or request.kind in _OF_A_PLACE or request.kind == "changes":
         return False
     return not request.things or all(_stays_put(part) for part in parts)
 

@@ -7,11 +7,11 @@ from xiao_hei_core.scene.model import SceneObject
 from xiao_hei_core.skills.control import Control, Steps, attempted
 from xiao_hei_core.skills.identify import identify
 from xiao_hei_core.world.leads import STRONG, WEAK, leads
+from xiao_hei_core.world.memory import CERTAIN
 from xiao_hei_core.world.wanting import fitting, kind_test
 from xiao_hei_core.world.world import World
 
 MOST_CHECKS = 6
-CERTAIN = 0.75  # a confidence, and a label's share
 
 
 def double_check(control: Control, query: Query) -> Steps[None]:

@@ -23,6 +23,7 @@ from xiao_hei_core.text_files import read_limited
 FILE, MAX_BYTES = "memory.json", 20_000_000
 FRESH_S = 120.0  # since a thing was seen, for the robot to say where it is without a look
 MOST_CHANGES, MOST_TAUGHT = 100, 200
+CERTAIN = 0.75  # a confidence, and a label's share
 MOVED_M = 0.4  # less is the mapper's own error
 SAME_SPELL_S = 12 * 3600  # what came longer than this before another was missed was there beside it
 SAME_COLOR, SAME_SIZE = 0.4, 1.6  # a colour's fit, and a ratio of lengths
@@ -88,7 +89,7 @@ class Memory(BaseModel, allow_inf_nan=False):
         self.next_id = max(self.next_id, *(number + 1 for number in scene.by_id), 0)
         removed = {each.object_id for each in scene.overruled}
         for thing in before.objects:
-            if thing.object_id not in removed and not _is_in(thing, scene) and not is_doubtful(thing):
+            if thing.object_id not in removed and not _is_in(thing, scene) and _was_surely_there(thing):
                 self.changes.append(
                     Change(kind="gone", thing=_brief(thing), place=place_of(thing, before, False), at=now)
                 )
@@ -124,12 +125,15 @@ class Memory(BaseModel, allow_inf_nan=False):
 
 
 def _is_in(thing: SceneObject, scene: Scene) -> bool:
-    """Under its id, or found anew in its place."""
-    same = scene.by_id.get(thing.object_id)
-    if same is not None and (same.label == thing.label or same.corrected or thing.corrected or not _is_movable(thing)):
-        return True
+    """Under its id, by whatever label, or found anew in its place."""
     reach = max(MOVED_M / 2, max(thing.size[:2]) / 2)
-    return any(o.label == thing.label and math.dist(o.position, thing.position) < reach for o in scene.objects)
+    alike = (each for each in scene.objects if each.label == thing.label)
+    return thing.object_id in scene.by_id or any(math.dist(each.position, thing.position) < reach for each in alike)
+
+
+def _was_surely_there(thing: SceneObject) -> bool:
+    """Or its going is only the mapper thinking better of it."""
+    return bool(thing.name) or min(thing.confidence, thing.label_scores.get(thing.label, 1)) >= CERTAIN
 
 
 def _is_movable(thing: SceneObject) -> bool:

@@ -148,7 +148,7 @@ def missing(target: Description, found: Resolution, known: Knowledge) -> Answer:
     if gone and not kin:
         noticed = wording.ago(known.now - gone[-1].at)
         say = sentence(
-            f"I don't know where {the(gone[-1].thing)} is now. It was {gone[-1].place}, but {noticed} it was gone"
+            f"I don't know where {the(gone[-1].thing)} is now. It was {gone[-1].place}, but was gone when I looked {noticed}"
         )
     elif near := kin[:1] or _nearest_miss(target, found, scene):
         thing = near[0]
