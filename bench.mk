@@ -10,6 +10,8 @@ bench.questions-cold := bench questions --seeds 3 --cold --per-type 2
 bench.maps := bench mapping --seeds 0-4
 bench.maps-panorama := bench mapping --seeds 0-1 --robot panorama
 bench.maps-house := bench mapping --seeds 0 --home house
+bench.memory := bench memory --seeds 0
+bench.memory-studio := bench memory --seeds 1 --home studio
 bench.speed := bench speed
 bench.launched := bench launched --seeds 0-4
 bench.launched-refrigerator := bench launched --seeds 0-4 --find refrigerator
@@ -38,6 +40,7 @@ ifdef BAG
 bench.bag := replay $(BAG)
 endif
 $(foreach file,$(QUESTIONS),$(eval bench.language-$(basename $(notdir $(file))) := ask --questions $(file)))
+$(foreach file,$(QUESTIONS),$(eval bench.language-guess-$(basename $(notdir $(file))) := ask --guess --questions $(file)))
 
 FIGURES := $(sort $(patsubst bench.%,%,$(filter bench.%,$(.VARIABLES))))
 FOLDERLESS := speed language-%

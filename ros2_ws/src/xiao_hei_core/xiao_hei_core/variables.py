@@ -18,7 +18,16 @@ ENV_FILE = ".env"
 MAX_ENV_CHARACTERS, MAX_ENV_LINES = 300_000, 2000
 NO_ZONES = "none"  # as the variable's value, it leaves out the zones of .env
 SLIP = 0.85  # the likeness from which a name is taken for one of ours; more than for keys, as the prefix adds to it
-_COMMON = ("CACHE_DIR", "DETECTOR", "RESPONDER", "MCP_TOKEN", "START_FROM", "DEPTH_SCALE")  # others have these too
+_COMMON = (
+    "CACHE_DIR",
+    "DETECTOR",
+    "RESPONDER",
+    "MCP_TOKEN",
+    "START_FROM",
+    "DEPTH_SCALE",
+    "MEMORY",
+    "GUESS",
+)  # others have these too
 _BARE = ("ANTHROPIC_API_KEY", "ANTHROPIC_BASE_URL")  # read without the prefix as well
 _OURS = re.compile(rf"({PREFIX}\w{{1,60}}|{ZONES})\s*=", re.IGNORECASE)
 

@@ -80,7 +80,7 @@ def open_server(url: str, settings: Settings) -> Iterator[Listener]:
         def say(text: str, photos: Sequence[Path]) -> _Json:
             if photos:
                 raise InputError("photos cannot be sent to a running robot; teach its memory with ask --photo")
-            with progress("Asking the robot"):
+            with progress(""):
                 reply = call("ask", {"question": text})
             if not reply.get("ok"):
                 raise InputError(reply.get("recovery_hint") or reply.get("text") or "the robot gave no answer")

@@ -11,7 +11,7 @@ from xiao_hei_core.language.talk.request import Request
 from xiao_hei_core.language.things import kinds_meant
 from xiao_hei_core.scene.model import SceneObject
 from xiao_hei_core.skills.control import Control, Halt, Steps
-from xiao_hei_core.skills.double_check import double_check
+from xiao_hei_core.skills.double_check import double_check, lacking
 from xiao_hei_core.skills.explore import explore
 from xiao_hei_core.skills.look_again import look_again
 from xiao_hei_core.skills.recognise import recognise
@@ -86,7 +86,7 @@ def _is_remembered(world: World, request: Request, query: Query) -> bool:
             return True
     if not world.memory.mapped or request.kind in _OF_A_PLACE or request.kind == "changes":
         return False
-    return not request.things or all(_stays_put(part) for part in parts)
+    return not request.things or (all(map(_stays_put, parts)) and not lacking(world, query))
 
 
 def _stays_put(description: Description) -> bool:

@@ -64,7 +64,7 @@ class Memory(BaseModel, allow_inf_nan=False):
         now = time.time()
         earlier = {number: max(0.0, now - at) for number, at in self.seen.items()}
         kinds = {name: each.kind for name, each in self.taught.items()}
-        changes = self.changes if self.mapped else None
+        changes = self.changes if self.mapped or self.changes else None
         return Knowledge(scene, ages=earlier | {**ages}, stale=stale, changes=changes, now=now, taught=kinds)
 
     def teach(self, name: str, kind: str, looks: list[Appearance] | None = None) -> None:
@@ -98,6 +98,10 @@ class Memory(BaseModel, allow_inf_nan=False):
                 self.changes.append(
                     Change(kind="new", thing=_brief(thing), place=place_of(thing, scene, False), at=now)
                 )
+        for thing in (each for each in scene.objects if each.object_id in before.by_id and _is_movable(each)):
+            if math.dist(thing.position, (was := before.by_id[thing.object_id]).position) > MOVED_M:  # by the hand
+                places = {"place": place_of(thing, scene, False), "was": place_of(was, before, False)}
+                self.changes.append(Change(kind="moved", thing=_brief(thing), at=now, **places))
         for gone in [each for each in self.changes if each.kind == "gone"][::-1]:
             lessons += self._follow(gone, scene)
         kept = (each for each in self.changes if self.mapped or each.kind != "new")

@@ -60,7 +60,6 @@ class World:
         self.swept_at: float | None = None  # when exploring last ran out of places to look at
         self.start: Pose2D | None = None
         self.memory, self._noted = Memory.load(settings.start_from), self.perception.atlas.earlier
-        self.memory.mapped |= bool(self._noted.rooms) and not self.memory.seen  # a run's folder does not say
         self.looks: dict[int, tuple[float, list[Appearance]]] = {}  # when each thing was looked at, and how it looked
         tracks = self.perception.mapper.tracks
         tracks.next_id = max(tracks.next_id, self.memory.next_id)

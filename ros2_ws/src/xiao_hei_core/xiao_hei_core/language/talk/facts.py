@@ -31,7 +31,7 @@ def gap_between(one: SceneObject, other: SceneObject) -> float:
 
 
 def color(request: Request, known: Knowledge) -> Answer:
-    return _of_each(request, known, lambda thing: (thing.color, thing.color or ""))
+    return _of_each(request, known, lambda thing: (wording.color_of(thing), wording.color_of(thing) or ""))
 
 
 def room_of(request: Request, known: Knowledge) -> Answer:

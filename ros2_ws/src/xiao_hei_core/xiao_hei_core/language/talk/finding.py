@@ -147,12 +147,13 @@ def missing(target: Description, found: Resolution, known: Knowledge) -> Answer:
     gone = [each for each in known.changes or () if each.kind == "gone" and _was_it(each.thing, target)]
     if gone and not kin:
         noticed = wording.ago(known.now - gone[-1].at)
-        say = sentence(
-            f"I don't know where {the(gone[-1].thing)} is now. It was {gone[-1].place}, but was gone when I looked {noticed}"
-        )
+        say = f"I don't know where {the(gone[-1].thing)} is now. It was {gone[-1].place}, "
+        say += f"but was gone when I looked {noticed}."
     elif near := kin[:1] or _nearest_miss(target, found, scene):
         thing = near[0]
-        color = f"{thing.color} " * any(said.relation == "color" and bool(thing.color) for said in target.qualifiers)
+        color = f"{wording.color_of(thing)} " * any(
+            said.relation == "color" and bool(wording.color_of(thing)) for said in target.qualifiers
+        )
         say += f" There is {wording.a(color + wording.noun(thing.label))} {place_of(thing, scene, landmark=False)}"
         rival = next((label for label in thing.rival_labels if match(target.noun, label) >= Match.KIND), None)
         say += f", which might be {wording.a(rival)}." if rival and not kin else "."

@@ -13,6 +13,7 @@ from xiao_hei_core.language.ranking import wording as qualifier_words
 from xiao_hei_core.language.relations import TRUE_FROM, Pairs, on
 from xiao_hei_core.language.talk.knowledge import is_doubtful
 from xiao_hei_core.language.things import is_a, nouns
+from xiao_hei_core.scene.colors import color_name
 from xiao_hei_core.scene.model import Scene, SceneObject
 from xiao_hei_core.scene.vocabulary import SMALL_M, kind_of
 
@@ -65,6 +66,10 @@ def a(words: str) -> str:
 
 def noun(label: str) -> str:
     return "thing" if label == ANYTHING else " ".join("TV" if word == "tv" else word for word in label.split())
+
+
+def color_of(thing: SceneObject) -> str | None:
+    return thing.color or (color_name(thing.color_rgb) if thing.color_rgb else None)
 
 
 def the(thing: SceneObject) -> str:
@@ -147,7 +152,8 @@ def told_apart(things: Sequence[SceneObject], scene: Scene, article: str = "the"
     things, same = things[: MOST_LISTED + 1], len({each.label for each in things}) == 1
     for color, landmark in ((False, False), (True, False), (True, True)):
         heads = [
-            f"{each.color} " * bool(color and each.color) + ("one" if same else noun(each.label)) for each in things
+            f"{color_of(each)} " * bool(color and color_of(each)) + ("one" if same else noun(each.label))
+            for each in things
         ]
         heads = [f"the {head}" if article == "the" else head if head == "one" else a(head) for head in heads]
         parts = [
@@ -169,7 +175,7 @@ def to_find(thing: SceneObject, scene: Scene) -> str:
     ]
     nearest = min(others, key=lambda each: each.box.gap_to(thing.position), default=None)
     where = f"on the {support.label}" if support else f"closest to the {nearest.label}" if nearest else ""
-    return " ".join(filter(None, ("the", thing.color, thing.label, where)))
+    return " ".join(filter(None, ("the", color_of(thing), thing.label, where)))
 
 
 def metres(length: float) -> str:

@@ -80,7 +80,9 @@ def holds(request: Request, known: Knowledge) -> Answer:
 
 def same(request: Request, known: Knowledge) -> Answer:
     one, other = things = [the_one(each, known) for each in request.things]
-    first, second = (each.color if request.word == "color" else wording.room_of(each, known.scene) for each in things)
+    first, second = (
+        wording.color_of(each) if request.word == "color" else wording.room_of(each, known.scene) for each in things
+    )
     if first is None or second is None:
         raise Unsettled(Answer(type="cannot", say=f"I don't know their {request.word}s."))
     if request.word == "room":
@@ -94,7 +96,7 @@ def _as_it_is(thing: SceneObject, said: Description, known: Knowledge) -> str:
     if first is None:
         return f"I take it for {wording.a(wording.noun(thing.label))}"
     if first.relation == "color":
-        return f"{the(thing)} looks {thing.color}"
+        return f"{the(thing)} looks {wording.color_of(thing)}"
     if first.relation in ("near", "far") and (anchors := resolve(first.anchors[0], known.scene).fits):
         anchor = min(anchors, key=lambda each: gap_between(thing, each))
         return f"{the(thing)} is {wording.metres(gap_between(thing, anchor))} from {the(anchor)}"
