@@ -9,7 +9,8 @@ from household_mcp_bridge.skill.scripts.trace_preserving_cleanup import follow_n
 def test_a_question_goes_to_the_built_in_agent_and_what_that_saw_is_kept(start, furnish):
     furnish("refrigerator")
     run = start(goal="Find the refrigerator.", saved=True)
-    assert run.ask(question="?")["error_reason"] == "invalid_arguments"
+    assert run.ask(question=" ")["error_reason"] == "invalid_arguments"
+    assert run.ask(question="?")["answer"]["type"] == "cannot"
     assert run.metric_map()["required_next_tool"] == "ask"
     reply = run.ask(question="Find the refrigerator.")
     assert reply["required_next_tool"] == "done"

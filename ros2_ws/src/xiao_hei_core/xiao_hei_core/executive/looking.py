@@ -1,5 +1,8 @@
 """How much a robot looks before it answers: not at all for what is fresh, and again at what may have moved."""
 
+import time
+from contextlib import closing
+
 from xiao_hei_core.explorers import Explorer
 from xiao_hei_core.explorers.frontier import ALL_SEEN
 from xiao_hei_core.language import Description, Query
@@ -10,15 +13,20 @@ from xiao_hei_core.language.talk.knowledge import START
 from xiao_hei_core.language.talk.request import Request
 from xiao_hei_core.language.things import kinds_meant
 from xiao_hei_core.scene.model import SceneObject
-from xiao_hei_core.skills.control import Control, Halt, Steps
+from xiao_hei_core.skills.control import Control, Halt, Steps, attempted
 from xiao_hei_core.skills.double_check import double_check, lacking
 from xiao_hei_core.skills.explore import explore
+from xiao_hei_core.skills.identify import identify
 from xiao_hei_core.skills.look_again import look_again
 from xiao_hei_core.skills.recognise import recognise
+from xiao_hei_core.skills.search import Wanted, search
+from xiao_hei_core.world.leads import rejections
 from xiao_hei_core.world.memory import FRESH_S
+from xiao_hei_core.world.wanting import kind_test
 from xiao_hei_core.world.world import World
 
 SWEEP_FRESH_S = 600.0  # since the home was seen through, for a count or a list
+LATELY_S = 3600.0  # since a thing was missed
 REMEMBERED = "what is remembered answers it"
 _OF_A_PLACE = ("find", "where", "route")
 _LASTING = ("color", "measure", "compare", "choose")  # these do not change when a thing is moved
@@ -47,12 +55,37 @@ def look_for_answer(control: Control, explorer: Explorer, request: Request, quer
         if (reason := (yield from sweep(control, explorer))) == ALL_SEEN:
             yield from look_again(control, lambda: resting_on(world, query))
             yield from double_check(control, query)
+            for kind in lacking(world, query):
+                yield from _search_for_lost(control, kind)
         for name in (name for name in by_looks if name not in (each.name for each in world.scene().objects)):
             yield from look_again(control, lambda name=name: _of_its_kind(world, name))  # type: ignore[misc]
-            yield from recognise(control, name, _of_its_kind(world, name))
+            if not (yield from recognise(control, name, _of_its_kind(world, name))):
+                yield from _closer_search(control, world.memory.taught[name].kind)
+                yield from recognise(control, name, _of_its_kind(world, name))
     except Halt as halt:  # a question has a deadline of its own, and is answered all the same
         return str(halt)
     return reason
+
+
+def _search_for_lost(control: Control, kind: Description) -> Steps[None]:
+    """What was there lately is likely somewhere still, and worth a closer search than exploring is."""
+    world, is_kind = control.world, kind_test(control.world, kind.noun)
+    changes = world.knowledge(control.robot.now()).changes or ()
+    lost = [each for each in changes if each.kind == "gone" and is_kind(each.thing.label)]
+    if not lost or time.time() - lost[-1].at > LATELY_S or not world.objects.is_portable(lost[-1].thing):
+        return
+    if not rejections(world.objects, lost[-1].thing):  # it was only missed in passing
+        yield from attempted(identify(control, lost[-1].thing))
+    with closing(_closer_search(control, kind.noun)) as searching:
+        while not resolve(kind, world.scene()).fits and next(searching, True) is None:
+            yield
+
+
+def _closer_search(control: Control, noun: str) -> Steps[object]:
+    world = control.world
+    return search(
+        control, Wanted(f"the {noun}", kind_test(world, noun), count=None, since=world.fresh_from, insist=False)
+    )
 
 
 def sweep(control: Control, explorer: Explorer) -> Steps[str]:

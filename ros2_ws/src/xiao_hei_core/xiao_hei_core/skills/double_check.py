@@ -6,7 +6,7 @@ from xiao_hei_core.language.resolving import resolve
 from xiao_hei_core.scene.model import SceneObject
 from xiao_hei_core.skills.control import Control, Steps, attempted
 from xiao_hei_core.skills.identify import identify
-from xiao_hei_core.world.leads import STRONG, WEAK, leads
+from xiao_hei_core.world.leads import STRONG, WEAK, leads, may_be_a_part
 from xiao_hei_core.world.memory import CERTAIN
 from xiao_hei_core.world.wanting import fitting, kind_test
 from xiao_hei_core.world.world import World
@@ -36,6 +36,7 @@ def lacking(world: World, query: Query) -> list[Description]:
 def _in_doubt(world: World, query: Query) -> list[SceneObject]:
     """What may be of a kind that is lacking; what was counted and may not be there; and what was passed over."""
     found = [lead for kind in lacking(world, query) for lead in leads(world.objects, kind_test(world, kind.noun), WEAK)]
+    found = [lead for lead in found if not may_be_a_part(world.objects, lead.thing)]  # from near it would pass too
     if query.type != "numerical" or query.target is None or query.target.noun == ANYTHING:
         return [lead.thing for lead in found]
     counted = best_guess(query, world.scene()).object_ids

@@ -64,15 +64,16 @@ def on_open_floor(objects: Objects, thing: SceneObject) -> bool:
 
 def _prior(objects: Objects, thing: SceneObject) -> float:
     if objects.is_portable(thing):
-        doubt = A_GLIMPSE if is_a_glimpse(objects, thing) else A_PART if _may_be_a_part(objects, thing) else 1.0
+        is_a_part = thing.confidence < LISTED and may_be_a_part(objects, thing)
+        doubt = A_GLIMPSE if is_a_glimpse(objects, thing) else A_PART if is_a_part else 1.0
         return float(doubt * REJECTED ** rejections(objects, thing))
     usual, room = kind_of(thing.label).room, room_name(thing.room or "")
     elsewhere = usual is not None and room in ROOM_NAMES and room != usual
     return (WRONG_ROOM if elsewhere else 1.0) * min(1.0, math.exp(2 - least_size_cost(thing.box, thing.label)))
 
 
-def _may_be_a_part(objects: Objects, thing: SceneObject) -> bool:
-    """As a chair's seat is, or a kettle's lid. The box of other furniture may well take in what lies on it."""
+def may_be_a_part(objects: Objects, thing: SceneObject) -> bool:
+    """As a chair's seat is, or a lamp's foot. The box of other furniture may well take in what lies on it."""
 
     def is_whole(other: SceneObject) -> bool:
         kind, volume = kind_of(other.label), math.prod(thing.size)
@@ -80,4 +81,4 @@ def _may_be_a_part(objects: Objects, thing: SceneObject) -> bool:
         within = other.box.shared_volume(thing.box) > volume / 2 and math.prod(other.size) > 2 * volume
         return within and objects.is_sure(other) and (seat or not (kind.contains or objects.is_fixture(other)))
 
-    return thing.confidence < LISTED and thing.box.bottom > FLOOR_M and any(map(is_whole, objects.all().values()))
+    return thing.box.bottom > FLOOR_M and any(map(is_whole, objects.all().values()))

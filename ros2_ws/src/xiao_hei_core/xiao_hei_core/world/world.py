@@ -132,7 +132,10 @@ class World:
     def knowledge(self, now: float) -> Knowledge:
         """For an answer. What has changed since the last is noted first."""
         if not self.perception.atlas.moving:
-            before, self._noted = self._noted, self.scene()
+            before, scene = self._noted, self.scene()
+            # What the mapper has only come to doubt has not gone.
+            doubted = (o for o in before.objects if o.object_id in self.objects.all().keys() - scene.by_id.keys())
+            self._noted = scene.changed(objects=(*scene.objects, *doubted))
             for lesson in self.memory.update(before, self._noted, self._ages(now)):
                 self.learn(lesson)
             self.memory.mapped |= self.swept_at is not None

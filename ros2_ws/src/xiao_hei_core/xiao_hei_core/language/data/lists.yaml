@@ -85,7 +85,7 @@ closing: >
   by any chance, anywhere, somewhere, around here, robot, xiao hei, mate, buddy, exactly, roughly, approximately, in total,
   in all, altogether, then, at all, if you (can|could|do_not_mind), would you, will you, can you, could you, do you know, at home,
   (in|around) (the|this|my|our) [whole|entire] (home|house|apartment|flat|place), in the studio, or not, though, anyway, all told,
-  from now on, in future, going forward, ta, love, dear, if possible, as well, too, at present, these days, by the way, would you say
+  from now on, instead, in future, going forward, ta, love, dear, if possible, as well, too, at present, these days, by the way, would you say
 asking: >
   is, are, was, were, am, do, does, did, has, have, had, can, could, will, would, should, shall, may, what, which, where, when, who,
   whose, why, how, any

@@ -50,7 +50,8 @@ rewrites:  # applied again and again, before the questions are tried
   how many (pieces|items|bits) of REST: "how many {REST}"
   (what|which) (piece|bit|item) of furniture REST: "what {REST}"
   (run|walk|talk|take) (me|us) through what REST: "what {REST}"
-  (is|are) not REST: "is {REST}"
+  which way (is|are|to) REST: "where is {REST}"
+  (is|are|was|were) not REST: "is {REST}"
   (do|did) not (i|we) (have|leave) REST: "is there {REST}"
   where (on_earth|the_heck|the_hell|exactly|about|in_the_house|in_the_world) REST: "where {REST}"
   where (can|could|do|should|shall|may) (i|we|one|someone|guests) find REST: "where is {REST}"
@@ -257,7 +258,7 @@ questions:
   (find|find_me|show_me|locate|look_for) (a|an|any) THING: find any
   where KIND: where
   "[i|we] (cannot|can_not|could_not) (find|see|locate) THING": where
-  (i|we) [have|think_i|seem_to_have] (lost|misplaced) THING: where
+  (i|we) [have|think_i|seem_to_have] (lost_track_of|lost|misplaced) THING: where
   (i_am|we_are) (looking|searching|hunting) for THING: where
   (i|we) do not (know|remember) where THING (is|are): where
   KIND (is|are|has_gone) (missing|lost|where): where
@@ -283,7 +284,7 @@ questions:
   what [else] ($be) SAID ($except) OTHER: list except
   what else ($be) SAID: list else
   (are_there|is_there|do_we_have) (any_other|another|other|any_more|more) THING: exists else
-  what [else] ($be|$having|did_i_leave|have_i_left|did_we_put|lies|stands|hangs|sits) [there|all] SAID: list
+  what [else] ($be|$having|did_i_leave|have_i_left|did_we_put|has_been_left|is_been_left|lies|stands|hangs|sits) [there|all] SAID: list
   (what|which) [other] ($things) [$be|$having] [there] SAID: list
   (what|which) (kind|kinds|sort|sorts|type|types) of KIND ($having): list
   (what|which) (kind|kinds|sort|sorts|type|types) of KIND ($be|$having) SAID: list

@@ -231,7 +231,7 @@ vague: >  # English that the solver cannot check; reported as ignored, and never
   comfy, comfortable, heavy, plastic, leather, fabric, clear, colorful, shiny, odd, different, similar, main, normal,
   regular, good, bad, favorite, favourite, up, down, out, off, as, than, for, about, like, what, why, how, whose,
   do, does, did, can, could, may, might, been, being, had, he, she, they, me, us, too, either, else, such, because,
-  unless, though, although, however, through, together, apart, away, ahead, forward, again, already, even, less, least, much, well,
+  unless, instead, though, although, however, through, together, apart, away, ahead, forward, again, already, even, less, least, much, well,
   way, side, sides, edge, area, spot, space, room, rooms, direction, position, view, level, shape, color, colour, size,
   height, kind, type, sort, half, part, rest, others, nothing, none, see, sees, appears, appear, seems, looks, look, says,
   shows, goes, go, get, got, put, take, bring, make, made, move, use, used, want, need, know, think, tell, give, say, help,
