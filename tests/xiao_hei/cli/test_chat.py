@@ -64,7 +64,7 @@ def test_what_is_taught_lasts_in_the_memory_through_a_kill_at_any_moment(scene, 
             chat.kill()
         assert load_scene(memory / "scene.json").by_id[1].name.startswith("Bob")
     status, out, _ = xiao_hei("ask", "Where is my mug?", "--memory", str(memory))
-    assert (status, out.splitlines()[0]) == (0, "Your mug is on the floor in the bedroom.")
+    assert (status, out.splitlines()[-1]) == (0, "Your mug is on the floor in the bedroom.")
     assert not list(memory.glob(".*.partial"))
 
 

@@ -29,8 +29,8 @@ def answer_in_words(answer: Mapping[str, Any]) -> str:
 
 
 def answer_with_reason(answer: Mapping[str, Any]) -> str:
-    details = f"\nAnswer: {answer_in_words(answer)}\nWhy: {one_line(answer['rationale'])}"
-    return one_line(answer["say"]) + details * (answer["type"] in _SOLVED)
+    details = f"Answer: {answer_in_words(answer)}\nWhy: {one_line(answer['rationale'])}\n"
+    return details * (answer["type"] in _SOLVED) + one_line(answer["say"])
 
 
 def _leg(leg: Mapping[str, Any]) -> str:
