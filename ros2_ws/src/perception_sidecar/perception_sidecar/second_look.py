@@ -19,6 +19,7 @@ CLEAR_PX, CUT_OFF = 90, 0.5
 NEARER_M = 0.25  # what is this much nearer hides what its box covers
 SAME_PLACE, SAME_SIZE = 0.5, 0.6  # as a share of the thing's size; and as the logarithm of a ratio of sizes
 REPEAT = 4.0  # how fast further looks at one thing lose their worth
+SURE_SCORE, SURE_ENOUGH = 0.7, 0.8  # a look at what the detector scores so highly is worth that much less
 REMEMBERED = 2000
 
 
@@ -36,8 +37,9 @@ class SecondLooks:
         if self._saved < 1 or not strong or (frame.depth is None and frame.points is None):
             return found
         looks = _looks(View.of(frame), [things[at] for at in strong])
+        doubts = np.array([1 - SURE_ENOUGH * min(1.0, things[at].score / SURE_SCORE) for at in strong])
         for _ in range(min(MOST_AT_ONCE, int(self._saved))):
-            gains = np.nan_to_num([self._gain(look) for look in looks])
+            gains = np.nan_to_num([self._gain(look) for look in looks]) * doubts
             if gains[best := int(gains.argmax())] < LEAST_GAIN:
                 break
             at = strong[best]

@@ -70,6 +70,7 @@ class Settings(BaseSettings):
     detector_patches: int = Field(
         330, ge=108, le=576, description="Image patches that OWL-ViT reads on a CPU: more is slower and sharper."
     )
+    detect_every_frame: bool = Field(False, description="Give the detector every frame, and not only those worth it.")
     dino_weights: UserPath | None = Field(None, description="A Grounding DINO Swin-T checkpoint; unset, the hub's.")
     dino_python: UserPath | None = Field(None, description="The Python that has Grounding DINO; unset, .venv-dino's.")
     perception_base_url: str | None = Field(

@@ -11,6 +11,7 @@ from xiao_hei_core.files import save_all
 from xiao_hei_core.language import Answer
 from xiao_hei_core.settings import Settings
 from xiao_hei_eval.mapping import Witness
+from xiao_hei_eval.mapping.comparison import in_vocabulary
 from xiao_hei_sim import World
 from xiao_hei_sim.arm import SimArm
 from xiao_hei_sim.labels import SimLabels
@@ -73,7 +74,7 @@ def open_episode(
         detector = (
             SimLabels(world) if settings.detector == "sim-labels" else stack.enter_context(open_detector(settings))
         )
-        robot, witness = SimRobot(world), Witness(detector, world.truth()) if witnessed else None
+        robot, witness = SimRobot(world), Witness(detector, in_vocabulary(world.truth())) if witnessed else None
         arm = SimArm(world) if world.body.has_arm else None
         agent = Agent(robot, witness or detector, settings, out, lockstep=True, arm=arm)
         if out is not None:

@@ -15,7 +15,8 @@ BORDER_M = 0.3
 def floor_plan(home: Home) -> BaseMap:
     """Nothing that can be carried shows in it, so it says nothing of the mess."""
     floor = home.floor()
-    standing = [piece.box.footprint for piece in home.pieces if piece.base[2] == 0 and not portable(piece)]
+    fixed = (piece for piece in home.pieces if not portable(piece) and not piece.is_flat)
+    standing = [piece.box.footprint for piece in fixed if piece.base[2] == 0]
     low, high = np.reshape(floor.bounds, (2, 2)) + np.array([[-BORDER_M], [BORDER_M]])
     x, y = np.meshgrid(*(np.arange(a, b, RESOLUTION_M) + RESOLUTION_M / 2 for a, b in zip(low, high, strict=True)))
     indoors = shapely.contains_xy(floor, x, y)

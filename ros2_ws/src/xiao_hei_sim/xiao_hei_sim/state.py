@@ -1,5 +1,6 @@
 """A world's whole state as a file, from which it can be taken up again or graded."""
 
+import re
 from dataclasses import replace
 from pathlib import Path
 from typing import Literal
@@ -15,7 +16,9 @@ from xiao_hei_core.text_files import read_limited
 from xiao_hei_sim.faults import Event, Faults
 from xiao_hei_sim.furniture import Library, prepare
 from xiao_hei_sim.furniture.catalogue import entries
+from xiao_hei_sim.furniture.library import DRAWN
 from xiao_hei_sim.homes import Doorway, Home, Piece, RoomPlan
+from xiao_hei_sim.homes.model import Slab
 from xiao_hei_sim.world import World
 
 MAX_BYTES = 50_000_000  # a day's driving
@@ -33,6 +36,7 @@ class WorldState(BaseModel):
     robot: str
     rooms: tuple[RoomPlan, ...] = Field(min_length=1)
     doorways: tuple[Doorway, ...]
+    slabs: tuple[Slab, ...] = ()
     first_pieces: tuple[Piece, ...]
     pieces: tuple[Piece, ...]
     held: Piece | None = None
@@ -46,7 +50,7 @@ class WorldState(BaseModel):
     @classmethod
     def _are_in_the_catalogue(cls, pieces: tuple[Piece, ...]) -> tuple[Piece, ...]:
         for piece in pieces:
-            if piece.model not in entries():
+            if piece.model not in entries() and not (piece.called and re.fullmatch(f"{DRAWN}[0-9a-f]+", piece.model)):
                 raise ValueError(f"there is no model {piece.model[:40]!r}")
         return pieces
 
@@ -59,6 +63,7 @@ class WorldState(BaseModel):
             robot=world.body.name,
             rooms=home.rooms,
             doorways=home.doorways,
+            slabs=home.slabs,
             first_pieces=world.first_home.pieces,
             pieces=home.pieces,
             held=world.held,
@@ -71,7 +76,7 @@ class WorldState(BaseModel):
 
     def home(self, library: Library) -> Home:
         """As it is now, starting where the base stands. This is quick, since nothing is rendered."""
-        return Home(self.name, self.rooms, self.doorways, self.pieces, self.path[-1], library)
+        return Home(self.name, self.rooms, self.doorways, self.pieces, self.path[-1], library, self.slabs)
 
     def world(self, settings: Settings) -> World:
         """Odometry starts afresh and the camera is at rest, as after a robot's restart."""

@@ -147,6 +147,44 @@ def memory(
 
 
 @app.command()
+def search(
+    seeds: Seeds = "0-1",
+    home: Home = "apartment",
+    robot: Robot = "rgbd",
+    targets: Annotated[int, typer.Option(min=1, max=100, help="Kinds to find in each home.")] = 5,
+    jobs: Jobs = 1,
+    scheduler: Scheduler = None,
+    fresh: Fresh = False,
+    out: Out = None,
+    as_json: Json = False,
+) -> None:
+    """Find named things from a cold start, beside nearest-frontier: success, SPL and the length of the path."""
+    from xiao_hei_eval.benchmarks.search import try_searches
+    from xiao_hei_eval.sweeps.homes import Homes
+
+    homes, rows = Homes(home, seed_range(seeds), robot, jobs, scheduler, fresh), []
+    for found in homes.measured(try_searches, load_settings(), run_folder(out), progress, targets=targets):
+        for row in found:
+            rows.append(row)
+            verdict = "found" if row["found"] else "NOT FOUND"
+            print_json(row) if as_json else print(
+                "{seed} {target}, {explorer}: {0} in {path_m} m".format(verdict, **row)
+            )
+    _print_searches(rows, as_json)
+
+
+def _print_searches(rows: Sequence[dict[str, Any]], as_json: bool) -> None:
+    from xiao_hei_eval.benchmarks.search import summary
+
+    means = summary(rows)
+    if as_json:
+        print_json(means)
+    else:
+        header = "explorer", "found", "SPL", "path, m", "shortest, m", "seconds", "contacts"
+        print_table(header, [(explorer, *figures.values()) for explorer, figures in means.items()])
+
+
+@app.command()
 def speed(
     seeds: Seeds = "0-1",
     frames: Annotated[int, typer.Option(min=1, max=1000, help="Pictures from each home.")] = 20,

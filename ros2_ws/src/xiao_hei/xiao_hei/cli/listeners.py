@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 Saved = Annotated[Path | None, typer.Option("--scene", help="Answer from this saved scene, with no simulator.")]
 Memory = Annotated[Path | None, typer.Option(metavar="DIR", help="Where the home and all that is taught are kept.")]
 Guess = Annotated[bool, typer.Option("--guess", help="Always name the best candidate, however poorly it fits.")]
-AnyHome = Annotated[str | None, typer.Option(help="studio, apartment (unset), house, or a YAML file.")]
+AnyHome = Annotated[str | None, typer.Option(help="studio, apartment (unset), house, or a YAML or .sh3d file.")]
 AnySeed = Annotated[int | None, typer.Option(min=0, max=MAX_SEED, help="Chooses the plan and furniture.")]
 AnyRobot = Annotated[str | None, typer.Option(help="rgbd (unset), panorama or manipulator.")]
 _Json = dict[str, Any]

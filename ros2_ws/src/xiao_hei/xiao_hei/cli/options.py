@@ -13,7 +13,7 @@ from xiao_hei_core.errors import InputError
 MAX_SEED, MAX_SEEDS = 2**31 - 1, 1000
 
 Json = Annotated[bool, typer.Option("--json", help="Print only JSON on stdout, a line for each result.")]
-Home = Annotated[str, typer.Option(help="studio, apartment, house, or a home's YAML file.")]
+Home = Annotated[str, typer.Option(help="studio, apartment, house, or a home's YAML or .sh3d file.")]
 Seed = Annotated[int, typer.Option(min=0, max=MAX_SEED, help="Chooses the floor plan and the furniture.")]
 Seeds = Annotated[str, typer.Option(metavar="A-B", help="The seeds of the homes, both ends included.")]
 Robot = Annotated[str, typer.Option(help="rgbd, panorama or manipulator.")]

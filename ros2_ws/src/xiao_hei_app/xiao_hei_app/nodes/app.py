@@ -70,6 +70,7 @@ class App:
             "frames": str(self._host.robot.senses.frames),
             "frames_skipped": str(self._host.robot.senses.skipped),
             "frames_fused": str(self._agent.world.perception.timing.frames_fused),
+            "frames_detected": str(self._agent.world.perception.timing.frames_detected),
         }
 
 

@@ -37,6 +37,7 @@ def begin_looking(world: World, request: Request, now: float) -> None:
     if world.swept_at is not None and now - world.swept_at > SWEEP_FRESH_S:
         world.swept_at = None
         world.grid.forget_views()
+        world.perception.attention.forget()
 
 
 def look_for_answer(control: Control, explorer: Explorer, request: Request, query: Query) -> Steps[str]:

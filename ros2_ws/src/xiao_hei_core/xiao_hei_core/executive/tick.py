@@ -63,6 +63,9 @@ class Executive:
         pose, spared = robot.pose(), self.sparing and self.query is None
         frame = robot.frame() if not spared or self._is_new_view() else None
         world.take_in(pose, frame)
+        if spared and frame is not None:
+            world.perception.insist(frame)
+            world.take_in(None, None)
         frame = world.frame = (world.frame or robot.frame()) if spared else frame
         ready = frame is not None and pose is not None and not world.perception.atlas.moving
         control.situation = Situation(robot.now(), pose, frame, world, self.query) if frame and pose and ready else None
@@ -87,7 +90,10 @@ class Executive:
         blind = "waiting for the camera and the pose" if control.situation is None and not moving else None
         fault = ("stopped on request" if self.held else None) or control.robot.fault()
         recalling = "looking through earlier frames for a new word" if perception.recalling else None
-        problem = fault or waiting_for or moving or blind or perception.problem or recalling
+        behind = (
+            "pausing to look, until the detector catches up" if perception.behind and control.base.waypoint else None
+        )
+        problem = fault or waiting_for or moving or blind or perception.problem or recalling or behind
         if (problem is None) != (control.problem is None):
             control.trace.add("waiting" if problem else "resumed", reason=problem or control.problem)
         control.problem, control.fault = problem, fault or blind or perception.problem

@@ -18,6 +18,9 @@ class Explorer(Protocol):
     def satisfied(self, situation: Situation) -> Finished | None:
         """Asked at every tick, also in mid-drive: whether exploring can end now."""
 
+    def outdated(self, situation: Situation) -> bool:
+        """Asked in mid-drive: whether to give up the waypoint for a new one."""
+
     def propose(self, situation: Situation) -> Waypoint | Finished | None:
         """Asked while the base has no waypoint. None means not yet."""
 

@@ -5,16 +5,20 @@ import math
 from xiao_hei_core.language import Candidate, Description, Query, rank
 from xiao_hei_core.language.areas import areas_named
 from xiao_hei_core.world.situation import Situation
-from xiao_hei_core.world.viewpoints import unseen_near
+from xiao_hei_core.world.targets import unseen_near
 
 SURE_SCORE = 0.75
 RIVAL_MARGIN_M = 0.5
 
 
+def may_stop_early(query: Query) -> bool:
+    """Not for a count, since one more may be anywhere. Which pair forms a gap depends on all the candidates too."""
+    return query.type != "numerical" and all(step.action != "pass_between" for step in query.legs + query.avoid)
+
+
 def early_stop_reason(query: Query, situation: Situation) -> str | None:
-    """Why no more exploring is needed, if none is. A count never stops early: one more may be anywhere."""
-    gaps = [step for step in query.legs + query.avoid if step.action == "pass_between"]
-    if query.type == "numerical" or gaps:  # which pair forms a gap depends on all the candidates
+    """Why no more exploring is needed, if none is."""
+    if not may_stop_early(query):
         return None
     rooms = [
         step.places[0] for step in query.legs + query.avoid if step.room and areas_named(step.room, situation.scene)
@@ -41,12 +45,13 @@ def _found(description: Description, situation: Situation) -> bool:
 
 
 def _no_closer_rival(description: Description, best: Candidate, situation: Situation) -> bool:
-    """For "the X closest to the Y": all that is nearer to Y than this X has been seen."""
+    """For "the X closest to the Y": all that is nearer to Y than this X, and not behind a wall, has been seen."""
     qualifier, *others = description.qualifiers
     if others or qualifier.relation != "closest" or qualifier.negated or qualifier.anchors[0].needs_whole_scene:
         return False
     if not best.anchor_ids:
         return False
     thing, anchor = (situation.scene.by_id[object_id] for object_id in (best.object_id, best.anchor_ids[0]))
-    radius = math.dist(thing.position[:2], anchor.position[:2]) + max(anchor.size[:2]) / 2 + RIVAL_MARGIN_M
-    return not unseen_near(situation.grid, anchor.position[:2], radius)
+    reach = math.hypot(*anchor.size[:2]) / 2
+    radius = math.dist(thing.position[:2], anchor.position[:2]) + RIVAL_MARGIN_M
+    return not unseen_near(situation.grid, anchor.position[:2], reach, radius)

@@ -23,7 +23,7 @@ from xiao_hei_core.navigation.supervisor import Outcome, Waypoint
 from xiao_hei_core.sensing.camera import Panorama
 from xiao_hei_core.trace import Trace
 from xiao_hei_core.world.situation import Finished, Situation
-from xiao_hei_core.world.viewpoints import note_tried
+from xiao_hei_core.world.targets import note_tried
 
 MAX_FAILURES = 3  # calls in a row
 SETTLE_S = 1.0  # before a call, so that the graph holds what the picture shows
@@ -67,6 +67,9 @@ class ClaudeExplorer(ABC, Generic[SomeProposal]):
 
     def satisfied(self, situation: Situation) -> Finished | None:
         return self._fallback.satisfied(situation)
+
+    def outdated(self, situation: Situation) -> bool:
+        return self._falling_back and self._fallback.outdated(situation)
 
     def propose(self, situation: Situation) -> Waypoint | Finished | None:
         if not self._falling_back:

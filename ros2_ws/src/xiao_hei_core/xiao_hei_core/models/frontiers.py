@@ -1,6 +1,7 @@
 """The places that Claude may choose among, and where to stand to see something."""
 
 import copy
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,7 +12,8 @@ from xiao_hei_core.models.snapshot import Snapshot
 from xiao_hei_core.navigation.follower import length
 from xiao_hei_core.navigation.grid import OccupancyGrid
 from xiao_hei_core.navigation.planner import Paths
-from xiao_hei_core.world.viewpoints import MAX_TRIES, best_look, frontier_cells, note_tried
+from xiao_hei_core.world.targets import MAX_TRIES, frontier_cells, note_tried, targets_of
+from xiao_hei_core.world.viewpoints import next_look
 
 MAX_OPENINGS, MAX_LOOKS = 8, 5
 MIN_OPENING_CELLS = 8  # a shorter edge is the shadow of a chair's leg
@@ -48,7 +50,8 @@ def find_frontiers(snapshot: Snapshot) -> list[Frontier]:
             found.append(Frontier(what, centre, cells, pose, _drive_m(paths, pose)))
     grid.layers["tries"][edges] = MAX_TRIES
     for _ in range(MAX_LOOKS):
-        look = best_look(grid, paths, snapshot.pose, snapshot.frame.camera.horizontal_fov, ())
+        angle = snapshot.frame.camera.horizontal_fov
+        look = next_look(grid, paths, snapshot.pose, angle, targets_of(grid, (), with_floor=angle < math.tau))
         if look is None:
             break
         found.append(Frontier(look.reason, _middle(look.cells), look.cells, look.pose, _drive_m(paths, look.pose)))

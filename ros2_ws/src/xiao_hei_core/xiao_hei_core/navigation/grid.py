@@ -157,8 +157,8 @@ class OccupancyGrid:
             return
         index, flat = self._index(points[usable]), self.layers.reshape(-1)
         np.maximum.at(flat["top"], index, points[usable, 2].astype(np.float32))
-        if searched:
-            np.maximum.at(flat["nearness"], index, (1 / ranges[usable].clip(min=0.1)).astype(np.float32))
+        nearness = 1 / ranges[usable].clip(min=0.1) if searched else FAINTEST_VIEW
+        np.maximum.at(flat["nearness"], index, np.asarray(nearness, np.float32))
         if view.frame.depth is not None:
             step_m = STEP_M + STEP_PER_M * ranges
             blocking = usable & (points[..., 2] > step_m) & (points[..., 2] < HEADROOM_M)
@@ -167,6 +167,17 @@ class OccupancyGrid:
             flat["known"][index] = True
             if not self._ranged and usable.any():
                 self._clear_up_to_obstacles(view, points, np.where(usable, ranges, 0), blocking)
+
+    def note_searched(self, view: View) -> None:
+        """The detector has read a view that was added before."""
+        step = max(1, view.camera.width // OBSTACLE_WIDTH_PX)
+        points = view.points[::step, ::step]
+        ranges = np.hypot(points[..., 0] - view.eye[0], points[..., 1] - view.eye[1])
+        usable = (ranges < CAMERA_RANGE_M) & (points[..., 2] < CEILING_M)
+        cells = self.to_cell(points[usable])
+        inside = ((cells >= 0) & (cells < self.layers.shape)).all(axis=1)
+        nearness = (1 / ranges[usable][inside].clip(min=0.1)).astype(np.float32)
+        np.maximum.at(self.layers.reshape(-1)["nearness"], cells[inside] @ [self.layers.shape[1], 1], nearness)
 
     def _add_obstacles(self, view: View, points: Array) -> None:
         flat = self.layers.reshape(-1)

@@ -55,12 +55,16 @@ class Paths:
             cost += AVOIDED_COST * shapely.contains_xy(zone, *self._all_points.T)
         nodes = np.full(clearance.shape, -1)
         nodes[passable] = np.arange(len(cost))
-        graph = _graph(nodes, cost * grid.resolution)
+        self._graph = graph = _graph(nodes, cost * grid.resolution)
         costs, self._previous = dijkstra(graph, directed=False, indices=nodes[home], return_predecessors=True)
         self._nodes = np.flatnonzero(np.isfinite(costs) & safe[passable])
         self.points: Array = self._all_points[self._nodes]  # (n, 2): everywhere that the base can get to and stand
         self.costs: Array = costs[self._nodes]  # metres, weighted
         self.clearances: Array = clearance[passable][self._nodes]
+
+    def costs_from(self, index: int) -> Array:
+        """As `costs`, but from one of the points."""
+        return np.asarray(dijkstra(self._graph, directed=False, indices=self._nodes[index])[self._nodes])
 
     def nearest(self, xy: Array) -> int | None:
         """The index of the reachable point nearest to `xy`."""

@@ -15,6 +15,7 @@ from xiao_hei_core.sensing.detection import box_ious
 from xiao_hei_core.sensing.views import View
 
 MIN_AFFINITY = 0.3
+CREDIBLE, GONE_SHARE, LEAST_WIDTH_PX = 0.4, 0.8, 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +28,13 @@ class Expected:
     seen_through: Array
     box: Array  # around its points in the image
     range_m: float
+
+    @property
+    def is_gone(self) -> bool:
+        """By depth alone: the camera sees through nearly all of it."""
+        track = self.track
+        credible = track.confidence >= CREDIBLE and not track.corrected and track.belief.form.glass is None
+        return credible and self.seen_through.mean() > GONE_SHARE and self.box[2] - self.box[0] > LEAST_WIDTH_PX
 
 
 def expect(view: View, tracks: Sequence[Track]) -> list[Expected]:

@@ -15,6 +15,7 @@ import numpy as np
 from xiao_hei_core.geometry import Array, invert, rigid, transform_points
 from xiao_hei_core.navigation.grid import OccupancyGrid
 from xiao_hei_core.navigation.map_file import load_map
+from xiao_hei_core.perception.association import Expected
 from xiao_hei_core.perception.journal import Entry, Journal
 from xiao_hei_core.perception.keyframes import KeyFrame, KeyFrames
 from xiao_hei_core.perception.mapper import Mapper
@@ -77,13 +78,28 @@ class Atlas:
         self._journal, self._journalled = Journal(), False
         return self.mapper
 
+    def add_depth(self, view: View) -> Sequence[Expected] | None:
+        """Gives the known objects in the view; None if it is of no more use."""
+        frame = view.frame
+        if frame.settled is not None:
+            if not self.follow(frame.settled):
+                return None
+            if self._journalled and self._journal.wants(frame):
+                self._note(KeyFrame.of(view, None), frame.settled)
+            if frame.settled is not self.settled:
+                view = View.of(self.current(frame))
+        if self.moving:
+            return ()
+        self.grid.add_view(view, searched=False)
+        return self.mapper.tracks.check(view)
+
     def add_view(self, view: View, detections: Sequence[Detection], recalled: bool = False) -> set[int]:
-        """Gives the ids of what it showed."""
+        """What the detector found in a view whose depth has been added. Gives the ids of what it showed."""
         frame = view.frame
         if frame.settled is not None:
             if not self.follow(frame.settled):
                 return set()
-            if self._journalled and (recalled or self._journal.wants(frame)):
+            if self._journalled:
                 self._note(KeyFrame.of(view, detections), frame.settled, recalled)
             if frame.settled is not self.settled:
                 view = View.of(self.current(frame))
@@ -177,7 +193,10 @@ class Atlas:
             reading, motion = entry.reading, now.matrix @ entry.to_first
             if isinstance(reading, KeyFrame):
                 view = View.of(replace(reading.frame().moved(motion), settled=now))
-                _fuse(mapper, grid, key_frames, view, reading.detections, entry.recalled)
+                if reading.detections is None:
+                    grid.add_view(view, searched=False)
+                else:
+                    _fuse(mapper, grid, key_frames, view, reading.detections, entry.recalled)
             else:
                 grid.add_ranges(reading.moved(motion))
             yield
@@ -242,6 +261,6 @@ def _fuse(
 ) -> set[int]:
     shown = mapper.add(view, detections, recalled=recalled)
     if not recalled:
-        grid.add_view(view)
+        grid.note_searched(view)
         key_frames.consider(view, detections)
     return shown

@@ -1,9 +1,10 @@
-"""The detector off the tick's thread: one request at a time, and the newest frame wins."""
+"""The detector off the tick's thread: one request at a time, in the order of their coming."""
 
 import logging
 import queue
 import threading
 import time
+from collections import deque
 from dataclasses import dataclass, replace
 
 from xiao_hei_core.errors import DetectorUnavailable, InputError
@@ -13,21 +14,27 @@ from xiao_hei_core.ports import Detector
 from xiao_hei_core.scene.box import Box
 from xiao_hei_core.scene.vocabulary import Vocabulary
 from xiao_hei_core.sensing.frame import Frame
+from xiao_hei_core.sensing.views import View
 
 log = logging.getLogger(__name__)
 
 IDLE_WAKE_S = 1.0
+MOST_WAITING = 8  # frames; the base stops long before, unless someone else drives it
 LOCKSTEP_PATIENCE_S, RETRY_S = 180.0, 0.5  # simulated time stands still meanwhile, so no deadline would end the wait
 
 
 @dataclass(frozen=True, eq=False)
 class Job:
-    frame: Frame
+    view: View
     vocabulary: Vocabulary
     recalled: bool = False  # a kept frame, looked at again
     closely: bool = False  # small things that the detector passes over are wanted too
     subject: Box | None = None  # what the camera was aimed at
     describing: bool = False  # its appearance is wanted
+
+    @property
+    def frame(self) -> Frame:
+        return self.view.frame
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,25 +51,31 @@ class DetectorWorker:
         self.problem: str | None = None
         self._detector, self._lockstep = detector, lockstep
         self._close_look = CloseLook(detector)
-        self._waiting: Job | None = None
+        self.backlog = 0  # jobs whose results have not been taken
+        self._waiting: deque[Job] = deque()
         self._closed = False
         self._changed = threading.Condition()
         self._done: queue.Queue[Detected | Exception] = queue.Queue()
         if not lockstep:
             threading.Thread(target=self._serve, name="detector", daemon=True).start()
 
+    @property
+    def full(self) -> bool:
+        return self.backlog > (0 if self.problem else MOST_WAITING)
+
     def offer(self, job: Job) -> None:
+        self.backlog += 1
         if self._lockstep:
             self._done.put(self._run_patiently(job))
             return
         with self._changed:
-            self._waiting = job
+            self._waiting.append(job)
             self._changed.notify()
 
     def results(self) -> list[Detected]:
         results = []
         while not self._done.empty():
-            result = self._done.get_nowait()
+            result, self.backlog = self._done.get_nowait(), self.backlog - 1
             if isinstance(result, Exception):
                 raise result
             results.append(result)
@@ -74,8 +87,8 @@ class DetectorWorker:
     def _serve(self) -> None:
         while not self._closed:
             with self._changed:
-                self._changed.wait_for(lambda: self._waiting is not None, IDLE_WAKE_S)
-                job, self._waiting = self._waiting, None
+                self._changed.wait_for(lambda: self._waiting, IDLE_WAKE_S)
+                job = self._waiting.popleft() if self._waiting else None
             if job is not None:
                 try:
                     self._done.put(self._run(job))

@@ -57,8 +57,7 @@ class Tracks:
 
     def fuse(self, view: View, sightings: Sequence[Sighting], viewpoint: int, novelty: float, recalled: bool) -> None:
         """`novelty` is 1 for a view from a new pose. A `recalled` view is old: it says nothing of what is absent."""
-        ahead = view.eye + view.frame.pose[:3, 2] * MAX_RANGE_M * 0.6
-        expected = expect(view, self.near(ahead, MAX_RANGE_M * 0.75))
+        expected = self._expected(view)
         matches = match(sightings, expected)
         detected: list[tuple[Track, Sighting]] = []
         refitted = []
@@ -84,10 +83,20 @@ class Tracks:
         for track in refitted:
             self._merge_fragments(track)
 
+    def check(self, view: View) -> list[Expected]:
+        """By depth alone: note what is seen through, and give the tracks that are in the view."""
+        expected = self._expected(view)
+        for each in expected:
+            each.track.absences += each.is_gone  # the detector is then asked, and has the last word
+        return expected
+
     def forget(self, object_id: int) -> None:
         self._lost.pop(object_id, None)
         for track in [track for track in self if track.object_id == object_id]:
             self._remove(track)
+
+    def _expected(self, view: View) -> list[Expected]:
+        return expect(view, self.near(view.eye + view.frame.pose[:3, 2] * MAX_RANGE_M * 0.6, MAX_RANGE_M * 0.75))
 
     def _found_again(self, new: Track) -> Track:
         """A saved object that turns up again where it stood is the same one."""

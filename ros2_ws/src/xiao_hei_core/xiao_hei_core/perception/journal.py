@@ -15,7 +15,7 @@ from xiao_hei_core.sensing.frame import Frame, Scan, Terrain
 from xiao_hei_core.sensing.jumps import displacement
 from xiao_hei_core.sensing.surfaces import Surface
 
-MOST_VIEWS = 600  # 120 MB, and five minutes on the move
+MOST_VIEWS = 800  # 130 MB, and five minutes on the move: one for each frame, and another for each that was read
 MOST_RANGES = 3000
 STILL_VIEWS = 4  # that are kept of a camera at rest
 RANGES_APART_M = 0.1
@@ -29,6 +29,10 @@ class Entry:
     to_first: Array  # from the frame that the reading is in, to the first frame of `Settled`
     recalled: bool = False
     fused_by: Array = field(default_factory=lambda: np.full((4, 4), np.nan))  # the motion with which the map holds it
+
+    @property
+    def is_depth(self) -> bool:
+        return isinstance(self.reading, KeyFrame) and self.reading.detections is None
 
 
 @dataclass(eq=False)
@@ -78,6 +82,7 @@ class Journal:
         self.entries.append(entry)
         if isinstance(entry.reading, KeyFrame):
             self._views += 1
+        if entry.is_depth:
             self._since_jump += 1
             self.grown |= self._since_jump in REVIEWS
 
@@ -108,7 +113,7 @@ class Journal:
 
     def _compare(self, jump: _Jump) -> None:
         entry, jump.reached = self.entries[jump.reached], jump.reached + 1
-        if isinstance(entry.reading, KeyFrame) and not entry.recalled:
+        if isinstance(entry.reading, KeyFrame) and entry.is_depth:
             surface = Surface.of_depth(entry.reading.depth_image()).moved(entry.to_first)
             if not surface.empty:
                 jump.drift.add(surface)

@@ -27,20 +27,21 @@ class KeyFrame:
     pose: Array
     yaw: float
     depth: Array  # float16
-    detections: Sequence[Detection]
+    detections: Sequence[Detection] | None  # None where only the depth is kept
     settled: Settled | None = None
 
     @classmethod
-    def of(cls, view: View, detections: Sequence[Detection]) -> "KeyFrame":
+    def of(cls, view: View, detections: Sequence[Detection] | None) -> "KeyFrame":
         frame, file = view.frame, io.BytesIO()
         assert isinstance(frame.camera, Pinhole)
-        Image.fromarray(frame.image).save(file, "JPEG", quality=90)
+        if detections is not None:
+            Image.fromarray(frame.image).save(file, "JPEG", quality=90)
         depth = view.depth.astype(np.float16)
         return cls(frame.stamp, file.getvalue(), frame.camera, frame.pose, view.yaw, depth, detections, frame.settled)
 
     @property
     def richness(self) -> float:
-        return sum(detection.score for detection in self.detections)
+        return sum(detection.score for detection in self.detections or ())
 
     def image(self) -> Image.Image:
         return Image.open(io.BytesIO(self.jpeg))
@@ -49,7 +50,9 @@ class KeyFrame:
         return DepthImage(self.depth.astype(np.float32), self.camera.resized(*self.depth.shape[::-1]), self.pose)
 
     def frame(self) -> Frame:
-        image = np.asarray(self.image())
+        image = (
+            np.asarray(self.image()) if self.jpeg else np.zeros((self.camera.height, self.camera.width, 3), np.uint8)
+        )
         return Frame(self.stamp, image, self.camera, self.pose, self.depth_image(), settled=self.settled)
 
     def outline_of(self, box: Box) -> Array:

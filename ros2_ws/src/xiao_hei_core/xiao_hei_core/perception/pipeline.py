@@ -1,4 +1,4 @@
-"""Detect, lift, fuse: frames go in, and the scene graph and the grid grow."""
+"""Frames go in, and the grid and the scene graph grow: every frame by its depth, and a few through the detector."""
 
 import math
 import time
@@ -8,7 +8,9 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from xiao_hei_core.navigation.grid import OccupancyGrid
+from xiao_hei_core.perception.association import Expected
 from xiao_hei_core.perception.atlas import Atlas
+from xiao_hei_core.perception.attention import Attention
 from xiao_hei_core.perception.close_look import Findings
 from xiao_hei_core.perception.detecting import Detected, DetectorWorker, Job
 from xiao_hei_core.perception.keyframes import KeyFrame, KeyFrames
@@ -26,6 +28,8 @@ from xiao_hei_core.sensing.views import PANORAMA_STEP, View, cut_view
 
 VIEWS_PER_PANORAMA = math.ceil(math.tau / PANORAMA_STEP)
 MOVING_S = 0.25  # of each tick, for moving the map
+BEHIND = 3  # pictures that the detector owes, at which the base waits for it
+PAR_S, CHOOSIEST = 0.8, 1.25  # a detector that takes this long reads from a worth of 1, and a quicker one from less
 RECALL_SHARE = 0.5  # in a frame looked at again, a new noun must score this share of the best label to count
 
 
@@ -42,7 +46,9 @@ class Perception:
     def __init__(self, detector: Detector, lockstep: bool, start_from: Path | None = None) -> None:
         self.atlas, self._moving_s = Atlas(start_from), math.inf if lockstep else MOVING_S
         self.vocabulary = Vocabulary(track.belief.label for track in self.mapper.believed())
-        self.timing = Timing()
+        self.timing, self.attention, self._lockstep = Timing(), Attention(), lockstep
+        self.every_frame = False  # whether the detector gets all that it can keep up with, whatever their worth
+        self.sought: set[str] = set()  # the labels that the latest question may mean
         self.detecting = True  # while False, new frames are passed over and the scene stays as it is
         self.closely = False  # whether small things that the detector passes over are sought too
         self.keeps: Callable[[str], bool] = lambda _: True  # the labels that are fused
@@ -53,9 +59,13 @@ class Perception:
         self._worker = DetectorWorker(detector, lockstep)
         self._offered: tuple[float, int] = (math.nan, 0)  # the newest frame's stamp, and how many views it has given
         self._view_yaw = 0.0
+        self._fused: View | None = None  # the newest
+        self._unread: View | None = None  # the same, if the detector did not get it
+        self._insisted = 0  # coming views that it gets in any case
+        self._behind = False
         self._to_recall: deque[KeyFrame] = deque()
         self._new_nouns: set[str] = set()
-        self._awaited: Job | None = None  # with the worker, and not to be displaced by a newer frame
+        self._awaited: Job | None = None  # a requested or recalled one that is with the worker
 
     @property
     def mapper(self) -> Mapper:
@@ -84,6 +94,23 @@ class Perception:
         """Whether kept frames are still being looked at again for new nouns."""
         return bool(self._to_recall)
 
+    @property
+    def busy(self) -> bool:
+        """Whether the detector still has a frame to read."""
+        return self._worker.backlog > 0
+
+    @property
+    def behind(self) -> bool:
+        """From when the detector owes several pictures, until it has nearly caught up."""
+        return self._behind
+
+    def insist(self, frame: Frame) -> None:
+        """Have the present view read, whatever its worth; of a panorama, the next round of views."""
+        if isinstance(frame.camera, Panorama):
+            self._insisted = VIEWS_PER_PANORAMA - 1
+        elif self._unread is not None and self.detecting:
+            self._read(self._unread)
+
     def look_for(self, nouns: Iterable[str]) -> None:
         """Add nouns to the vocabulary, and look for them in what has been seen already."""
         known = self.vocabulary
@@ -93,17 +120,29 @@ class Perception:
             self._to_recall = deque(self.key_frames)
 
     def request(self, frame: Frame, subject: Box | None, describing: bool = False) -> None:
-        """Have a frame read before any other."""
-        self.picture = None
-        self._requested = Job(frame, self.vocabulary, closely=self.closely, subject=subject, describing=describing)
+        """Have a frame read, whatever its worth."""
+        view, self.picture = View.of(frame), None
+        if (
+            self._fused is None
+            or frame.stamp != self._fused.frame.stamp
+            or (frame.pose != self._fused.frame.pose).any()
+        ):
+            self._fuse_depth(view)
+        self.attention.note_read(view)
+        self._requested = Job(view, self.vocabulary, closely=self.closely, subject=subject, describing=describing)
 
     def step(self, frame: Frame | None) -> list[Picture]:
-        """Offer the detector something to look at, and fuse what it has finished."""
+        """Fuse a frame's depth, offer it to the detector if it is worth that, and fuse what that has finished."""
         if frame is not None and frame.settled is not None:
             self.atlas.follow(frame.settled)
-        if self._awaited is None:
-            self._offer(frame)
-        pictures = [picture for result in self._worker.results() if (picture := self._take(result))]
+        pictures = self._collect()
+        if self._awaited is None and (self._requested or self._to_recall):
+            self._awaited = self._requested or Job(View.of(self._to_recall[0].frame()), self.vocabulary, recalled=True)
+            self._worker.offer(self._awaited)
+        if self.detecting and frame is not None and (shot := self._next_view(frame)) is not None:
+            self._consider(View.of(shot))
+        pictures += self._collect()
+        self._behind = self._worker.backlog >= (BEHIND - 1 if self._behind else BEHIND)
         self.atlas.work(self._moving_s)
         return pictures
 
@@ -129,18 +168,41 @@ class Perception:
         self._view_yaw = (self._view_yaw + PANORAMA_STEP) % math.tau
         return cut_view(frame, self._view_yaw)
 
-    def _offer(self, frame: Frame | None) -> None:
-        if self._requested or self._to_recall:
-            self._awaited = self._requested or Job(self._to_recall[0].frame(), self.vocabulary, recalled=True)
-            self._worker.offer(self._awaited)
-        elif self.detecting and frame is not None and (view := self._next_view(frame)) is not None:
-            self._worker.offer(Job(view, self.vocabulary, closely=self.closely))
+    def _fuse_depth(self, view: View) -> Sequence[Expected]:
+        self._fused, self._unread = view, None
+        expected = self.atlas.add_depth(view)
+        if expected is not None:
+            self.timing.add_fused(view.frame.stamp)
+        return expected or ()
+
+    def _consider(self, view: View) -> None:
+        expected, self._unread = self._fuse_depth(view), view
+        if self._worker.full or self._awaited is not None or (self.every_frame and self.busy):
+            return
+        # In lockstep the machine's speed must not show in the result.
+        least = 1.0 if self._lockstep else min(CHOOSIEST, max(0.1, self.timing.detect_s / PAR_S) * (1 + self.busy))
+        if (
+            self.every_frame
+            or self._insisted
+            or self.problem
+            or self.attention.worth(view, expected, self.sought) >= least
+        ):
+            self._read(view)
+
+    def _read(self, view: View) -> None:
+        self._unread, self._insisted = None, max(0, self._insisted - 1)
+        self.attention.note_read(view)
+        self._worker.offer(Job(view, self.vocabulary, closely=self.closely))
+
+    def _collect(self) -> list[Picture]:
+        return [picture for result in self._worker.results() if (picture := self._take(result))]
 
     def _take(self, result: Detected) -> Picture | None:
         job, findings, started = result.job, result.findings, time.perf_counter()
         if job is self._awaited:
             self._awaited = None
         if findings is None:
+            self.attention.forget()  # or what it was to read would pass for known
             return None
         detections = [each for each in findings.detections if self.keeps(each.label)]
         if job.recalled:
@@ -150,14 +212,14 @@ class Perception:
             detections = _showing(self._new_nouns, detections)
         elif job.frame.stamp < self.outdated_before and job is not self._requested:
             return None
-        picture = Picture(View.of(job.frame), findings)
+        picture = Picture(job.view, findings)
         picture.shown = self.atlas.add_view(picture.view, detections, job.recalled)
         if job.frame.settled is not None and job.frame.settled is not self.atlas.settled:
             picture = replace(picture, view=View.of(self.atlas.current(job.frame)))
         if job is self._requested:
             self.picture, self._requested = picture, None
         if not job.recalled:
-            self.timing.add(result.seconds, time.perf_counter() - started, job.frame.stamp)
+            self.timing.add_detected(result.seconds, time.perf_counter() - started)
         return picture
 
 

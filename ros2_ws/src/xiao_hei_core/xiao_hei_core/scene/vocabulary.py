@@ -41,6 +41,7 @@ class Kind:
     set_in: tuple[str, ...] = ()
     tucks_under: tuple[str, ...] = ()
     beside: tuple[str, ...] = ()
+    found_on: tuple[str, ...] = ()
     family: str | None = None
     mistaken_for: tuple[str, ...] = ()
     rare: bool = False

@@ -1,5 +1,7 @@
 """Follow an explorer until it has seen enough."""
 
+from dataclasses import replace
+
 from xiao_hei_core.explorers import Explorer
 from xiao_hei_core.navigation.supervisor import Outcome, Waypoint
 from xiao_hei_core.skills.control import Control, Steps
@@ -8,15 +10,22 @@ from xiao_hei_core.world.situation import Finished
 
 def explore(control: Control, explorer: Explorer) -> Steps[str]:
     """Gives why it ended. It waits out any fault, since a question has a deadline of its own."""
-    base = control.base
+    base, perception, reading = control.base, control.world.perception, False
     explorer.restart()
     try:
         while True:
             if (situation := control.situation) is not None and control.problem is None:
                 if (outcome := check_goal(control)) is not None:
                     explorer.report(outcome, situation)
+                    perception.insist(situation.frame)
+                    control.world.take_in(None, None)  # in lockstep no tick need pass
+                    situation, reading = replace(situation), True
+                reading = reading and perception.busy  # what it came to see counts in the next choice
                 step: Waypoint | Finished | None = explorer.satisfied(situation)
-                if step is None and base.waypoint is None:
+                if step is None and base.waypoint is not None and explorer.outdated(situation):
+                    control.trace.add("replanned")
+                    base.drop()
+                if step is None and base.waypoint is None and not reading:
                     step = explorer.propose(situation)
                 if isinstance(step, Finished):
                     return step.reason

@@ -17,7 +17,7 @@ from xiao_hei_core.skills.look import fresh_frame, look
 from xiao_hei_core.world.base_map import BaseMap
 from xiao_hei_core.world.coverage import SMALL_THINGS_M, THINGS_M, patches
 from xiao_hei_core.world.situation import Situation
-from xiao_hei_core.world.viewpoints import frontier_cells
+from xiao_hei_core.world.targets import frontier_cells
 from xiao_hei_core.world.waypoints import Stop
 from xiao_hei_core.world.world import World
 

@@ -1,41 +1,26 @@
-"""What is still worth a look, and the pose from which a look gains most for the time that it takes."""
+"""A short tour of poses that, between them, show all that is still worth a look."""
 
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import ndimage
+from scipy import sparse
 
 from xiao_hei_core.geometry import Array, Pose2D, wrap_angle
 from xiao_hei_core.navigation.grid import OccupancyGrid
 from xiao_hei_core.navigation.planner import Paths
+from xiao_hei_core.navigation.tours import best_order, detours
 from xiao_hei_core.perception.doubts import Doubt
+from xiao_hei_core.world.targets import MIN_GAIN, Targets
 
-LOWEST_SURFACE_M = 0.25
-TARGET_SPACING_M, CANDIDATE_SPACING_M = 0.25, 0.45
-MAX_CANDIDATES = 320
+CANDIDATE_SPACING_M = 0.45
+MAX_CANDIDATES, MAX_LOOKS = 320, 30
 ELBOW_ROOM_M = 0.06  # more than the tightest that the base may pass: no look is worth a squeeze
 HEADINGS = 16
-SPEED_M_S, TURN_RAD_S, STOP_S = 0.45, 0.9, 2.5
-MAX_TRIES = 2
-
-
-@dataclass(frozen=True)
-class _Interest:
-    name: str
-    worth: float  # of a cell
-    nearest_m: float
-    farthest_m: float
-
-
-# The worths are set so that a doorway's frontier, half a small table and a doubtful object count about the same.
-FRONTIER = _Interest("a frontier", 8.0, 0.0, 1.6)
-SURFACE = _Interest("furniture not yet seen closely", 1.0, 0.7, 1.7)  # nearer, a low top is under the image
-WALL = _Interest("a wall not yet seen", 1.5, 0.8, 3.0)
-FLOOR = _Interest("floor not yet seen", 0.15, 1.5, 3.2)
-DOUBT = "a second look at an object"
-MIN_GAIN = 50.0
+COST_OF_A_METRE = 1.4  # of the planner's, on average
+STOP_M, TURN_M = 1.5, 0.4  # what a stop, and a radian of turning, cost beside driving
+DOUBT_WORTH_A_METRE = 25.0  # a doubt alone is worth a short detour, and no trip of its own
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,67 +31,46 @@ class Look:
     doubts: tuple[Doubt, ...]
 
 
-@dataclass(frozen=True, eq=False)
-class _Targets:
-    xy: Array
-    worth: Array
-    nearest: Array
-    farthest: Array
-    names: Array
-    cell_xy: Array  # every cell of interest...
-    cell_target: Array  # ...and the target that stands for it
-
-
-def frontier_cells(grid: OccupancyGrid) -> Array:
-    """Open floor next to the unknown. Gaps too narrow to enter do not count."""
-    unknown = ndimage.binary_opening(~grid.layers["known"], np.ones((3, 3)))
-    open_ = grid.layers["known"] & (grid.clearance() > 0.2) & (grid.zone_gaps() > 0)
-    return np.asarray(open_ & ndimage.binary_dilation(unknown))
-
-
-def note_tried(grid: OccupancyGrid, cells: Array, times: int = 1) -> None:
-    """So that what a look does not reveal is not offered for ever."""
-    rows, columns = grid.to_cell(cells).T
-    grid.layers["tries"][rows, columns] = np.minimum(grid.layers["tries"][rows, columns] + times, MAX_TRIES)
-
-
-def unseen_near(grid: OccupancyGrid, xy: Sequence[float], radius: float) -> bool:
-    """Whether something may yet be found within `radius` of a point. Any open frontier may lead there."""
-    targets = _targets(grid, (), with_floor=True)
-    matters = (np.linalg.norm(targets.xy - xy, axis=1) < radius) | (targets.names == FRONTIER.name)
-    return bool(targets.worth @ matters >= MIN_GAIN)
-
-
-def best_look(
-    grid: OccupancyGrid, paths: Paths, pose: Pose2D, field_of_view: float, doubts: Sequence[Doubt]
+def next_look(
+    grid: OccupancyGrid,
+    paths: Paths,
+    pose: Pose2D,
+    field_of_view: float,
+    targets: Targets,
+    doubts: Sequence[Doubt] = (),
+    odds: Array | None = None,
 ) -> Look | None:
-    """None when nothing that can be got to is worth the trip."""
-    all_round = field_of_view >= math.tau
-    targets = _targets(grid, doubts, with_floor=not all_round)
+    """The first of the tour; None when nothing that can be got to is worth the trip.
+
+    The tour is the shortest; or given each target's `odds` of showing a thing, that which should find it soonest.
+    """
     if not len(targets.xy) or not len(paths.points):
         return None
-    for spots, costs in _candidates(paths, pose):
-        offsets = targets.xy[None] - spots[:, None]
-        ranges = np.hypot(offsets[..., 0], offsets[..., 1])
-        spot, target = np.nonzero((ranges >= targets.nearest) & (ranges <= targets.farthest))
-        clear = grid.in_sight(spots[spot], offsets[spot, target])
-        spot, target = spot[clear], target[clear]
-        bearings = np.arctan2(offsets[spot, target, 1], offsets[spot, target, 0])
-        worth = targets.worth[target] * _novelty(bearings, target, doubts)
-        headings = np.arange(1 if all_round else HEADINGS) * math.tau / HEADINGS
-        framed = np.abs(wrap_angle(bearings[:, None] - headings)) <= (math.pi if all_round else 0.4 * field_of_view)
-        gains = np.stack([np.bincount(spot, worth * column, len(spots)) for column in framed.T], axis=1)
-        seconds = _seconds(pose, spots, costs, headings, turning=not all_round)
-        rates = np.where(gains >= MIN_GAIN, np.sqrt(gains) / seconds, 0)
-        if not rates.any():
+    headings = wrap_angle(np.arange(1 if field_of_view >= math.tau else HEADINGS) * math.tau / HEADINGS)
+    for chosen in _candidates(paths):
+        spots = np.r_[pose.xy[None], paths.points[chosen]]
+        sights = _sights(grid, spots, headings, field_of_view, targets, doubts)
+        looks, metres = _cover(sights, len(headings), paths, chosen, targets.worth, len(doubts), odds)
+        if not looks:
             continue
-        best, heading = np.unravel_index(rates.argmax(), rates.shape)
-        shown = target[(spot == best) & framed[:, heading]]
+        stops = list(dict.fromkeys([0, *(look // len(headings) for look in looks)]))
+        between = np.array([metres[stop][stops] for stop in stops])
+        bearings = np.array([pose.bearing_to(spots[stop]) if stop else pose.yaw for stop in stops])
+        between[0] += TURN_M * np.abs(wrap_angle(bearings - pose.yaw)) * (len(headings) > 1)
+        chances = np.zeros(len(stops))
+        for look, shown in looks.items():
+            chances[stops.index(look // len(headings))] += 0 if odds is None else targets.worth[shown] @ odds[shown]
+        here = any(look < len(headings) for look in looks) and (odds is None or chances[0] > chances.mean() / 2)
+        first = 0 if here else best_order(between, None if odds is None else chances)[0]
+        there = [look for look in looks if look // len(headings) == stops[first]]
+        look = min(there, key=lambda look: abs(wrap_angle(headings[look % len(headings)] - bearings[first])))
+        shown = sights[[look]].indices
         reason = max(
             sorted(set(targets.names[shown])), key=lambda name: targets.worth[shown] @ (targets.names[shown] == name)
         )
+        x, y = spots[stops[first]].tolist()
         return Look(
-            Pose2D(float(spots[best, 0]), float(spots[best, 1]), float(wrap_angle(headings[heading]))),
+            Pose2D(x, y, float(headings[look % len(headings)])),
             str(reason),
             targets.cell_xy[np.isin(targets.cell_target, shown)],
             tuple(doubts[index] for index in shown if index < len(doubts)),
@@ -114,50 +78,57 @@ def best_look(
     return None
 
 
-def _targets(grid: OccupancyGrid, doubts: Sequence[Doubt], with_floor: bool) -> _Targets:
-    layers, occupied, opaque = grid.layers, grid.occupied(), grid.opaque()
-    nearness = ndimage.maximum_filter(layers["nearness"], size=3)
-    low = occupied & ~opaque & (layers["top"] > LOWEST_SURFACE_M)
-    masks = {
-        FRONTIER: frontier_cells(grid),
-        SURFACE: low & (nearness < 1 / (SURFACE.farthest_m + 0.2)),
-        WALL: opaque & (nearness < 1 / (WALL.farthest_m + 0.2)),
-        FLOOR: layers["known"] & ~occupied & (nearness == 0) & with_floor,
-    }
-    # A wall is looked at by way of the open floor beside it, which tells its two faces apart.
-    beside = ndimage.distance_transform_edt(~layers["known"] | ndimage.binary_dilation(opaque), return_indices=True)[1]
-    rows: list[tuple[float, ...]] = [(*doubt.xy, doubt.worth, doubt.nearest_m, doubt.farthest_m) for doubt in doubts]
-    names, cell_xy, cell_target = [DOUBT] * len(doubts), [], []
-    for interest, mask in masks.items():
-        cells = np.argwhere(mask & (layers["tries"] < MAX_TRIES))
-        xy = grid.to_world(beside[:, cells[:, 0], cells[:, 1]].T if interest is WALL else cells)
-        blocks = np.floor(xy / TARGET_SPACING_M) @ [1, 4096]
-        _, first, block = np.unique(blocks, return_index=True, return_inverse=True)
-        worth = np.bincount(block, interest.worth * 0.3 ** layers["tries"][cells[:, 0], cells[:, 1]].astype(float))
-        cell_xy.append(grid.to_world(cells))
-        cell_target.append(block + len(rows))
-        rows += [
-            (*xy[at], value, interest.nearest_m, interest.farthest_m) for at, value in zip(first, worth, strict=True)
-        ]
-        names += [interest.name] * len(first)
-    table = np.array(rows, float).reshape(-1, 5)
-    return _Targets(
-        table[:, :2], table[:, 2], table[:, 3], table[:, 4], np.array(names), np.vstack(cell_xy), np.hstack(cell_target)
-    )
+def _cover(
+    sights: sparse.csr_array, headings: int, paths: Paths, chosen: Array, worth: Array, doubts: int, odds: Array | None
+) -> tuple[dict[int, Array], dict[int, Array]]:
+    """Looks, each the most gain for its detour from the tour so far, with the targets that they add.
+
+    And from each one's spot, the metres to every spot.
+    """
+    left, is_new = worth.copy(), np.arange(len(worth)) >= doubts
+    metres = {0: np.r_[0, paths.costs[chosen]] / COST_OF_A_METRE}
+    tour, looks = [0], dict[int, Array]()
+    while len(looks) < MAX_LOOKS:
+        extra, after = detours(tour, metres)
+        extra = extra.repeat(headings)
+        worthwhile = (sights @ (left * is_new) >= MIN_GAIN) | (sights @ left >= MIN_GAIN + DOUBT_WORTH_A_METRE * extra)
+        rates = worthwhile * (sights @ (left if odds is None else left * odds)) / (STOP_M + extra)
+        if not rates.any():
+            break
+        spot = (look := int(rates.argmax())) // headings
+        shown = sights[[look]].indices
+        looks[look], left[shown] = shown[left[shown] > 0], 0
+        if spot not in metres:
+            metres[spot] = np.r_[metres[0][spot], paths.costs_from(chosen[spot - 1])[chosen] / COST_OF_A_METRE]
+            tour.insert(after[spot] + 1, spot)
+    return looks, metres
 
 
-def _candidates(paths: Paths, pose: Pose2D) -> list[tuple[Array, Array]]:
-    """The present spot and the roomiest of each patch of floor, with their costs, in batches from near to far."""
+def _sights(
+    grid: OccupancyGrid, spots: Array, headings: Array, field_of_view: float, targets: Targets, doubts: Sequence[Doubt]
+) -> sparse.csr_array:
+    """A row for each heading at each spot, of how well it shows each target."""
+    offsets = targets.xy[None] - spots[:, None]
+    ranges = np.hypot(offsets[..., 0], offsets[..., 1])
+    spot, target = np.nonzero((ranges >= targets.nearest) & (ranges <= targets.farthest))
+    clear = grid.in_sight(spots[spot], offsets[spot, target])
+    spot, target = spot[clear], target[clear]
+    bearings = np.arctan2(offsets[spot, target, 1], offsets[spot, target, 0])
+    half = math.pi if len(headings) == 1 else 0.4 * field_of_view
+    pair, heading = np.nonzero(np.abs(wrap_angle(bearings[:, None] - headings)) <= half)
+    places = spot[pair] * len(headings) + heading, target[pair]
+    shape = len(spots) * len(headings), len(targets.xy)
+    return sparse.csr_array((_novelty(bearings, target, doubts)[pair], places), shape=shape)
+
+
+def _candidates(paths: Paths) -> list[Array]:
+    """Among the paths' points, the roomiest of each patch of floor, in batches from near to far."""
     roomiest_first = np.argsort(-paths.clearances, kind="stable")
     patches = np.floor(paths.points[roomiest_first] / CANDIDATE_SPACING_M) @ [1, 4096]
     chosen = roomiest_first[np.unique(patches, return_index=True)[1]]
     chosen = chosen[paths.clearances[chosen] >= paths.clearances.min() + ELBOW_ROOM_M]
     chosen = chosen[np.argsort(paths.costs[chosen], kind="stable")]
-    spots, costs = np.r_[pose.xy[None], paths.points[chosen]], np.r_[0.0, paths.costs[chosen]]
-    return [
-        (spots[at : at + MAX_CANDIDATES], costs[at : at + MAX_CANDIDATES])
-        for at in range(0, len(spots), MAX_CANDIDATES)
-    ]
+    return [chosen[at : at + MAX_CANDIDATES] for at in range(0, max(1, len(chosen)), MAX_CANDIDATES)]
 
 
 def _novelty(bearings: Array, target: Array, doubts: Sequence[Doubt]) -> Array:
@@ -166,9 +137,3 @@ def _novelty(bearings: Array, target: Array, doubts: Sequence[Doubt]) -> Array:
     earlier = np.array([doubt.bearing for doubt in doubts])[target[doubted]]
     novelty[doubted] = np.clip(0.6 + np.abs(wrap_angle(bearings[doubted] - earlier)), 0, 1.3)
     return novelty
-
-
-def _seconds(pose: Pose2D, spots: Array, costs: Array, headings: Array, turning: bool) -> Array:
-    travel = np.where(costs > 0, np.arctan2(spots[:, 1] - pose.y, spots[:, 0] - pose.x), pose.yaw)[:, None]
-    turns = np.abs(wrap_angle(travel - pose.yaw)) + np.abs(wrap_angle(headings - travel))
-    return np.asarray(STOP_S + costs[:, None] / 1.4 / SPEED_M_S + turning * turns / TURN_RAD_S)

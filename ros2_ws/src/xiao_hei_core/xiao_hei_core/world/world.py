@@ -11,6 +11,7 @@ import shapely
 from xiao_hei_core.geometry import Pose2D, invert, moved_pose
 from xiao_hei_core.language import Description, rank
 from xiao_hei_core.language.talk.knowledge import START, Knowledge
+from xiao_hei_core.language.things import kinds_meant
 from xiao_hei_core.navigation.grid import OccupancyGrid
 from xiao_hei_core.navigation.keep_out import keep_out_of, personal_space
 from xiao_hei_core.perception.appearance import Appearance
@@ -44,6 +45,7 @@ class World:
     ) -> None:
         self.perception, self.radius = Perception(detector, lockstep, settings.start_from), settings.robot_radius_m
         self.perception.grid.keep_out = keep_out_of(settings.keep_out_zones)
+        self.perception.every_frame = settings.detect_every_frame
         self.objects = Objects(self.perception, destinations, self.rooms)
         self.coverage, self.waypoints = Coverage(), Waypoints()
         self.base_map: BaseMap | None = None  # until the robot has outgrown it
@@ -89,6 +91,8 @@ class World:
 
     def look_for(self, nouns: Iterable[str]) -> None:
         """Add those that no household label answers to, and look for them in what has been seen already."""
+        nouns = list(nouns)
+        self.perception.sought = {*nouns, *(kind.label for noun in nouns for kind in kinds_meant(noun))}
         self.perception.look_for(filter(_is_new, nouns))
 
     def note_unseen(self, what: str, room_id: str | None, cause: Exception) -> None:

@@ -3,8 +3,10 @@
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from scipy import ndimage
 
+from xiao_hei_core.navigation.follower import length
 from xiao_hei_core.settings import Settings
 from xiao_hei_eval.episode import Episode, Watcher, open_episode
 from xiao_hei_eval.mapping import Comparison, save_comparison
@@ -25,6 +27,9 @@ def exploration(episode: Episode) -> dict[str, Any]:
     floor, in_camera = world.reachable_floor(), ndimage.binary_dilation(grid.layers["nearness"] > 0)
     return {
         "seconds": world.time,
+        "path_m": round(length(np.array(world.path)[:, :2]), 1),
+        "frames_fused": episode.agent.world.perception.timing.frames_fused,
+        "frames_detected": episode.agent.world.perception.timing.frames_detected,
         "floor_mapped": round(float(grid.sample(grid.layers["known"], floor).mean()), 4),
         "floor_seen": round(float(grid.sample(in_camera, floor).mean()), 4),
         "contacts": world.contacts,

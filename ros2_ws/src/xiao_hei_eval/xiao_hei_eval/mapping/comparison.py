@@ -10,7 +10,7 @@ from scipy.optimize import linear_sum_assignment
 
 from xiao_hei_core.language import same_kind
 from xiao_hei_core.scene.model import Scene, SceneObject
-from xiao_hei_core.scene.vocabulary import household
+from xiao_hei_core.scene.vocabulary import household, kind_of
 from xiao_hei_core.tolerances import MIN_IOU
 
 NEVER_SEEN = "never seen"
@@ -45,7 +45,7 @@ def compare(
     """
     shape = len(truth.objects), len(found.objects)
     ious = np.array([true.box.iou(each.box) for true in truth.objects for each in found.objects]).reshape(shape)
-    named = np.array([same_kind(true.label, each.label) for true in truth.objects for each in found.objects], bool)
+    named = np.array([_names(each.label, true.label) for true in truth.objects for each in found.objects], bool)
     named = named.reshape(shape)
     fits = named & (ious >= MIN_IOU)
     # The constant makes the number of matches count before their quality.
@@ -69,6 +69,19 @@ def compare(
         {true.object_id: cause(row, true) for row, true in enumerate(truth.objects) if row not in pairs},
         int(((named & (ious > 0))[list(pairs)].any(axis=0) & spare).sum()),
     )
+
+
+def _names(found: str, true: str) -> bool:
+    """Of a drawn home's "table" it is not known which kind it is, so any is right."""
+    return same_kind(true, found) or (true not in household() and kind_of(found).family == true)
+
+
+def in_vocabulary(truth: Scene) -> Scene:
+    """Without the kinds that the detector is not asked for."""
+    known = [each for each in truth.objects if any(_names(label, each.label) for label in household())]
+    if len(known) == len(truth.objects):
+        return truth
+    return truth.changed(objects=tuple(each.changed(relations=()) for each in known))
 
 
 def summary(comparisons: Sequence[Comparison]) -> dict[str, Any]:

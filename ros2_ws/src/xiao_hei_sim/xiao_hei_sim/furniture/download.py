@@ -7,19 +7,20 @@ from pathlib import Path
 
 from xiao_hei_core.errors import InputError
 
-PACKAGE = "sweethome3d-furniture"
+PACKAGE, PROGRAM = "sweethome3d-furniture", "sweethome3d"  # the program holds the models of drawn homes
+JAR = "sweethome3d.jar"
 STEP_TIMEOUT_S = 1200  # 120 MB over a slow line
-CURE = "or set XIAO_HEI_FURNITURE_DIR to a folder of Sweet Home 3D's .sh3f libraries (version 1.8)"
+CURE = f"or set XIAO_HEI_FURNITURE_DIR to a folder of Sweet Home 3D's .sh3f libraries (version 1.8) and its {JAR}"
 
 logger = logging.getLogger(__name__)
 
 
-def download(folder: Path) -> None:
-    """Fill `folder` with the .sh3f files."""
+def download(folder: Path, package: str = PACKAGE) -> None:
+    """Fill `folder` with the package's .sh3f files, or its jar."""
     for tool in ("apt-get", "dpkg-deb"):
         if shutil.which(tool) is None:
             raise InputError(f"cannot fetch the furniture without {tool}; use Debian or Ubuntu, {CURE}")
-    logger.info("Downloading %s (120 MB, once)", PACKAGE)
+    logger.info("Downloading %s (once)", package)
     work = folder.resolve() / "apt"
     for needed in ("lists/partial", "cache/archives/partial"):
         (work / needed).mkdir(parents=True)
@@ -27,13 +28,13 @@ def download(folder: Path) -> None:
     apt = ["apt-get", "-q", *(word for option in options for word in ("-o", option))]
     # One dead source among many fails the update, yet the package may well be in another.
     update = _run([*apt, "update"], work)
-    fetch = _run([*apt, "download", PACKAGE], work)
+    fetch = _run([*apt, "download", package], work)
     packages = list(work.glob("*.deb"))
     if fetch.returncode or not packages:
         raise _failure(update.stderr.strip() or fetch.stderr)
     if (unpack := _run(["dpkg-deb", "-x", str(packages[0]), "unpacked"], work)).returncode:
         raise _failure(unpack.stderr)
-    for library in list(work.glob("unpacked/**/*.sh3f")):
+    for library in [*work.glob("unpacked/**/*.sh3f"), *work.glob(f"unpacked/usr/share/{PROGRAM}/{JAR}")]:
         library.rename(folder / library.name)
     shutil.rmtree(work)
 
@@ -47,4 +48,4 @@ def _run(command: list[str], folder: Path) -> subprocess.CompletedProcess[str]:
 
 def _failure(output: str) -> InputError:
     cause = next(iter(output.strip().splitlines()), "no package came")
-    return InputError(f"could not download {PACKAGE} ({cause}); check the network and apt's sources, {CURE}")
+    return InputError(f"could not download the furniture ({cause}); check the network and apt's sources, {CURE}")

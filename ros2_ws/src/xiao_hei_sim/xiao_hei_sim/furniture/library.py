@@ -9,11 +9,13 @@ from xiao_hei_core.cache import MEND, prepare_once
 from xiao_hei_core.errors import InputError
 from xiao_hei_core.settings import Settings
 from xiao_hei_sim.furniture.catalogue import entries
-from xiao_hei_sim.furniture.download import PACKAGE, download
+from xiao_hei_sim.furniture.download import JAR, PACKAGE, PROGRAM, download
 from xiao_hei_sim.furniture.model import Model, Rgb
 from xiao_hei_sim.raycast import require_open3d
 
 FORMAT_VERSION = 1  # raise it when the code that prepares or generates models changes their looks
+
+DRAWN = "drawn-"  # begins the name of a model that was made for a drawn home
 
 PAINTS: dict[str, Rgb] = {
     "red": (185, 35, 35),
@@ -44,10 +46,16 @@ class Library:
             self._models[name, color] = self._read(name) if color is None else self.model(name).painted(PAINTS[color])
         return self._models[name, color]
 
+    def file_of(self, name: str) -> Path:
+        return (self.folder.parent / "drawn" if name.startswith(DRAWN) else self.folder) / f"{name}.npz"
+
     def _read(self, name: str) -> Model:
         try:
-            return Model.load(self.folder / f"{name}.npz")
+            return Model.load(self.file_of(name))
         except Exception as error:  # a damaged archive can raise anything
+            if name.startswith(DRAWN):
+                self.file_of(name).unlink(missing_ok=True)
+                raise InputError(f"the model {name} is not in the cache; open its home again with --home") from None
             raise InputError(f"the model {name} in {self.folder} is damaged ({type(error).__name__}); {MEND}") from None
 
 
@@ -67,6 +75,13 @@ def prepare(settings: Settings, thorough: bool = False) -> Library:
         libraries()
     folder = home / f"models-{digest}"
     return Library(prepare_once(folder, lambda staged: _build(libraries(), staged), thorough, _models_are_whole))
+
+
+def program_jar(settings: Settings) -> Path:
+    """Sweet Home 3D itself, fetched first if need be. It is only read, never run."""
+    if settings.furniture_dir and (settings.furniture_dir / JAR).is_file():
+        return settings.furniture_dir / JAR
+    return prepare_once(settings.cache_dir / "furniture" / PROGRAM, lambda staged: download(staged, PROGRAM)) / JAR
 
 
 def _libraries_are_whole(folder: Path) -> bool:

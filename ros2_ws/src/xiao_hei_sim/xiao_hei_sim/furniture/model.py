@@ -1,11 +1,13 @@
 """A prepared model: x out of its front, z up, the origin under the middle of its box."""
 
+import io
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 
+from xiao_hei_core.files import write_atomically
 from xiao_hei_core.geometry import Array
 from xiao_hei_core.scene.box import Vector
 
@@ -61,7 +63,8 @@ class Model:
         return replace(self, colors=colors, textures=textures)
 
     def save(self, path: Path) -> None:
-        np.savez(path, **{field.name: getattr(self, field.name) for field in fields(self)})
+        np.savez(file := io.BytesIO(), **{field.name: getattr(self, field.name) for field in fields(self)})
+        write_atomically(path, file.getvalue())
 
     @classmethod
     def load(cls, path: Path) -> "Model":

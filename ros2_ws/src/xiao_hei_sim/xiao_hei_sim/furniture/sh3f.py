@@ -4,6 +4,7 @@ import io
 import math
 import zipfile
 import zlib
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 from typing import Any
@@ -54,25 +55,36 @@ def read_index(folder: Path) -> dict[str, Source]:
 
 def read_parts(source: Source, entry: Entry) -> list[Part]:
     """The model upright, facing along x, at the catalogue's size."""
-    try:
-        with zipfile.ZipFile(source.library) as archive:
-            beside = [name for name in archive.namelist() if PurePosixPath(name).parent == source.path.parent]
-            files = {PurePosixPath(name).name: io.BytesIO(archive.read(name)) for name in beside}
-    except (zipfile.BadZipFile, zlib.error, EOFError) as error:
-        raise InputError(f"{source.library} is damaged ({error}); replace it") from None
-    resolver = trimesh.resolvers.ZipResolver(files)
-    scene = trimesh.load_scene(files[source.path.name], file_type="obj", resolver=resolver, process=False)
-    meshes = [
-        mesh for name, mesh in scene.geometry.items() if len(getattr(mesh, "faces", ())) and name not in entry.without
-    ]
+    found = meshes_of(files_beside(source.library, source.path), source.path.name)
+    meshes = [mesh for name, mesh in found.items() if name not in entry.without]
     turn = Pose2D(0, 0, math.radians(entry.turn)).matrix()[:3, :3]
     rotation = turn @ OURS_FROM_OBJ @ np.reshape(source.rotation, (3, 3))
-    parts = [_part(mesh, DARK_GLASS_RGB if entry.dark_glass else GLASS_RGB) for mesh in meshes]
+    parts = [part_of(mesh, DARK_GLASS_RGB if entry.dark_glass else GLASS_RGB) for mesh in meshes]
     extent = np.ptp(np.concatenate([part.vertices[part.faces.ravel()] @ rotation.T for part in parts]), axis=0)
     return [replace(part, vertices=part.vertices @ rotation.T / extent * entry.size) for part in parts]
 
 
-def _part(mesh: Any, glass: Rgb) -> Part:
+def files_beside(library: Path, path: PurePosixPath) -> dict[str, bytes]:
+    """By name, one in an archive; and if that is a model with a file of materials, the rest of its folder."""
+    try:
+        with zipfile.ZipFile(library) as archive:
+            if str(path) not in archive.namelist():
+                return {}
+            beside = [name for name in archive.namelist() if PurePosixPath(name).parent == path.parent]
+            names = beside if b"mtllib" in archive.read(str(path)) else [str(path)]
+            return {PurePosixPath(name).name: archive.read(name) for name in names}
+    except (zipfile.BadZipFile, zlib.error, EOFError) as error:
+        raise InputError(f"{library} is damaged ({error}); replace it") from None
+
+
+def meshes_of(files: Mapping[str, bytes], name: str) -> dict[str, Any]:
+    """Of an OBJ file, by their materials' names."""
+    resolver = trimesh.resolvers.ZipResolver({each: io.BytesIO(content) for each, content in files.items()})
+    scene = trimesh.load_scene(io.BytesIO(files[name]), file_type="obj", resolver=resolver, process=False)
+    return {each: mesh for each, mesh in scene.geometry.items() if len(getattr(mesh, "faces", ()))}
+
+
+def part_of(mesh: Any, glass: Rgb) -> Part:
     part = Part(np.asarray(mesh.vertices), np.asarray(mesh.faces))
     material = getattr(mesh.visual, "material", None)
     if material is None:

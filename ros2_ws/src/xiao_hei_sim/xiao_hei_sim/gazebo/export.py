@@ -136,7 +136,8 @@ class Export:
 
 
 def _walls(home: Home, room: RoomPlan) -> Iterator[Box]:
-    """A room's half of each of its walls, as solid boxes around the doorways."""
+    """A room's half of each of its walls, as solid boxes around the doorways. The first has all drawn walls."""
+    yield from (slab.box for slab in home.slabs if room is home.rooms[0])
     for wall in room.walls:
         spans = sorted(span for doorway in home.doorways if (span := doorway.span(wall)))
         ends = [-WALL_THICKNESS_M / 2, *np.ravel(spans), wall.length + WALL_THICKNESS_M / 2]

@@ -1,4 +1,4 @@
-"""Homes: the seeded ones, and those that users write in YAML."""
+"""Homes: the seeded ones, and those that users write in YAML or draw in Sweet Home 3D."""
 
 from pathlib import Path
 
@@ -16,7 +16,7 @@ HOMES = tuple(PLANS)
 
 
 def load_home(name_or_yaml_path: str, seed: int, settings: Settings, untidy: bool = False) -> Home:
-    """One of `HOMES`, drawn from `seed`, or the home in a YAML file, where `seed` picks the models left open.
+    """One of `HOMES`, drawn from `seed`, or the home in a file, where `seed` picks what that leaves open.
 
     An `untidy` seeded home has a mess, and a place for each thing in it.
     """
@@ -27,4 +27,8 @@ def load_home(name_or_yaml_path: str, seed: int, settings: Settings, untidy: boo
     path = Path(name_or_yaml_path).expanduser()
     if path.suffix.lower() in (".yaml", ".yml"):
         return load_written(path, seed, settings)
-    raise unknown("home", name_or_yaml_path, [*HOMES, "the path of a .yaml file"])
+    if path.suffix.lower() in (".sh3d", ".xml"):
+        from xiao_hei_sim.homes.drawn import load_drawn  # trimesh is slow to import
+
+        return load_drawn(path, seed, settings)
+    raise unknown("home", name_or_yaml_path, [*HOMES, "the path of a .yaml file or a .sh3d file"])

@@ -10,10 +10,12 @@ from xiao_hei_core.keys import telling_fault, unknown_key
 from xiao_hei_core.text_files import read_small
 from xiao_hei_core.user_files import Record
 from xiao_hei_core.yaml_text import BLANK, compose_yaml, content_of
+from xiao_hei_sim.homes.model import WALL_RGB
 
 HOME_VERSION = 1
 MAX_BYTES = 200_000
 MAX_EXTENT_M = 50.0
+MAX_AREA_M2 = 1000.0  # floors and walls are lit every 10 cm, so start-up and memory grow with area
 
 _Metres = Annotated[float, Field(ge=-MAX_EXTENT_M, le=MAX_EXTENT_M)]
 _Channel = Annotated[int, Field(ge=0, le=255)]
@@ -23,7 +25,7 @@ class RoomSpec(Record):
     name: str = Field(min_length=1)
     bounds: tuple[_Metres, _Metres, _Metres, _Metres]
     floor: str = "oak"
-    wall_color: tuple[_Channel, _Channel, _Channel] = (232, 226, 214)
+    wall_color: tuple[_Channel, _Channel, _Channel] = WALL_RGB
 
 
 class DoorwaySpec(Record):

@@ -18,6 +18,9 @@ from xiao_hei_sim.furniture.model import Rgb
 WALL_THICKNESS_M = 0.1
 CEILING_M = 2.6
 DOOR_HEIGHT_M = 2.05
+WALL_RGB: Rgb = (232, 226, 214)
+FLAT_M = 0.008  # the base rolls over what is lower
+THICKEST_WALL_M = 0.5  # between two rooms of a drawn home
 FRONTLESS = {
     *("apple", "ball", "banana", "bottle", "bowl", "candle", "coffee table", "cup", "dining table", "floor lamp"),
     *("lamp", "orange", "ottoman", "plate", "pot", "potted plant", "trash can", "vase", "wine glass"),
@@ -54,19 +57,35 @@ class Doorway:
 
 
 @dataclass(frozen=True)
+class Slab:
+    """A block of a drawn wall, which runs along its box's yaw."""
+
+    box: Box
+    left: Rgb
+    right: Rgb
+
+
+@dataclass(frozen=True)
 class RoomPlan:
+    """A rectangle with walls of its own; or a drawn `outline`, whose walls are the home's slabs."""
+
     room_id: str
     name: str
     bounds: tuple[float, float, float, float]  # x min, y min, x max, y max, on the walls' centre lines
-    floor: str = "oak"
-    wall_color: Rgb = (232, 226, 214)
+    floor: str | Rgb = "oak"
+    wall_color: Rgb = WALL_RGB
+    outline: tuple[tuple[float, float], ...] = ()
 
     @cached_property
     def interior(self) -> shapely.Polygon:
+        if self.outline:
+            return shapely.Polygon(self.outline)
         return shapely.box(*np.add(self.bounds, np.array([1, 1, -1, -1]) * WALL_THICKNESS_M / 2))
 
     @cached_property
     def walls(self) -> tuple[Wall, ...]:
+        if self.outline:
+            return ()
         left, bottom, right, top = self.interior.bounds
         corners = np.array([[left, bottom], [right, bottom], [right, top], [left, top]])
         steps = np.roll(corners, -1, axis=0) - corners
@@ -76,6 +95,8 @@ class RoomPlan:
         )
 
     def holds(self, x: float, y: float) -> bool:
+        if self.outline:
+            return bool(self.interior.distance(shapely.Point(x, y)) < WALL_THICKNESS_M / 2)
         return self.bounds[0] <= x < self.bounds[2] and self.bounds[1] <= y < self.bounds[3]
 
 
@@ -90,14 +111,19 @@ class Piece:
     yaw: float  # where its front points
     color: str | None = None  # the paint on its main material, if any
     on: int | None = None  # the piece that carries it
+    called: str | None = None  # the label of a drawn one, whose model is not in the catalogue
 
     @property
     def label(self) -> str:
-        return entries()[self.model].label
+        return self.called or entries()[self.model].label
 
     @property
     def kind(self) -> str:
-        return entries()[self.model].kind
+        return self.called or entries()[self.model].kind
+
+    @property
+    def is_flat(self) -> bool:
+        return self.box.top < FLAT_M
 
     @property
     def pose(self) -> Pose2D:
@@ -116,6 +142,7 @@ class Home:
     pieces: tuple[Piece, ...]  # a support comes before what it carries
     start: Pose2D
     library: Library = field(compare=False, repr=False)
+    slabs: tuple[Slab, ...] = ()
 
     def piece(self, object_id: int) -> Piece:
         for piece in self.pieces:
@@ -128,6 +155,17 @@ class Home:
 
     def floor(self) -> shapely.Geometry:
         """All that lies between the walls, thresholds included."""
+        return self._floor
+
+    @cached_property
+    def _floor(self) -> shapely.Geometry:
+        if self.rooms[0].outline:
+            rooms = shapely.union_all([room.interior for room in self.rooms])
+            joined = rooms.buffer(THICKEST_WALL_M / 2, join_style="mitre").buffer(
+                -THICKEST_WALL_M / 2, join_style="mitre"
+            )
+            standing = [slab.box.footprint for slab in self.slabs if slab.box.bottom < FLAT_M]
+            return joined.union(rooms).difference(shapely.union_all(standing))
         thresholds = [
             shapely.LineString([wall.pose(at).xy for at in span]).buffer(WALL_THICKNESS_M, cap_style="flat")
             for room in self.rooms
@@ -159,7 +197,7 @@ class Home:
 
     def truth(self) -> Scene:
         rooms = tuple(
-            Room(room_id=room.room_id, name=room.name, outline=tuple(room.interior.exterior.coords)[:4])
+            Room(room_id=room.room_id, name=room.name, outline=tuple(room.interior.exterior.coords)[:-1])
             for room in self.rooms
         )
         return Scene(objects=tuple(map(self._true_object, self.pieces)), rooms=rooms)

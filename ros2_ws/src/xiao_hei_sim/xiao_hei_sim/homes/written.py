@@ -15,12 +15,11 @@ from xiao_hei_sim.furniture import Library, prepare
 from xiao_hei_sim.furniture.catalogue import Entry, choices, entries
 from xiao_hei_sim.furniture.floors import FLOORS
 from xiao_hei_sim.furniture.library import PAINTS
-from xiao_hei_sim.homes.home_file import Furnished, ObjectSpec, read_spec
+from xiao_hei_sim.homes.home_file import MAX_AREA_M2, Furnished, ObjectSpec, read_spec
 from xiao_hei_sim.homes.model import CEILING_M, Doorway, Home, Piece, RoomPlan
 from xiao_hei_sim.homes.surfaces import surface_of
 
 MIN_ROOM_M = 1.0
-MAX_AREA_M2 = 1000.0  # floors and walls are lit every 10 cm, so start-up and memory grow with area
 SHELF_SEARCH_M = 0.1  # a shelf this far above the stated height is still the one meant
 
 

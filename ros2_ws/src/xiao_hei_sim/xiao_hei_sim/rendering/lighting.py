@@ -18,7 +18,10 @@ SKY_RAYS = 8  # few, since neighbouring vertices take different ones and are the
 
 
 def lamp_of(room: RoomPlan) -> Array:
-    return np.array([*room.interior.centroid.coords[0], CEILING_M - 0.35], np.float32)
+    middle = (
+        room.interior.centroid if room.interior.contains(room.interior.centroid) else room.interior.point_on_surface()
+    )
+    return np.array([*middle.coords[0], CEILING_M - 0.35], np.float32)
 
 
 def brightness(points: Array, normals: Array, openness: Array, lamp: Array, lit: Array | float = 1.0) -> Array:

@@ -3,13 +3,23 @@
 import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, product
 
 import numpy as np
+import shapely
 
-from xiao_hei_core.geometry import Array
+from xiao_hei_core.geometry import Array, rotation_2d
 from xiao_hei_sim.furniture.model import Rgb
-from xiao_hei_sim.homes.model import CEILING_M, DOOR_HEIGHT_M, WALL_THICKNESS_M, Home, RoomPlan, Wall
+from xiao_hei_sim.homes.model import (
+    CEILING_M,
+    DOOR_HEIGHT_M,
+    THICKEST_WALL_M,
+    WALL_THICKNESS_M,
+    Home,
+    RoomPlan,
+    Slab,
+    Wall,
+)
 
 FLOOR_CELL_M = 0.1
 WALL_CELL_M = 0.15
@@ -17,6 +27,7 @@ CEILING_CELL_M = 0.4
 TRIM_M = 0.07  # skirting boards and door frames, which are painted on
 TRIM_RGB: Rgb = (244, 243, 238)
 CEILING_RGB: Rgb = (246, 245, 242)
+UNDERLAY_M = 0.0002  # each drawn floor lies this much under the last, so that where two overlap one shows
 FINISH, TRIM, OPEN = 0, 1, -1  # what a cell is made of
 
 
@@ -37,7 +48,12 @@ class Panel:
 
 
 def panels(home: Home) -> Iterator[Panel]:
-    for room in home.rooms:
+    for slab in home.slabs:
+        yield from _sides(slab, home)
+    for number, room in enumerate(home.rooms):
+        if room.outline:
+            yield from _floor_and_ceiling(room, home, number * UNDERLAY_M)
+            continue
         # Floor and ceiling run on under the walls, so that they meet the next room's in a doorway.
         left, bottom, right, top = room.bounds
         for z, cell, finish in ((0.0, FLOOR_CELL_M, room.floor), (CEILING_M, CEILING_CELL_M, CEILING_RGB)):
@@ -49,6 +65,37 @@ def panels(home: Home) -> Iterator[Panel]:
             yield _wall(room, wall, spans)
             for span in spans:
                 yield from _reveals(room, wall, span)
+
+
+def _floor_and_ceiling(room: RoomPlan, home: Home, offset: float) -> Iterator[Panel]:
+    """Of a drawn room. They run on under its walls, as far as the next room."""
+    others = shapely.union_all([other.interior for other in home.rooms if other is not room])
+    area = room.interior.buffer(THICKEST_WALL_M).difference(others)
+    left, bottom, right, top = area.bounds
+    for z, cell, finish in ((-offset, FLOOR_CELL_M, room.floor), (CEILING_M + offset, CEILING_CELL_M, CEILING_RGB)):
+        points = np.stack(np.meshgrid(_ticks([left, right], cell), _ticks([bottom, top], cell), z), -1)[:, :, 0]
+        middles = (points[1:, 1:, :2] + points[:-1, :-1, :2]) / 2
+        cells = np.where(shapely.contains_xy(area.buffer(0.71 * cell), *np.moveaxis(middles, -1, 0)), FINISH, OPEN)
+        yield Panel(points, np.array([0.0, 0.0, -1.0 if z > 0 else 1.0]), cells, finish, room)
+
+
+def _sides(slab: Slab, home: Home) -> Iterator[Panel]:
+    """Those that are near a room, each lit by the lamp of the room that it faces."""
+    box, axes = slab.box, np.eye(3)
+    axes[:2, :2] = rotation_2d(box.yaw).T
+    for axis, sign in product(range(3), (1, -1)):
+        normal, (across, up) = sign * axes[axis], (other for other in range(3) if other != axis)
+        middle = box.position + normal * box.size[axis] / 2
+        before = shapely.Point((middle + normal * WALL_THICKNESS_M)[:2])
+        room = min(home.rooms, key=lambda room: room.interior.distance(before))
+        if not 0.001 < middle[2] < CEILING_M - 0.001 or room.interior.distance(box.footprint) > THICKEST_WALL_M:
+            continue
+        skirting = [TRIM_M - box.position[2]] * (up == 2 and box.bottom < TRIM_M < box.top)
+        along = _ticks(np.array([-0.5, 0.5]) * box.size[across], WALL_CELL_M)
+        rising = _ticks([*np.array([-0.5, 0.5]) * box.size[up], *skirting], WALL_CELL_M)
+        points = middle + along[:, None] * axes[across] + rising[:, None, None] * axes[up]
+        cells = np.where(points[1:, 1:, 2] < TRIM_M + 0.001, TRIM, FINISH)
+        yield Panel(points, normal, cells, slab.right if (axis, sign) == (1, -1) else slab.left, room)
 
 
 def _ticks(fixed: Iterable[float], cell: float) -> Array:
