@@ -1,8 +1,8 @@
-"""A robot's arm64 computer has no Open3D, and only the simulator misses it."""
+"""A plain install, or a robot's arm64 computer, has no Open3D, and only the simulator misses it."""
 
 import subprocess
 import sys
-from pathlib import Path
+from importlib.metadata import requires
 
 import pytest
 from packaging.requirements import Requirement
@@ -11,8 +11,6 @@ from xiao_hei import doctor
 from xiao_hei.launching import plan
 from xiao_hei_sim.raycast import load_open3d
 
-ROOT = Path(__file__).resolve().parent.parent
-
 
 @pytest.fixture(autouse=True)
 def _no_open3d(monkeypatch):
@@ -20,17 +18,22 @@ def _no_open3d(monkeypatch):
     load_open3d.cache_clear()
 
 
-@pytest.mark.parametrize(("machine", "count"), [("x86_64", 1), ("aarch64", 0)])
-def test_it_is_required_only_off_arm(machine, count):
-    lines = (line.strip(' ",') for line in (ROOT / "pyproject.toml").read_text().splitlines())
-    system = {"sys_platform": "linux", "platform_machine": machine, "python_version": "3.12"}
-    assert sum(Requirement(line).marker.evaluate(system) for line in lines if line.startswith("open3d")) == count
+@pytest.mark.parametrize(
+    ("extra", "machine", "count"), [("", "x86_64", 0), ("dev", "x86_64", 1), ("dev", "aarch64", 0)]
+)
+def test_it_comes_only_when_asked_for_or_with_a_clone_off_arm(extra, machine, count):
+    system = {"sys_platform": "linux", "platform_machine": machine, "python_version": "3.12", "extra": extra}
+    needed = [
+        each.name for each in map(Requirement, requires("xiao-hei")) if not each.marker or each.marker.evaluate(system)
+    ]
+    assert sum(name.startswith("open3d") for name in needed) == count
+    assert not [name for name in needed if name.startswith("ros-jazzy")]
 
 
 def test_the_commands_and_a_robots_nodes_load():
     modules = "xiao_hei.cli, xiao_hei.launching, xiao_hei.robot_doctor, xiao_hei_app.nodes.app"
     modules += ", xiao_hei_app.nodes.player, household_mcp_bridge.nodes.bridge"
-    code = f"import sys; sys.modules['open3d'] = None; import {modules}"
+    code = f"import sys; sys.modules['open3d'] = sys.modules['trimesh'] = None; import {modules}"
     subprocess.run([sys.executable, "-c", code], check=True, timeout=300)
 
 

@@ -13,8 +13,8 @@ from xiao_hei_core.sensing.detection import Detection, box_overlaps, crop
 from xiao_hei_core.sensing.frame import Frame
 from xiao_hei_core.sensing.views import View
 
-LOOKS_A_FRAME, MOST_SAVED, MOST_AT_ONCE = 0.6, 8.0, 3  # on average; a look costs a third of what detection does
-LEAST_STRENGTH, LEAST_GAIN = 0.15, 0.06
+LOOKS_A_FRAME, MOST_SAVED, MOST_AT_ONCE = 2.0, 8.0, 4  # on average; a look costs a third of what detection does
+LEAST_STRENGTH, LEAST_GAIN = 0.15, 0.04
 CLEAR_PX, CUT_OFF = 90, 0.5
 NEARER_M = 0.25  # what is this much nearer hides what its box covers
 SAME_PLACE, SAME_SIZE = 0.5, 0.6  # as a share of the thing's size; and as the logarithm of a ratio of sizes

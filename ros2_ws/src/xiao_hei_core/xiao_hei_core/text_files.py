@@ -1,6 +1,9 @@
 """Reading a text file that a user named, up to a size."""
 
 from pathlib import Path
+from typing import Any
+
+import yaml
 
 from xiao_hei_core.errors import InputError
 
@@ -24,3 +27,8 @@ def read_small(path: Path, max_bytes: int) -> str:
     if path.is_file() and path.stat().st_size > max_bytes:
         raise InputError(f"{path} is over {max_bytes // 1000} kB; shorten it")
     return read_limited(path, max_bytes)
+
+
+def read_shipped(file: Path) -> Any:
+    """A YAML file of the project's own."""
+    return yaml.load(file.read_bytes(), getattr(yaml, "CSafeLoader", yaml.SafeLoader))  # the first is ten times as fast

@@ -14,8 +14,8 @@ from xiao_hei_core.geometry import Array
 
 LIBRARIES = "libgl1, libx11-6, libudev1, libgomp1 and libusb-1.0-0"
 NO_OPEN3D = (
-    "the simulator needs Open3D, which is not installed; on arm64 it is optional: "
-    "`.venv/bin/pip install -e '.[sim]'` in the clone adds it"
+    "the simulator needs Open3D, which is not installed; add it with `pip install 'xiao-hei[sim]'`, "
+    "or in a clone with `.venv/bin/pip install -e '.[sim]'`"
 )
 
 

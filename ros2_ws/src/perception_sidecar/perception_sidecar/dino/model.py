@@ -12,6 +12,7 @@ import numpy as np
 import torch
 from PIL import Image
 
+from perception_sidecar.devices import on_gpu
 from xiao_hei_core.errors import InputError
 from xiao_hei_core.geometry import Array
 
@@ -22,7 +23,7 @@ MEAN, DEVIATION = np.array([[0.485, 0.456, 0.406], [0.229, 0.224, 0.225]], np.fl
 
 class TorchNetwork:
     def __init__(self, weights: Path, bert: Path) -> None:
-        self._device = "cuda" if torch.cuda.is_available() else "cpu"
+        self._device = on_gpu(lambda: "cuda") or "cpu"
         model = build_model(bert)
         _load_weights(model, weights)
         self._model = model.to(self._device).eval()

@@ -8,6 +8,7 @@ import torch
 import transformers
 from PIL import Image
 
+from perception_sidecar.devices import on_gpu
 from perception_sidecar.hf.files import EXAMPLE, refusal
 from xiao_hei_core.cache import MEND
 from xiao_hei_core.geometry import Array
@@ -55,7 +56,7 @@ def load_model(name: str, folder: Path) -> Model:
         raise refusal(name, error, cure) from None
     if unfit := len(report["missing_keys"]) + len(report["mismatched_keys"]):  # which were filled at random
         raise refusal(name, f"its weights lack {unfit} of the tensors that its config needs", "name a trained detector")
-    return Model(network.to("cuda" if torch.cuda.is_available() else "cpu").eval(), image_processor, tokenizer)
+    return Model((on_gpu(network.cuda) or network.cpu()).eval(), image_processor, tokenizer)
 
 
 def _without_timm(config: Any) -> dict[str, str] | None:

@@ -1,12 +1,12 @@
 """OWL-ViT as a `Detector`."""
 
-import shutil
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import numpy as np
 
 from perception_sidecar.decoding import decode
+from perception_sidecar.devices import on_gpu
 from perception_sidecar.owlvit.head import Corrections, Head
 from perception_sidecar.owlvit.patches import GRID, Patches, cut
 from perception_sidecar.runtime import open_model
@@ -24,9 +24,8 @@ class OwlVit:
     name = "owlvit"
 
     def __init__(self, folder: Path, patch_budget: int) -> None:
-        on_gpu = _has_cuda()
-        self._tower = torch_tower("cuda") if on_gpu else onnx_tower(folder)
-        self._budget = GRID * GRID if on_gpu else patch_budget
+        tower = on_gpu(_tried_on_cuda)
+        self._tower, self._budget = (tower, GRID * GRID) if tower else (onnx_tower(folder), patch_budget)
         self._head = Head(TextEmbeddings(folder).of, Corrections.load())
 
     def detect(self, frame: Frame, classes: Sequence[str]) -> list[Detection]:
@@ -55,9 +54,8 @@ def torch_tower(device: str) -> Tower:
     return run
 
 
-def _has_cuda() -> bool:
-    if shutil.which("nvidia-smi") is None:  # spares CPU machines the seconds and memory that importing torch takes
-        return False
-    import torch
-
-    return bool(torch.cuda.is_available())
+def _tried_on_cuda() -> Tower:
+    """So that a GPU with too little free memory fails now."""
+    tower = torch_tower("cuda")
+    tower(cut(np.zeros((GRID, GRID, 3), np.uint8), GRID * GRID)[0])
+    return tower

@@ -2,9 +2,11 @@
 
 import io
 import logging
+import os
 import signal
 import sys
 from collections.abc import Sequence
+from typing import Annotated
 
 import typer
 
@@ -12,6 +14,7 @@ from xiao_hei.cli import ask, bench, chat, gazebo, goals, household, install, la
 from xiao_hei.cli.console import Remarks
 from xiao_hei.cli.real import real
 from xiao_hei.cli.soak import soak
+from xiao_hei.cli.speed import speed
 from xiao_hei_core.errors import InputError
 from xiao_hei_core.files import is_full
 from xiao_hei_core.interrupts import interrupted_once
@@ -26,6 +29,25 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"xiao-hei {version('xiao-hei')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    _: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    pass
+
+
 app.command()(ask.ask)
 app.command()(chat.chat)
 app.command()(launch.launch)
@@ -37,6 +59,7 @@ bench.app.command()(household.cleanup)
 bench.app.command()(household.replies)
 bench.app.command()(goals.goals)
 bench.app.command()(soak)
+bench.app.command()(speed)
 bench.app.command()(launched.launched)
 app.command()(gazebo.export_gazebo)
 app.add_typer(bench.app, name="bench")
@@ -53,6 +76,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a user's words, in a terminal that lacks their letters
     guard_output()
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # idle BLAS threads spin, on cores that the detector needs
     logging.basicConfig(format="%(message)s", handlers=[Remarks()])
     for package in (
         "xiao_hei",

@@ -18,14 +18,14 @@ from xiao_hei.cli.listeners import (
     check_responder,
     open_listener,
 )
-from xiao_hei.cli.options import Json, Out
+from xiao_hei.cli.options import Json, Out, load_settings
 from xiao_hei.wording import answer_with_reason
 from xiao_hei_core.errors import InputError
-from xiao_hei_core.settings import Settings, load_settings
 
 if TYPE_CHECKING:
     from xiao_hei_core.language import Answer
     from xiao_hei_core.scene.model import Scene
+    from xiao_hei_core.settings import Settings
 
 
 def ask(
@@ -60,13 +60,13 @@ def ask(
         print(answer_with_reason(answer) + (f"\nReport: {listener.report}" if listener.report else ""))
 
 
-def answer_saved(question: str, scene: "Scene", settings: Settings) -> "Answer":
+def answer_saved(question: str, scene: "Scene", settings: "Settings") -> "Answer":
     from xiao_hei_core.saved import SavedHome
 
     return SavedHome(scene, settings.model_copy(update={"memory": None})).ask(question)
 
 
-def _answer_file(questions: Path, file: Path | None, settings: Settings, as_json: bool) -> None:
+def _answer_file(questions: Path, file: Path | None, settings: "Settings", as_json: bool) -> None:
     from xiao_hei_core.runs.home import remembers
     from xiao_hei_core.scene.files import load_scene
     from xiao_hei_eval.questions_file import answer_rows

@@ -8,10 +8,22 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from xiao_hei.cli.console import episode_status, print_json, print_table, progress, remark
-from xiao_hei.cli.options import Fresh, Home, Jobs, Json, Out, Robot, Scheduler, Seeds, run_folder, seed_range
-from xiao_hei_core.settings import Settings, load_settings
+from xiao_hei.cli.options import (
+    Fresh,
+    Home,
+    Jobs,
+    Json,
+    Out,
+    Robot,
+    Scheduler,
+    Seeds,
+    load_settings,
+    run_folder,
+    seed_range,
+)
 
 if TYPE_CHECKING:
+    from xiao_hei_core.settings import Settings
     from xiao_hei_eval.mapping import Comparison
     from xiao_hei_sim import World
 
@@ -53,7 +65,7 @@ def mapping(
         print_mapping(comparisons, folder / "*" / "mapping.png")
 
 
-def _mapped(world: "World", settings: Settings, out: Path, show: Callable[[str], None]) -> Any:
+def _mapped(world: "World", settings: "Settings", out: Path, show: Callable[[str], None]) -> Any:
     from pydantic_core import to_jsonable_python
 
     from xiao_hei_eval.benchmarks.mapping import map_home
@@ -110,7 +122,7 @@ def questions(
         print_table(("lost by", "questions"), Counter(trial.lost_by for trial in trials if trial.lost_by).items())
 
 
-def _questioned(world: "World", settings: Settings, out: Path, show: Callable[[str], None], **options: Any) -> Any:
+def _questioned(world: "World", settings: "Settings", out: Path, show: Callable[[str], None], **options: Any) -> Any:
     from xiao_hei_eval.benchmarks.questions import try_questions
 
     trials = try_questions(world, settings, out, watch=lambda now: show(episode_status(now)), **options)
@@ -182,20 +194,3 @@ def _print_searches(rows: Sequence[dict[str, Any]], as_json: bool) -> None:
     else:
         header = "explorer", "found", "SPL", "path, m", "shortest, m", "seconds", "contacts"
         print_table(header, [(explorer, *figures.values()) for explorer, figures in means.items()])
-
-
-@app.command()
-def speed(
-    seeds: Seeds = "0-1",
-    frames: Annotated[int, typer.Option(min=1, max=1000, help="Pictures from each home.")] = 20,
-    as_json: Json = False,
-) -> None:
-    """Time the detector beside transformers' OWL-ViT, and lift and fuse as the graph grows."""
-    from xiao_hei_eval.benchmarks.speed import measure
-
-    with progress("Rendering pictures") as show:
-        figures = measure(load_settings(), seed_range(seeds), frames, show)
-    if as_json:
-        print_json(figures)
-    else:
-        print_table(("figure", "value"), figures.items())

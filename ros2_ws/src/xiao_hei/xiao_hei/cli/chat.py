@@ -23,10 +23,9 @@ from xiao_hei.cli.listeners import (
     open_listener,
     open_server,
 )
-from xiao_hei.cli.options import Json, Out
+from xiao_hei.cli.options import Json, Out, load_settings
 from xiao_hei_core.errors import InputError
 from xiao_hei_core.files import CannotWrite, writing
-from xiao_hei_core.settings import load_settings
 from xiao_hei_core.terminal import one_line
 
 MAX_LINE, HISTORY_LINES = 20_000, 500

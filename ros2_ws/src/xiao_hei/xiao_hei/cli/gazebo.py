@@ -6,8 +6,7 @@ from typing import Annotated
 import typer
 
 from xiao_hei.cli.console import print_json
-from xiao_hei.cli.options import Home, Json, Seed, own_folder, run_folder
-from xiao_hei_core.settings import load_settings
+from xiao_hei.cli.options import Home, Json, Seed, load_settings, own_folder, run_folder
 
 
 def export_gazebo(

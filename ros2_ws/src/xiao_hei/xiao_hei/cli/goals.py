@@ -20,11 +20,11 @@ from xiao_hei.cli.options import (
     Scheduler,
     Seed,
     Seeds,
+    load_settings,
     run_folder,
     seed_range,
 )
 from xiao_hei_core.errors import InputError, unknown
-from xiao_hei_core.settings import Settings, load_settings
 from xiao_hei_core.terminal import one_line, unguarded
 from xiao_hei_core.zones import log_zones
 
@@ -32,6 +32,7 @@ if TYPE_CHECKING:
     from xiao_hei_core.executive.plan import Plan
     from xiao_hei_core.executive.record import Record
     from xiao_hei_core.remote.goal import Call
+    from xiao_hei_core.settings import Settings
     from xiao_hei_sim import World
 
 PLANNERS = ("grammar", "claude")
@@ -134,7 +135,7 @@ def _earlier(run_dir: Path | None, may_go_on: bool) -> "Plan | None":
 
 
 def _plan(
-    goal: str | None, file: Path | None, planner: str | None, settings: Settings, earlier: "Plan | None"
+    goal: str | None, file: Path | None, planner: str | None, settings: "Settings", earlier: "Plan | None"
 ) -> "Plan":
     from xiao_hei_core.executive.plan import check_goal, plan_goal
     from xiao_hei_core.executive.plan_file import read_plan
@@ -175,7 +176,7 @@ def _labelled(lane: str) -> str:
     return lane
 
 
-def _world(home: str, seed: int, robot: str, disturb: bool, settings: Settings) -> "World":
+def _world(home: str, seed: int, robot: str, disturb: bool, settings: "Settings") -> "World":
     from xiao_hei_sim import open_world
     from xiao_hei_sim.faults import DISTURBED
 
@@ -186,7 +187,7 @@ def _world(home: str, seed: int, robot: str, disturb: bool, settings: Settings) 
 
 
 def _simulator(
-    record: "Record", folder: Path, plan: "Plan", new_world: "World | None", settings: Settings
+    record: "Record", folder: Path, plan: "Plan", new_world: "World | None", settings: "Settings"
 ) -> AbstractContextManager[tuple["Call", Any]]:
     from xiao_hei_eval.goals.running import WORLD_FILE, open_simulator
     from xiao_hei_sim.state import load_world, save_world
@@ -198,7 +199,7 @@ def _simulator(
 
 
 @contextmanager
-def open_bridge(url: str, settings: Settings, needs: Collection[str]) -> Iterator["Call"]:
+def open_bridge(url: str, settings: "Settings", needs: Collection[str]) -> Iterator["Call"]:
     from household_mcp_bridge.serving.transports import check_serving
 
     check_serving()

@@ -18,12 +18,12 @@ from xiao_hei.cli.options import (
     Scheduler,
     Seed,
     Seeds,
+    load_settings,
     own_folder,
     run_folder,
     seed_range,
 )
 from xiao_hei_core.errors import InputError, unknown
-from xiao_hei_core.settings import load_settings
 from xiao_hei_core.zones import log_zones
 
 Lane = Annotated[str, typer.Option(help="camera-grounded-labels, world-public-labels or camera-raw-fpv.")]

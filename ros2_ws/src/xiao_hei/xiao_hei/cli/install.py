@@ -7,8 +7,7 @@ import typer
 
 from perception_sidecar import DEFAULT_PORT
 from xiao_hei.cli.console import print_json
-from xiao_hei.cli.options import Json
-from xiao_hei_core.settings import load_settings
+from xiao_hei.cli.options import Json, load_settings
 
 
 def fetch_assets(as_json: Json = False) -> None:

@@ -5,8 +5,7 @@ from typing import Annotated
 import typer
 
 from xiao_hei.cli.console import print_json, print_table, progress, remark
-from xiao_hei.cli.options import Fresh, Home, Json, Out, Robot, Seeds, run_folder, seed_range
-from xiao_hei_core.settings import load_settings
+from xiao_hei.cli.options import Fresh, Home, Json, Out, Robot, Seeds, load_settings, run_folder, seed_range
 
 
 def launched(
@@ -15,6 +14,7 @@ def launched(
     robot: Robot = "rgbd",
     simulator: Annotated[str, typer.Option(help="embedded or gazebo.")] = "embedded",
     find: Annotated[str, typer.Option(help="The kind of object to ask for.")] = "sofa",
+    slow: Annotated[float, typer.Option(min=0, max=30, help="Slow the detector to so many seconds a picture.")] = 0,
     fresh: Fresh = False,
     out: Out = None,
     as_json: Json = False,
@@ -24,7 +24,8 @@ def launched(
     from xiao_hei_eval.sweeps.homes import Homes
 
     settings, homes, rows = load_settings(), Homes(home, seed_range(seeds), robot, fresh=fresh), []
-    for row in homes.measured(find_launched, settings, run_folder(out), progress, simulator=simulator, label=find):
+    options = {"simulator": simulator, "label": find, "slowed_s": slow}
+    for row in homes.measured(find_launched, settings, run_folder(out), progress, **options):
         rows.append(row)
         if as_json:
             print_json(row)

@@ -11,10 +11,10 @@ import typer
 from xiao_hei.cli.console import episode_status, progress, remark
 from xiao_hei.cli.options import MAX_SEED, own_folder, run_folder
 from xiao_hei_core.errors import InputError
-from xiao_hei_core.settings import Settings
 from xiao_hei_core.zones import log_zones
 
 if TYPE_CHECKING:
+    from xiao_hei_core.settings import Settings
     from xiao_hei_eval.episode import Episode
 
 Saved = Annotated[Path | None, typer.Option("--scene", help="Answer from this saved scene, with no simulator.")]
@@ -46,7 +46,7 @@ class Listener:
     on_tick: Callable[[_Json | None], None] | None = None  # a simulator calls it, with the answer once there is one
 
 
-def check_responder(settings: Settings) -> None:
+def check_responder(settings: "Settings") -> None:
     if settings.responder == "scene_claude":
         from xiao_hei_core.strategies import check_settings
 
@@ -55,7 +55,7 @@ def check_responder(settings: Settings) -> None:
 
 @contextmanager
 def open_listener(
-    settings: Settings, scene: Path | None, simulated: Simulated, out: Path | None, first: str | None = None
+    settings: "Settings", scene: Path | None, simulated: Simulated, out: Path | None, first: str | None = None
 ) -> Iterator[Listener]:
     """`first` is the one sentence that will be said, if there is only one."""
     from xiao_hei_core.runs.home import remembers
@@ -72,7 +72,7 @@ def open_listener(
 
 
 @contextmanager
-def open_server(url: str, settings: Settings) -> Iterator[Listener]:
+def open_server(url: str, settings: "Settings") -> Iterator[Listener]:
     from xiao_hei.cli.goals import open_bridge
 
     with open_bridge(url, settings, needs=("ask", "wait")) as call:
@@ -94,7 +94,7 @@ def open_server(url: str, settings: Settings) -> Iterator[Listener]:
 
 
 @contextmanager
-def _saved(file: Path | None, settings: Settings, learns: bool) -> Iterator[Listener]:
+def _saved(file: Path | None, settings: "Settings", learns: bool) -> Iterator[Listener]:
     from xiao_hei_core.saved import open_saved
 
     def opened() -> Any:
@@ -108,7 +108,7 @@ def _saved(file: Path | None, settings: Settings, learns: bool) -> Iterator[List
 
 @contextmanager
 def _simulator(
-    settings: Settings, simulated: Simulated, earlier: _Json, out: Path | None, first: str | None
+    settings: "Settings", simulated: Simulated, earlier: _Json, out: Path | None, first: str | None
 ) -> Iterator[Listener]:
     from xiao_hei_core.strategies import check_sentence, check_settings
 

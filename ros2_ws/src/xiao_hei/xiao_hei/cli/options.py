@@ -4,11 +4,14 @@ import re
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from xiao_hei_core.errors import InputError
+
+if TYPE_CHECKING:
+    from xiao_hei_core.settings import Settings
 
 MAX_SEED, MAX_SEEDS = 2**31 - 1, 1000
 
@@ -46,3 +49,9 @@ def own_folder(folder: Path, writes: Collection[str], start_from: Path | None, *
     read_earlier(start_from)
     with saying_where(folder), claimed(folder, writes, (start_from, *reads)):
         yield
+
+
+def load_settings(**overrides: Any) -> "Settings":
+    from xiao_hei_core import settings  # half of what `--help` would take
+
+    return settings.load_settings(**overrides)

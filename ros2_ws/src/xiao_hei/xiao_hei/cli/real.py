@@ -7,8 +7,7 @@ from typing import Annotated
 import typer
 
 from xiao_hei.cli.console import print_json, print_table, progress, remark
-from xiao_hei.cli.options import Json, Out, run_folder
-from xiao_hei_core.settings import load_settings
+from xiao_hei.cli.options import Json, Out, load_settings, run_folder
 
 
 def real(

@@ -13,9 +13,8 @@ from xiao_hei.cli.ask import answer_saved
 from xiao_hei.cli.bench import print_mapping
 from xiao_hei.cli.console import print_json, print_rows, progress
 from xiao_hei.cli.listeners import Guess, check_responder
-from xiao_hei.cli.options import Json, Out, own_folder, run_folder
+from xiao_hei.cli.options import Json, Out, load_settings, own_folder, run_folder
 from xiao_hei_core.errors import InputError
-from xiao_hei_core.settings import load_settings
 
 Choice = Annotated[str | None, typer.Option(help="Needed only where a bag offers more than one.")]
 Reading = TypeVar("Reading")

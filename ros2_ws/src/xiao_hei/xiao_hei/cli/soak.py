@@ -5,9 +5,8 @@ from typing import Annotated
 import typer
 
 from xiao_hei.cli.console import print_json, print_table, remark
-from xiao_hei.cli.options import Home, Json, Out, Seed, own_folder, run_folder
+from xiao_hei.cli.options import Home, Json, Out, Seed, load_settings, own_folder, run_folder
 from xiao_hei_core.errors import InputError
-from xiao_hei_core.settings import load_settings
 
 
 def soak(

@@ -10,9 +10,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from xiao_hei.cli.console import print_json, remark
-from xiao_hei.cli.options import Jobs, Json, seed_range
+from xiao_hei.cli.options import Jobs, Json, load_settings, seed_range
 from xiao_hei_core.errors import InputError
-from xiao_hei_core.settings import load_settings
 
 if TYPE_CHECKING:
     from xiao_hei_eval.composing import Composed

@@ -6,9 +6,8 @@ from typing import Annotated
 import typer
 
 from xiao_hei.cli.console import print_json, remark
-from xiao_hei.cli.options import Fresh, Jobs, Json, Out, Scheduler, run_folder
+from xiao_hei.cli.options import Fresh, Jobs, Json, Out, Scheduler, load_settings, run_folder
 from xiao_hei_core.errors import InputError
-from xiao_hei_core.settings import load_settings
 
 FAILED = 1
 PASSING_ALL_ON = {"allow_extra_args": True, "ignore_unknown_options": True, "help_option_names": []}

@@ -1,11 +1,14 @@
 """Whether what has been seen already answers a question."""
 
 import math
+from collections.abc import Collection
 
 from xiao_hei_core.language import Candidate, Description, Query, rank
 from xiao_hei_core.language.areas import areas_named
+from xiao_hei_core.scene.vocabulary import household
 from xiao_hei_core.world.situation import Situation
 from xiao_hei_core.world.targets import unseen_near
+from xiao_hei_core.world.wanting import kind_test
 
 SURE_SCORE = 0.75
 RIVAL_MARGIN_M = 0.5
@@ -16,28 +19,32 @@ def may_stop_early(query: Query) -> bool:
     return query.type != "numerical" and all(step.action != "pass_between" for step in query.legs + query.avoid)
 
 
-def early_stop_reason(query: Query, situation: Situation) -> str | None:
-    """Why no more exploring is needed, if none is."""
+def early_stop_reason(query: Query, situation: Situation, tried: Collection[int]) -> str | None:
+    """Why no more exploring is needed, if none is. The `tried` objects have had every second look that they will."""
     if not may_stop_early(query):
         return None
     rooms = [
         step.places[0] for step in query.legs + query.avoid if step.room and areas_named(step.room, situation.scene)
     ]
-    if not all(each in rooms or _found(each, situation) for each in query.descriptions()):
+    if not all(each in rooms or _found(each, situation, tried) for each in query.descriptions()):
         return None
     if query.target is None:
         return "every place on the route has been seen well"
     return f"the {query.target.noun} has been seen well" + ", and rivals are ruled out" * query.target.needs_whole_scene
 
 
-def _found(description: Description, situation: Situation) -> bool:
+def _found(description: Description, situation: Situation, tried: Collection[int]) -> bool:
     ranking = rank(description, situation.scene)
     if not ranking or ranking[0].score < SURE_SCORE:
         return False
     best = ranking[0]
-    if not all(map(situation.perception.mapper.well_seen, (best.object_id, *best.anchor_ids))):
-        return False
     thing, world = situation.scene.by_id[best.object_id], situation.world
+    for each in (situation.scene.by_id[number] for number in (best.object_id, *best.anchor_ids)):
+        likely = min(each.confidence, each.label_scores.get(each.label, 1.0)) >= SURE_SCORE
+        if not (likely and each.object_id in tried) and not situation.perception.mapper.well_seen(each.object_id):
+            return False
+    if description.noun in household() and not kind_test(world, description.noun)(thing.label):
+        return False  # a mere chair, where the detector has a word for an office chair
     on_a_route = situation.query is not None and situation.query.target is None
     if not world.is_fresh(thing) and not (on_a_route and not world.objects.is_portable(thing)):
         return False

@@ -43,7 +43,8 @@ class FrontierExplorer:
         self._failures, self._look = 0, None
 
     def satisfied(self, situation: Situation) -> Finished | None:
-        reason = situation.query and early_stop_reason(situation.query, situation)
+        tried = [number for number, looks in self._second_looks.items() if looks >= MAX_TRIES]
+        reason = situation.query and early_stop_reason(situation.query, situation, tried)
         return Finished(reason) if reason else None
 
     def outdated(self, situation: Situation) -> bool:

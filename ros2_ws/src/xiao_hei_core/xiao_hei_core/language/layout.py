@@ -5,7 +5,6 @@ from functools import cached_property
 
 import numpy as np
 import shapely
-from scipy.spatial import KDTree
 
 from xiao_hei_core.geometry import Array
 from xiao_hei_core.language.nouns import canonical, room_name
@@ -64,6 +63,8 @@ class Layout:
         """(rows, at most `limit`): for each object, the indices into `others` of those nearest to it."""
         if len(others) <= limit:
             return np.broadcast_to(np.arange(len(others)), (len(rows), len(others)))
+        from scipy.spatial import KDTree  # slow to import, and few homes hold so many of a kind
+
         return np.asarray(KDTree(self.center[others]).query(self.center[rows], k=limit)[1])
 
     def nearest_points(self, rows: Array, points: Array) -> Array:

@@ -91,7 +91,7 @@ class Atlas:
         if self.moving:
             return ()
         self.grid.add_view(view, searched=False)
-        return self.mapper.tracks.check(view)
+        return self.mapper.check(view)
 
     def add_view(self, view: View, detections: Sequence[Detection], recalled: bool = False) -> set[int]:
         """What the detector found in a view whose depth has been added. Gives the ids of what it showed."""
@@ -195,6 +195,7 @@ class Atlas:
                 view = View.of(replace(reading.frame().moved(motion), settled=now))
                 if reading.detections is None:
                     grid.add_view(view, searched=False)
+                    mapper.check(view)
                 else:
                     _fuse(mapper, grid, key_frames, view, reading.detections, entry.recalled)
             else:

@@ -19,6 +19,8 @@ CLEAR_M = 1.6  # from further off, a picture says less of a voxel
 DETAIL, PLAIN, ON_THE_FLOOR = 6.0, 0.05, 0.25  # a contrast of 255; and what a bare wall and the floor are worth
 FADE_S = 300.0
 NEW_WORTH, DOUBT_WORTH = 5.5, 0.25  # of a picture that is all new, and of a first look at a toss-up
+MOST_DOUBT = 0.4  # clutter is doubtful in every picture
+READS_A_SECOND, SPAN_S = 0.35, 8.0  # beyond this rate, a picture must be worth more and more
 ASKED_WORTH, LEAD = 2.5, 0.03  # of a thing that is at least so likely to be what was asked for
 SAME_POSE_M, SAME_POSE_RAD = 0.08, 0.08
 CHANGE, CHANGED_SAMPLES = 14, 2  # of 255, and how many must differ by that
@@ -30,6 +32,7 @@ class Attention:
     def __init__(self) -> None:
         self._evidence, self._stamps = np.zeros(SLOTS, np.float32), np.zeros(SLOTS)
         self._last: tuple[View, Array] | None = None
+        self._reads = 0.0  # lately
 
     def forget(self) -> None:
         self._evidence[:], self._last = 0, None
@@ -50,13 +53,17 @@ class Attention:
         slots, clarity, weights = _samples(view, detail)
         known = self._known(slots, view.frame.stamp)
         new = (weights * clarity / (known + clarity)).mean(axis=0).sum() / (COLUMNS * ROWS)
-        return float(NEW_WORTH * new + sum(_doubt(each, asked) for each in expected))
+        doubts = min(MOST_DOUBT, sum(map(_doubt, expected)))
+        spent = self._reads * math.exp(-abs(view.frame.stamp - self._last[0].frame.stamp) / SPAN_S) if self._last else 0
+        price = max(1, spent / SPAN_S / READS_A_SECOND) ** 2
+        return float((NEW_WORTH * new + doubts) / price + sum(_interest(each, asked) for each in expected))
 
     def note_read(self, view: View) -> None:
         colors, detail = _thumbnail(view)
         slots, clarity, _ = _samples(view, detail)
         self._evidence[slots], self._stamps[slots] = self._known(slots, view.frame.stamp) + clarity, view.frame.stamp
-        self._last = view, colors
+        since = abs(view.frame.stamp - self._last[0].frame.stamp) if self._last else math.inf
+        self._last, self._reads = (view, colors), 1 + self._reads * math.exp(-since / SPAN_S)
 
     def _known(self, slots: Array, now: float) -> Array:
         return np.asarray(self._evidence[slots] * np.exp(-np.abs(now - self._stamps[slots]) / FADE_S))
@@ -84,15 +91,21 @@ def _samples(view: View, detail: Array) -> tuple[Array, Array, Array]:
     return np.array([voxels, voxels + sides * 2_654_435_761]) % SLOTS, clarity, weights
 
 
-def _doubt(expected: Expected, asked: Collection[str]) -> float:
+def _doubt(expected: Expected) -> float:
     track = expected.track
-    shown = float(expected.visible.mean()) * min(1.0, (1.2 * track.nearest_m / expected.range_m) ** 2)
-    confidence = track.confidence
-    likely = confidence * sum(share for label, share in track.belief.label_scores.items() if label in asked)
-    if likely > LEAD and (track.record or not well_seen(track)) and track.sightings + track.misses < AMPLE_VIEWS:
-        return ASKED_WORTH * shown
-    unsure = 4 * confidence * (1 - confidence * track.belief.label_scores[track.belief.label])
-    return DOUBT_WORTH * shown * min(1.0, unsure) / (1 + track.hits + track.misses)
+    unsure = 4 * track.confidence * (1 - track.confidence * track.belief.label_scores[track.belief.label])
+    return DOUBT_WORTH * _shown(expected) * min(1.0, unsure) / (1 + track.hits + track.misses)
+
+
+def _interest(expected: Expected, asked: Collection[str]) -> float:
+    track = expected.track
+    likely = track.confidence * sum(share for label, share in track.belief.label_scores.items() if label in asked)
+    unsettled = (track.record or not well_seen(track)) and track.sightings + track.misses < AMPLE_VIEWS
+    return ASKED_WORTH * _shown(expected) if likely > LEAD and unsettled else 0.0
+
+
+def _shown(expected: Expected) -> float:
+    return float(expected.visible.mean()) * min(1.0, (1.2 * expected.track.nearest_m / expected.range_m) ** 2)
 
 
 def _same_pose(one: View, other: View, share: float = 1.0) -> bool:

@@ -126,7 +126,7 @@ class Tracks:
         if visible < GONE_SHARE * through:
             track.absences += 1
         elif min(track.belief.box.size) < FLAT_M:  # depth cannot tell it from what it lay on, so the detector must
-            track.absences += FLAT_ABSENCE * miss * (visible > 0.8)
+            track.absences += FLAT_ABSENCE * min(1.0, miss) * (visible > 0.8)
         else:
             track.absences = 0
         if track.absences >= ABSENCES or track.misses > 4 + 6 * track.hits:

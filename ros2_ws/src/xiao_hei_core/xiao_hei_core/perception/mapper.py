@@ -8,6 +8,7 @@ import numpy as np
 
 from xiao_hei_core.geometry import wrap_angle
 from xiao_hei_core.navigation.grid import OccupancyGrid
+from xiao_hei_core.perception.association import Expected
 from xiao_hei_core.perception.corrections import inherited_tracks, with_corrections
 from xiao_hei_core.perception.doubts import Doubt, doubt_about, well_seen
 from xiao_hei_core.perception.fuse import Tracks
@@ -23,6 +24,7 @@ from xiao_hei_core.sensing.views import View
 
 MIN_CONFIDENCE, DOUBTFUL_CONFIDENCE = 0.5, 0.15
 NEW_POSE_M, NEW_POSE_RAD, STILL_NOVELTY = 0.15, 0.15, 0.1  # a camera at rest repeats its mistakes
+MOST_NOVELTY = 4  # a view also stands for those before it that the detector did not get
 VIEWPOINT_M, VIEWPOINT_RAD = 1.0, math.pi / 2
 ROOM_GROWTH = 1.03  # rooms are cut again when the known floor has grown by this factor, or the walls have changed
 FRONT_M = 0.45  # what hangs on a wall belongs to the room from which it was seen
@@ -39,6 +41,7 @@ class Mapper:
         self._selector = Selector()
         self._records: dict[Track, SceneObject] = {}
         self._previous: View | None = None
+        self._passed = 0  # views since that one
         self._scene: Scene | None = None
         self._spaces: list[Space] = []
         self._outlined = np.zeros(2)
@@ -50,12 +53,18 @@ class Mapper:
     def viewpoints(self) -> list[Viewpoint]:
         return list(self._viewpoints.values())
 
+    def check(self, view: View) -> list[Expected]:
+        """Take in a view's depth alone, and give the known objects in it."""
+        self._passed += 1
+        return self.tracks.check(view)
+
     def add(self, view: View, detections: Sequence[Detection], recalled: bool = False) -> set[int]:
         """Fuse a view, and give the ids of what it showed. A `recalled` one has been fused before with other words."""
         novelty, before = 1.0, {track.object_id: track.sightings for track in self.tracks}
         if self._previous is not None and not recalled:
             moved, turned = math.dist(view.eye, self._previous.eye), abs(wrap_angle(view.yaw - self._previous.yaw))
-            novelty = float(np.clip(moved / NEW_POSE_M + turned / NEW_POSE_RAD, STILL_NOVELTY, 1))
+            most, self._passed = np.clip(self._passed, 1, MOST_NOVELTY), 0
+            novelty = float(np.clip(moved / NEW_POSE_M + turned / NEW_POSE_RAD, STILL_NOVELTY, most))
         self._previous, self._scene = view, None
         self.tracks.fuse(view, lift(view, detections), self._viewpoint(view), novelty, recalled)
         return {track.object_id for track in self.tracks if track.sightings > before.get(track.object_id, 0)}

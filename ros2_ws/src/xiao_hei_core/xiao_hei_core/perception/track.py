@@ -220,4 +220,4 @@ class Track:
 
 def weight_of(sighting: Sighting, novelty: float) -> float:
     clarity = sighting.score**2 * (1 - 0.7 * sighting.spill) * (CUT_OFF_WEIGHT if sighting.cut_off else 1)
-    return novelty * clarity / max(1.5, sighting.range_m) ** 1.5
+    return min(1.0, novelty) * clarity / max(1.5, sighting.range_m) ** 1.5

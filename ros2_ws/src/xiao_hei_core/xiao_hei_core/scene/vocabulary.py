@@ -4,12 +4,11 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
-from importlib.resources import files
+from pathlib import Path
 from typing import Any, Literal
 
-import yaml
-
 from xiao_hei_core.sensing.detection import Detection
+from xiao_hei_core.text_files import read_shipped
 
 Range = tuple[float, float]
 MAX_ADDED = 100  # a long-lived robot hears many nouns; the oldest make room
@@ -65,7 +64,7 @@ class Kind:
 
 @cache
 def household() -> Mapping[str, Kind]:
-    entries = yaml.safe_load(files(__package__).joinpath("household.yaml").read_text(encoding="utf-8"))
+    entries = read_shipped(Path(__file__).with_name("household.yaml"))
     return {label: _kind(label, entry) for label, entry in entries.items()}
 
 

@@ -33,11 +33,11 @@ def odds_of(description: Description, targets: Targets, scene: Scene) -> Array:
 def _of_kind(kind: Kind, its_room: str | None, targets: Targets, points: Array, scene: Scene) -> Array:
     odds = np.array([_BY_PLACE[kind.place].get(name, 1.0) for name in targets.names])
     likely = {kind_of(label).room for label in (*kind.found_on, *kind.beside)} | {room for room, _ in kind.marks}
-    indoors = targets.names != FRONTIER.name
+    certain = np.where(targets.names == FRONTIER.name, 0.5, 1)  # which may lead out of its room
     for room in (room for room in scene.rooms if room.name != UNNAMED):
         by_kind = A_LIKELY_ROOM if room.name in likely else ANOTHER_ROOM if kind.found_on or kind.marks else 1.0
         share = by_kind if its_room is None else ITS_ROOM if room.name == its_room else THE_WRONG_ROOM
-        odds[indoors & shapely.contains_xy(shapely.Polygon(room.outline), *targets.xy.T)] *= share
+        odds *= share ** (certain * shapely.contains_xy(shapely.Polygon(room.outline), *targets.xy.T))
     on_top = targets.names == SURFACE.name
     for thing in scene.objects:
         if kind.found_on and kind_of(thing.label).is_furniture:

@@ -37,9 +37,9 @@ class _Picture:
     truth: list[Detection]
 
 
-def measure(settings: Settings, seeds: Iterable[int], frames: int, show: Callable[[str], None]) -> dict[str, object]:
-    from perception_sidecar.hf.baseline import PlainOwlVit
-
+def measure(
+    settings: Settings, plain: Detector, seeds: Iterable[int], frames: int, show: Callable[[str], None]
+) -> dict[str, object]:
     homes = [
         (world.truth(), list(islice(_pictures(world), frames)))
         for world in (open_world("apartment", seed, "rgbd", settings) for seed in seeds)
@@ -47,7 +47,7 @@ def measure(settings: Settings, seeds: Iterable[int], frames: int, show: Callabl
     pictures = [picture for _, taken in homes for picture in taken]
     ours = load_detector(settings)
     our_ms, found = _detect(ours, load_examiner(settings), pictures, show)
-    their_ms, theirs = _detect(PlainOwlVit(), None, pictures, show)
+    their_ms, theirs = _detect(plain, None, pictures, show)
     show("Timing lift and fuse")
     truth, first = homes[0]
     small, large = (_fuse_ms(_neighbourhood(truth, size), first, found) for size in GRAPH_SIZES)

@@ -5,12 +5,10 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-import yaml
-
 from xiao_hei_core.scene.box import Vector
+from xiao_hei_core.text_files import read_shipped
 
 CATALOGUE_FILE = Path(__file__).with_name("catalogue.yaml")
-_LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)  # ten times as fast, where PyYAML was built with it
 TUNING_SEEDS = range(1000, 2000)  # every other seed is furnished from models that these never show
 
 
@@ -31,7 +29,7 @@ class Entry:
 @cache
 def entries() -> dict[str, Entry]:
     found = {}
-    for kind, listed in yaml.load(CATALOGUE_FILE.read_bytes(), _LOADER)["kinds"].items():
+    for kind, listed in read_shipped(CATALOGUE_FILE)["kinds"].items():
         for number, fields in enumerate(listed.get("models") or [{}] * listed["generated"], start=1):
             name = f"{kind.replace(' ', '-')}-{number}"
             frozen: dict[str, Any] = {

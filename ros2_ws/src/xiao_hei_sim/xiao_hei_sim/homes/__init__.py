@@ -9,6 +9,7 @@ from xiao_hei_sim.homes.generator import generate
 from xiao_hei_sim.homes.model import Doorway, Home, Piece, RoomPlan
 from xiao_hei_sim.homes.plans import PLANS
 from xiao_hei_sim.homes.written import load_written
+from xiao_hei_sim.raycast import require_open3d
 
 __all__ = ["HOMES", "Doorway", "Home", "Piece", "RoomPlan", "load_home"]
 
@@ -28,6 +29,7 @@ def load_home(name_or_yaml_path: str, seed: int, settings: Settings, untidy: boo
     if path.suffix.lower() in (".yaml", ".yml"):
         return load_written(path, seed, settings)
     if path.suffix.lower() in (".sh3d", ".xml"):
+        require_open3d()
         from xiao_hei_sim.homes.drawn import load_drawn  # trimesh is slow to import
 
         return load_drawn(path, seed, settings)

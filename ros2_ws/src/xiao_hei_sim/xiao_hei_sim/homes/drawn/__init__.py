@@ -2,6 +2,7 @@
 
 import math
 import re
+import zipfile
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
@@ -14,6 +15,7 @@ from xiao_hei_core.errors import InputError
 from xiao_hei_core.geometry import Pose2D
 from xiao_hei_core.settings import Settings
 from xiao_hei_sim.furniture import prepare
+from xiao_hei_sim.furniture.library import program_jar
 from xiao_hei_sim.homes.drawn.furnishing import Models, pieces_of
 from xiao_hei_sim.homes.drawn.naming import is_door
 from xiao_hei_sim.homes.drawn.plan import Plan, color_of, footprint_of, metres, point_of, read_plan
@@ -43,6 +45,13 @@ def load_drawn(path: Path, seed: int, settings: Settings) -> Home:
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
     return Home(path.stem, rooms, (), pieces, start, library, slabs)
+
+
+def examples(settings: Settings) -> dict[str, bytes]:
+    """The program's own plans of flats, by their files' names."""
+    with zipfile.ZipFile(program_jar(settings)) as jar:
+        names = (name for name in jar.namelist() if re.search(r"/examples/\w*(Studio|Apartment)\w*\.xml$", name))
+        return {name.rpartition("/")[2]: jar.read(name) for name in sorted(names)}
 
 
 def _rooms(plan: Plan, slabs: Sequence[Slab]) -> tuple[RoomPlan, ...]:

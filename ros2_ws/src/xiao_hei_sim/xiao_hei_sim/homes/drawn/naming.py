@@ -5,9 +5,8 @@ from functools import cache
 from pathlib import Path
 from xml.etree.ElementTree import Element
 
-import yaml
-
 from xiao_hei_core.scene.vocabulary import household
+from xiao_hei_core.text_files import read_shipped
 from xiao_hei_sim.homes.drawn.plan import footprint_of
 
 OWN_CATALOGUE = "eTeks#"
@@ -46,5 +45,5 @@ def _labels() -> dict[str, str]:
 
 @cache
 def _catalogue() -> dict[str, str]:
-    rows = yaml.safe_load(Path(__file__).with_name("labels.yaml").read_bytes())
+    rows = read_shipped(Path(__file__).with_name("labels.yaml"))
     return {model: label for label, models in rows.items() for model in models}
