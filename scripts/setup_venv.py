@@ -93,9 +93,10 @@ def install_packages(wheels: bool) -> None:
     if not (VENV / "bin" / "pip").exists():
         run(sys.executable, "-m", "venv", VENV)
     if wheels:
-        run(*PIP_INSTALL, "-e", f"{ROOT}[dev,ros]", "-r", COMPAT / "requirements.txt")
+        run(*PIP_INSTALL, "-e", f"{ROOT}[dev,ros,sim]", "-r", COMPAT / "requirements.txt")
     else:
-        run(*PIP_INSTALL, "-e", f"{ROOT}[dev]")
+        is_a_board = platform.system() == "Linux" and platform.machine() != "x86_64"  # which needs no simulator
+        run(*PIP_INSTALL, "-e", f"{ROOT}[dev]" if is_a_board else f"{ROOT}[dev,sim]")
         if ros_is_sourced():
             remember_ros(site_packages())
 

@@ -19,9 +19,9 @@ def _no_open3d(monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("extra", "machine", "count"), [("", "x86_64", 0), ("dev", "x86_64", 1), ("dev", "aarch64", 0)]
+    ("extra", "machine", "count"), [("", "x86_64", 0), ("sim", "x86_64", 1), ("sim", "aarch64", 1)]
 )
-def test_it_comes_only_when_asked_for_or_with_a_clone_off_arm(extra, machine, count):
+def test_it_comes_only_when_asked_for(extra, machine, count):
     system = {"sys_platform": "linux", "platform_machine": machine, "python_version": "3.12", "extra": extra}
     needed = [
         each.name for each in map(Requirement, requires("xiao-hei")) if not each.marker or each.marker.evaluate(system)

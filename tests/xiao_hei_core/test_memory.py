@@ -123,6 +123,8 @@ def test_an_avoided_room_is_not_entered_and_with_no_other_way_the_robot_stays(ne
         episode.ask("Go to the sofa.")
         before = len(episode.world.path)
         assert episode.ask("Find me a way to the piano without entering the kitchen.").named == ()
+        answer = episode.ask("Stay out of the kitchen and find the fridge.")
+        assert (answer.label, answer.arrived) == ("refrigerator", False) and "stays out of the kitchen" in answer.say
         assert episode.ask("Go to the piano without entering the kitchen.").type == "cannot"
         assert max(pose.x for pose in episode.world.path[before - 1 :]) < 3.4
         assert episode.agent.grid.keep_out is None

@@ -107,7 +107,7 @@ def test_bench_questions_saves_what_it_graded(run, monkeypatch, tmp_path):
 
 
 def test_bench_speed_runs_both_detectors_on_the_same_pictures():
-    command = [sys.executable, "-m", "xiao_hei", "bench", "speed", "--seeds=0", "--frames=2", "--json"]
+    command = [sys.executable, "-m", "xiao_hei", "bench", "speed", "--seeds=0", "--frames=2", "--seconds=5", "--json"]
     offline = os.environ | {"HF_HUB_OFFLINE": "1"}
     figures = json.loads(subprocess.run(command, env=offline, capture_output=True, check=True, timeout=600).stdout)
     assert (figures["detector"], figures["pictures"]) == ("owlvit", 2)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import ndimage
 
-from xiao_hei_core.scene.vocabulary import kind_of
+from xiao_hei_core.scene.vocabulary import household, kind_of
 from xiao_hei_core.sensing.camera import Pinhole
 from xiao_hei_core.sensing.detection import Detection
 from xiao_hei_core.sensing.frame import Frame
@@ -30,15 +30,19 @@ class SimLabels:
         pixels = np.bincount(ids.ravel()) * STRIDE_PX**2
         detections = []
         for object_id, region in enumerate(ndimage.find_objects(ids), start=1):
-            if pixels[object_id] >= MIN_VISIBLE_PX and labels.get(object_id) in classes:
+            if pixels[object_id] >= MIN_VISIBLE_PX and labels.get(object_id):
                 rows, columns = region
                 left, top, right, bottom = (
                     float(STRIDE_PX * at) for at in (columns.start, rows.start, columns.stop, rows.stop)
                 )
-                detections.append(Detection((left, top, right, bottom), {labels[object_id]: 1.0}))
+                detections.append(
+                    Detection((left, top, right, bottom), dict.fromkeys(labels[object_id], 1 / len(labels[object_id])))
+                )
         return detections
 
 
-def _as_asked(label: str, classes: Sequence[str]) -> str:
-    """The vocabulary asks for some labels by other words, such as "television" for "tv"."""
-    return next((name for name in (label, *kind_of(label).prompts) if name in classes), label)
+def _as_asked(label: str, classes: Sequence[str]) -> list[str]:
+    """The vocabulary asks for some labels by other words, such as "television" for "tv". A drawn "table" may be any."""
+    own = [name for name in (label, *kind_of(label).prompts) if name in classes]
+    kin = (kind.label for kind in household().values() if kind.family == label and label not in household())
+    return own[:1] or [name for name in kin if name in classes]

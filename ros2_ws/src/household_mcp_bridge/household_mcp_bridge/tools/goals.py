@@ -40,7 +40,8 @@ def ask(session: Session, asked: given.Question) -> Steps[Json]:
         agent.cancel()
     if agent.answer is None or agent.refusal is not None:
         raise Refusal("invalid_arguments", f"question: {agent.refusal or 'no answer came'}")
-    answer, session.answered = agent.answer.to_json(), True
+    answer = agent.answer.to_json()
+    session.answered |= agent.answer.type != "cannot"
     del answer["ranking"]
     if answer["rationale"] in answer["say"]:
         answer["rationale"] = ""

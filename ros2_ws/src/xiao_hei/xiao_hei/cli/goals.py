@@ -26,7 +26,6 @@ from xiao_hei.cli.options import (
 )
 from xiao_hei_core.errors import InputError, unknown
 from xiao_hei_core.terminal import one_line, unguarded
-from xiao_hei_core.zones import log_zones
 
 if TYPE_CHECKING:
     from xiao_hei_core.executive.plan import Plan
@@ -69,6 +68,7 @@ def do(
     from xiao_hei_core.remote.goal import run_goal
     from xiao_hei_core.runs.claim import locked, saying_where
     from xiao_hei_core.runs.earlier import GOAL, SIMULATED, set_aside
+    from xiao_hei_core.zones import log_zones
 
     def tell(reply: dict[str, Any]) -> None:
         if as_json or not unguarded(sys.stdout).isatty():

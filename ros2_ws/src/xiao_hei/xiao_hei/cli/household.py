@@ -24,7 +24,6 @@ from xiao_hei.cli.options import (
     seed_range,
 )
 from xiao_hei_core.errors import InputError, unknown
-from xiao_hei_core.zones import log_zones
 
 Lane = Annotated[str, typer.Option(help="camera-grounded-labels, world-public-labels or camera-raw-fpv.")]
 
@@ -50,6 +49,7 @@ def mcp(
     from household_mcp_bridge.serving.transports import over_http, over_stdio
     from xiao_hei_core.runs.earlier import BRIDGE, SIMULATED
     from xiao_hei_core.world.destinations import load_destinations
+    from xiao_hei_core.zones import log_zones
     from xiao_hei_eval.household import open_household
     from xiao_hei_sim import open_world
 

@@ -14,11 +14,14 @@ def fetch_assets(as_json: Json = False) -> None:
     """Download and prepare the furniture and the detector, or mend them. After this, runs need no network."""
     from perception_sidecar import detectors
     from xiao_hei_sim import furniture
+    from xiao_hei_sim.furniture.library import program_jar
     from xiao_hei_sim.raycast import has_open3d
 
     settings = load_settings()
     if has_open3d():  # or there is no simulator to furnish
         furniture.prepare(settings, thorough=True)
+        if settings.furniture_dir is None:  # or there may be no apt
+            program_jar(settings, thorough=True)
     detectors.prepare(settings, thorough=True)
     if as_json:
         print_json({"cache_dir": str(settings.cache_dir)})

@@ -11,7 +11,6 @@ import typer
 from xiao_hei.cli.console import episode_status, progress, remark
 from xiao_hei.cli.options import MAX_SEED, own_folder, run_folder
 from xiao_hei_core.errors import InputError
-from xiao_hei_core.zones import log_zones
 
 if TYPE_CHECKING:
     from xiao_hei_core.settings import Settings
@@ -111,6 +110,7 @@ def _simulator(
     settings: "Settings", simulated: Simulated, earlier: _Json, out: Path | None, first: str | None
 ) -> Iterator[Listener]:
     from xiao_hei_core.strategies import check_sentence, check_settings
+    from xiao_hei_core.zones import log_zones
 
     check_settings(settings)
     if first is not None and (refusal := check_sentence(first, settings)) is not None:

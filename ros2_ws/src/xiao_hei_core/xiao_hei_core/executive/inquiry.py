@@ -119,12 +119,14 @@ class Inquiry(Exploration):
         answer = self._responder.answer(query, situation, self.phase == "answering") if situation else None
         if answer is None and control.robot.now() >= self.answer_by:
             answer = best_guess(query, control.world.scene()).changed(answered_by="fallback")
-        return answer and self._word(answer, self._looking.result is None and control.world.swept_at is None)
+        return answer and self._word(
+            answer, control.world.swept_at is None and (self._looking.result is None or control.is_barred)
+        )
 
     def _bar_rooms(self) -> None:
         """As soon as they are known. The base may leave one in which it finds itself."""
         world, names = self._control.world, [step.room for step in getattr(self.query, "avoid", ()) if step.room]
-        areas = [area for name in names for area in areas_named(name, world.scene())]
+        areas = [area for name in (*names, *self._request.shunned) for area in areas_named(name, world.scene())]
         shapes = [area.shape.buffer(-OUTLINE_M, join_style="mitre") for area in areas]
         here = shapely.Point(world.pose.xy)
         self._control.bar([shape for shape in shapes if shape.distance(here) > OUTLINE_M])
@@ -160,7 +162,8 @@ class Inquiry(Exploration):
             return answer, []
         scene = world.knowledge(control.robot.now()).scene
         if not self._guess and (leg := out_of_reach(answer, scene, Paths(world.grid, world.pose, world.radius))):
-            shunned = " and ".join(the_room(each.room) for each in answer.avoid if each.room)
+            rooms = (*(each.room for each in answer.avoid if each.room), *self._request.shunned)
+            shunned = " and ".join(map(the_room, rooms))
             without = shunned or "the keep-out zones" * bool(world.grid.keep_out)
             say = f"I know no way to {place_words(leg, scene)}{f' that stays out of {without}' * bool(without)}"
             if answer.legs:

@@ -90,7 +90,8 @@ def _closer_search(control: Control, noun: str) -> Steps[object]:
 
 
 def sweep(control: Control, explorer: Explorer) -> Steps[str]:
-    if (reason := (yield from explore(control, explorer))) == ALL_SEEN and control.world.swept_at is None:
+    reason = yield from explore(control, explorer)
+    if reason == ALL_SEEN and control.world.swept_at is None and not control.is_barred:
         control.world.swept_at = control.robot.now()
     return reason
 

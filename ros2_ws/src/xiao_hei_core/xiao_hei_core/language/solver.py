@@ -3,7 +3,7 @@
 import numpy as np
 
 from xiao_hei_core.geometry import Array
-from xiao_hei_core.language.answer import Answer
+from xiao_hei_core.language.answer import Answer, Candidate
 from xiao_hei_core.language.layout import Layout, layout_of
 from xiao_hei_core.language.query import Description, Qualifier, Query
 from xiao_hei_core.language.ranking import candidate, candidates, unchecked
@@ -11,7 +11,7 @@ from xiao_hei_core.language.readings import best_reading
 from xiao_hei_core.language.relations import TRUE_FROM
 from xiao_hei_core.language.routes import solve_route
 from xiao_hei_core.language.scoring import Scorer, Scores
-from xiao_hei_core.scene.model import Scene
+from xiao_hei_core.scene.model import Scene, SceneObject
 
 RANKING_LENGTH = 5  # candidates kept in an answer, beyond those counted
 NEAR_MISS_FIT = 0.3  # people seldom ask where there are none, so before answering 0 this much will do
@@ -32,7 +32,6 @@ def _find(target: Description, scene: Scene) -> Answer:
         return Answer(type="object_reference", rationale=f"Nothing in the scene could be the {target.noun}.")
     ranking = candidates(layout, scores, RANKING_LENGTH)
     thing = layout.objects[scores.rows[scores.total.argmax()]]
-    doubt = f" Its kind is unsure: {' or '.join([thing.label, *thing.rival_labels])}." if thing.rival_labels else ""
     return Answer(
         type="object_reference",
         object_id=thing.object_id,
@@ -40,11 +39,16 @@ def _find(target: Description, scene: Scene) -> Answer:
         position=thing.position,
         size=thing.size,
         yaw=thing.yaw,
-        rationale=f"{ranking[0].reason}.{doubt}",
+        rationale=rationale_of(ranking[0], thing),
         score=ranking[0].score,
         ranking=tuple(ranking),
         ignored=tuple(unchecked(layout, scores)),
     )
+
+
+def rationale_of(candidate: Candidate, thing: SceneObject) -> str:
+    doubt = f" Its kind is unsure: {' or '.join([thing.label, *thing.rival_labels])}." if thing.rival_labels else ""
+    return f"{candidate.reason}.{doubt}"
 
 
 def _count(target: Description, scene: Scene) -> Answer:

@@ -9,6 +9,7 @@ from PIL import Image
 from xiao_hei_core.geometry import Array
 from xiao_hei_core.perception.association import Expected
 from xiao_hei_core.perception.doubts import AMPLE_VIEWS, well_seen
+from xiao_hei_core.perception.fuse import ABSENCES
 from xiao_hei_core.perception.lift import FLOOR_M, MAX_RANGE_M
 from xiao_hei_core.sensing.views import View
 
@@ -32,6 +33,7 @@ class Attention:
     def __init__(self) -> None:
         self._evidence, self._stamps = np.zeros(SLOTS, np.float32), np.zeros(SLOTS)
         self._last: tuple[View, Array] | None = None
+        self._to_confirm = 0  # pictures still to be read of a change, since one alone does not remove a thing
         self._reads = 0.0  # lately
 
     def forget(self) -> None:
@@ -44,9 +46,13 @@ class Attention:
             return math.inf  # the base must know where they are now
         if self._last is not None and _same_pose(view, self._last[0]):
             change = colors - self._last[1]
+            if self._to_confirm:
+                self._to_confirm -= 1
+                return math.inf
             if (np.abs(change - np.median(change)).max(axis=-1) > CHANGE).sum() < CHANGED_SAMPLES:
                 return 0.0
             if _same_pose(view, self._last[0], 0.1):
+                self._to_confirm = ABSENCES - 1
                 return math.inf
         if any(each.is_gone for each in expected):
             return math.inf

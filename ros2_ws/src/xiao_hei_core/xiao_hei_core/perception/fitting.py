@@ -12,6 +12,7 @@ from xiao_hei_core.scene.vocabulary import Kind
 TRIM = 0.015  # of the weight at each end of each axis: stray points
 WALL_PULL = 1.0  # a fit that is square to the wall may cost this much more, as a share, and still win
 THIN_M = 0.15
+LOW_CEILING_M = 2.4
 OVERSIZE = 1.15  # of the largest usual size
 _YAWS = np.arange(30) * math.pi / 60
 _AXES = np.r_[np.c_[np.cos(_YAWS), np.sin(_YAWS)], np.c_[-np.sin(_YAWS), np.cos(_YAWS)]]
@@ -64,6 +65,7 @@ def completed(seen: Box, surface: Array, kind: Kind, facing: Array, support: flo
         bottom = 0.0
     elif kind.place != "wall" and support is not None and -0.03 < bottom - support < 0.15:
         bottom = support
+    top = max(top, LOW_CEILING_M) if kind.hangs else top
     top = min(max(top, bottom + 0.85 * kind.tall[0]), bottom + OVERSIZE * kind.tall[1])
     looking = facing @ rotation_2d(seen.yaw)
     size, shift = np.array(seen.size[:2]), np.zeros(2)

@@ -8,6 +8,7 @@
 #   holds               small things are put on it, so its top is worth a close look
 #   roomy               other things lie in plain view within its box, and are no parts of it
 #   contains            what is within its box is "in" it, not "on" it
+#   hangs               from the ceiling, up to which it reaches though the camera seldom sees that far
 #   set_in              the kinds into whose top it is sunk; a detection of that top stands for all down to the floor
 #   tucks_under         the kinds that it is pushed under
 #   glass               dark: it may give no depth       clear: what shows in or through it is not mapped
@@ -106,7 +107,7 @@ remote: {long: [0.14, 0.25], short: [0.04, 0.07], tall: [0.015, 0.035], place: s
 lamp: {long: [0.15, 0.48], short: [0.13, 0.42], tall: [0.28, 0.75], place: surface, prompts: [table lamp], family: lamp,
   found_on: [nightstand, side table, desk]}
 floor lamp: {long: [0.25, 0.7], short: [0.25, 0.55], tall: [1.2, 1.95], place: floor, family: lamp}
-ceiling light: {long: [0.15, 0.9], short: [0.15, 0.8], tall: [0.06, 0.9], place: wall,
+ceiling light: {long: [0.15, 0.9], short: [0.15, 0.8], tall: [0.06, 0.9], place: wall, hangs: true,
   prompts: [pendant lamp, ceiling light]}
 potted plant: {long: [0.15, 1.0], short: [0.15, 0.9], tall: [0.2, 1.8], place: any, prompts: [potted plant, houseplant]}
 vase: {long: [0.08, 0.32], short: [0.08, 0.3], tall: [0.15, 0.6], place: surface,
@@ -118,8 +119,8 @@ mirror: {long: [0.35, 1.9], short: [0.02, 0.08], tall: [0.45, 1.7], place: wall,
 whiteboard: {long: [0.6, 3.0], short: [0.02, 0.06], tall: [0.5, 1.4], place: wall, rare: true}
 clock: {long: [0.2, 0.5], short: [0.03, 0.08], tall: [0.2, 0.55], place: wall,
   also: [{long: [0.08, 0.3], short: [0.05, 0.14], tall: [0.07, 0.3], place: surface}]}
-window: {long: [0.5, 2.5], short: [0.05, 0.2], tall: [0.45, 2.0], place: wall, glass: clear}
-door: {long: [0.65, 1.1], short: [0.04, 0.2], tall: [1.85, 2.3], place: floor}
+window: {long: [0.5, 2.5], short: [0.14, 0.4], tall: [0.45, 2.0], place: wall, glass: clear}
+door: {long: [0.65, 1.1], short: [0.1, 0.3], tall: [1.85, 2.3], place: floor}
 curtain: {long: [0.4, 4.0], short: [0.18, 0.35], tall: [1.4, 2.7], place: wall, family: curtain}
 shower curtain: {long: [0.4, 1.9], short: [0.18, 0.35], tall: [1.5, 2.1], place: wall, beside: [bathtub],
   room: bathroom, rare: true, family: curtain}

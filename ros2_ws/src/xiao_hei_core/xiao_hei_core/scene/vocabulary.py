@@ -35,6 +35,7 @@ class Kind:
     prompts: tuple[str, ...] = ()
     holds: bool = False
     roomy: bool = False
+    hangs: bool = False
     contains: bool = False
     glass: Literal["clear", "dark"] | None = None
     set_in: tuple[str, ...] = ()

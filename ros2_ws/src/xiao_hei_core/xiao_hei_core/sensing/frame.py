@@ -4,13 +4,16 @@ The brain takes them in a frame that has z up and the floor at z = 0. `settling`
 """
 
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from xiao_hei_core.geometry import Array, invert, transform_points
 from xiao_hei_core.sensing.camera import Panorama, Pinhole
 from xiao_hei_core.sensing.placement import Settled
-from xiao_hei_core.sensing.trajectory import Trajectory
+
+if TYPE_CHECKING:  # it brings scipy, which a saved scene has no use for
+    from xiao_hei_core.sensing.trajectory import Trajectory
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,7 +31,7 @@ class PoseSource:
 
     fixed_frame: str
     camera_frame: str
-    trajectory: Trajectory  # of the camera, over the time since the previous frame
+    trajectory: "Trajectory"  # of the camera, over the time since the previous frame
     odometry: Array | None  # map from odom, where a localiser stands above the odometry
 
 

@@ -63,6 +63,11 @@ class Control:
         self.handled: list[Box] = []  # what the arm has been sent to, until a caller takes the list
         self.reaching_for: SceneObject | None = None  # what the hand was last sent to take
 
+    @property
+    def is_barred(self) -> bool:
+        """From some rooms, for the present task."""
+        return bool(self._barred)
+
     def can(self, action: ArmAction) -> bool:
         return self.arm is not None and action in self.arm.actions()
 

@@ -55,7 +55,7 @@ def compare(
 
     def cause(row: int, true: SceneObject) -> str:
         if (ious[row, spare] >= MIN_IOU).any():
-            return "wrong label" if any(same_kind(true.label, label) for label in household()) else "not in vocabulary"
+            return "wrong label" if any(_names(label, true.label) for label in household()) else "not in vocabulary"
         if (named[row] & (ious[row] > 0)).any():
             return "box off or merged"
         if seen is not None and true.object_id not in seen:

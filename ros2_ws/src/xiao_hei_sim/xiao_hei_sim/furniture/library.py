@@ -77,11 +77,12 @@ def prepare(settings: Settings, thorough: bool = False) -> Library:
     return Library(prepare_once(folder, lambda staged: _build(libraries(), staged), thorough, _models_are_whole))
 
 
-def program_jar(settings: Settings) -> Path:
+def program_jar(settings: Settings, thorough: bool = False) -> Path:
     """Sweet Home 3D itself, fetched first if need be. It is only read, never run."""
     if settings.furniture_dir and (settings.furniture_dir / JAR).is_file():
         return settings.furniture_dir / JAR
-    return prepare_once(settings.cache_dir / "furniture" / PROGRAM, lambda staged: download(staged, PROGRAM)) / JAR
+    folder = settings.cache_dir / "furniture" / PROGRAM
+    return prepare_once(folder, lambda staged: download(staged, PROGRAM), thorough) / JAR
 
 
 def _libraries_are_whole(folder: Path) -> bool:

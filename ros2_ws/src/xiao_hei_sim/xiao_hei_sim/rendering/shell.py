@@ -75,7 +75,11 @@ def _floor_and_ceiling(room: RoomPlan, home: Home, offset: float) -> Iterator[Pa
     for z, cell, finish in ((-offset, FLOOR_CELL_M, room.floor), (CEILING_M + offset, CEILING_CELL_M, CEILING_RGB)):
         points = np.stack(np.meshgrid(_ticks([left, right], cell), _ticks([bottom, top], cell), z), -1)[:, :, 0]
         middles = (points[1:, 1:, :2] + points[:-1, :-1, :2]) / 2
-        cells = np.where(shapely.contains_xy(area.buffer(0.71 * cell), *np.moveaxis(middles, -1, 0)), FINISH, OPEN)
+        own, near, foreign = (
+            shapely.contains_xy(each.buffer(0.71 * cell), *np.moveaxis(middles, -1, 0))
+            for each in (room.interior, area, others)
+        )
+        cells = np.where(own | (near & ~foreign), FINISH, OPEN)
         yield Panel(points, np.array([0.0, 0.0, -1.0 if z > 0 else 1.0]), cells, finish, room)
 
 

@@ -102,6 +102,11 @@ states: >
   price, worth, old, heavy, weigh, comfortable, soft, written, says, title, playing, used, new
 materials: wooden, wood, metal, metallic, steel, plastic, leather, fabric, cardboard, copper, marble, ceramic, made
 shunning: avoid, avoiding, not, away from, out of, clear of, off
+keeping out: >
+  (avoid|avoiding|bypass|bypassing), (stay|staying|keep|keeping|steer|steering) (away_from|clear_of|out_of),
+  (without|not|never) (enter|entering|cross|crossing|via|through),
+  (without|not|never) (go|going|drive|driving|pass|passing) (in|into|through|to|via)
+joining: but, and, or, while, then, do, please, just
 pointing: look, looking, see, get, grab, touch, tap, spot, note, notice, give, take, use, check, inspect, go, face, facing, from, of, in, on
 wondering: >
   (tell|show|remind) (me|us), let me know, do you [happen_to] (know|remember|recall), [have_you|do_you_have|got] any idea, i wonder,

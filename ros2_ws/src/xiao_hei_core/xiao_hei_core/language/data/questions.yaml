@@ -351,6 +351,7 @@ comparisons: {bigger: big, larger: big, biggest: big, largest: big, smaller: big
               farther away: far, further away: far}
 
 replies:
+  shunning: I can't promise to keep out of the {word} during a chore, so I am staying here. A keep-out zone would hold.
   help: >-
     I can tell you where things are, what is on or in something, how many there are, and their colours and sizes. I can go to
     a thing or a room, and with an arm fetch things and tidy up. You can teach me names: "this is the nursery".

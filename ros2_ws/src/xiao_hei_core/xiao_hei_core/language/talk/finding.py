@@ -9,6 +9,7 @@ from xiao_hei_core.language.nouns import Match, is_plural, match, new_words
 from xiao_hei_core.language.query import ANYTHING, ORDERINGS, SURFACES, Description, Qualifier, in_room
 from xiao_hei_core.language.ranking import wording as qualifier_words
 from xiao_hei_core.language.resolving import Resolution, resolve, select
+from xiao_hei_core.language.solver import rationale_of
 from xiao_hei_core.language.talk import wording
 from xiao_hei_core.language.talk.knowledge import Knowledge, is_doubtful
 from xiao_hei_core.language.talk.request import Request
@@ -197,7 +198,7 @@ def _reference(thing: SceneObject, found: Resolution, known: Knowledge) -> Answe
         type="object_reference",
         **thing.model_dump(include={"object_id", "label", "position", "size", "yaw"}),
         say=" ".join(filter(None, (say, *caveats, also))),
-        rationale=f"{best.reason}.",
+        rationale=rationale_of(best, thing),
         score=best.score,
         ranking=found.ranking,
         ignored=tuple(map(qualifier_words, found.unmet)),

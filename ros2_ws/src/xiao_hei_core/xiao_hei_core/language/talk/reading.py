@@ -18,6 +18,7 @@ from xiao_hei_core.language.requests import is_chore
 from xiao_hei_core.language.resolving import resolve
 from xiao_hei_core.language.talk.finding import ids
 from xiao_hei_core.language.talk.gist import gist
+from xiao_hei_core.language.talk.keeping_out import rooms_shunned
 from xiao_hei_core.language.talk.knowledge import START
 from xiao_hei_core.language.talk.plain import Words, plain_words, rewritten, rows_that_fit
 from xiao_hei_core.language.talk.referents import Context, Referents
@@ -43,6 +44,18 @@ _NAME_KINDS = {*NOUNS, "room", "color", "quality", "vague", "determiner", "of", 
 
 def read(text: str, referents: Referents) -> Request:
     marked = referents.with_names(text)
+    request = _read(text, marked, referents)
+    rooms, rest = rooms_shunned(plain_words(marked), referents)
+    if rooms and rest and request.route is None:  # a route has its own grammar for them
+        other = _read(" ".join(rest), " ".join(rest), referents)
+        if other.kind == "chore":
+            return said("shunning", word=rooms[0])
+        if other.query is not None and other.route is None:
+            return replace(other, shunned=rooms)
+    return request
+
+
+def _read(text: str, marked: str, referents: Referents) -> Request:
     words = rewritten(plain_words(marked))
     request = by_rows("questions", words, referents) or _after_a_remark(marked, referents)
     if request is not None:

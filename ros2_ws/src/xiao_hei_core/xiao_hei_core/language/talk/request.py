@@ -21,6 +21,7 @@ class Request:
     name: str = ""  # that is being taught; for a chore, its words with the pronouns spelt out
     number: int = 0
     route: Query | None = None
+    shunned: tuple[str, ...] = ()  # rooms to keep out of; those of a route are in its query
     ignored: tuple[str, ...] = ()
     answer: Answer | None = None  # where the words alone settle it
     unread: bool = False  # that answer is only that they were not understood

@@ -19,11 +19,12 @@ from xiao_hei_sim.furniture.library import program_jar
 from xiao_hei_sim.homes.drawn.furnishing import Models, pieces_of
 from xiao_hei_sim.homes.drawn.naming import is_door
 from xiao_hei_sim.homes.drawn.plan import Plan, color_of, footprint_of, metres, point_of, read_plan
-from xiao_hei_sim.homes.drawn.walls import slabs_of
+from xiao_hei_sim.homes.drawn.walls import missing_walls, slabs_of
 from xiao_hei_sim.homes.home_file import MAX_AREA_M2, MAX_EXTENT_M
 from xiao_hei_sim.homes.model import Home, Piece, RoomPlan, Slab
 
 LEAST_ROOM_M2 = 0.5
+WALLED = 0.6  # of an area, for it to count as within the walls
 BEYOND_DOOR_M = 0.5
 START_CLEARANCE_M, PASSAGE_M, HEADROOM_M = 0.45, 0.27, 1.4
 
@@ -38,6 +39,7 @@ def load_drawn(path: Path, seed: int, settings: Settings) -> Home:
         shut = [each for each in plan.furniture if each.tag == "doorOrWindow" and each not in doors]
         empty = [each for each in shut if "frame" in each.get("catalogId", "").lower()]  # they would lead nowhere
         slabs = slabs_of(plan, doors, [each for each in shut if each not in empty])
+        slabs += tuple(missing_walls(indoors, slabs_of(plan, (), ())))
         library = prepare(settings)
         shown = [each for each in plan.furniture if each not in doors + empty]
         pieces = pieces_of(shown, indoors, Models(plan, library, settings))
@@ -55,18 +57,19 @@ def examples(settings: Settings) -> dict[str, bytes]:
 
 
 def _rooms(plan: Plan, slabs: Sequence[Slab]) -> tuple[RoomPlan, ...]:
-    """Those that were drawn under a ceiling, the smallest on top; and then whatever else the walls enclose."""
+    """Those that were drawn indoors, the smallest on top; and then whatever else the walls enclose."""
     outlines = {room: [*map(point_of, room.findall("point"))] for room in plan.rooms}
     drawn = {room: shapely.Polygon(corners).buffer(0) for room, corners in outlines.items() if len(corners) > 2}
     walls = shapely.union_all([slab.box.footprint for slab in slabs])
     enclosed = [shapely.Polygon(ring) for part in shapely.get_parts(walls.buffer(0.01)) for ring in part.interiors]
     areas = [*sorted(drawn.items(), key=lambda each: each[1].area), *((Element("room"), each) for each in enclosed)]
+    walled, roofed = shapely.union_all(enclosed), sum(area.area for room, area in drawn.items() if _has_ceiling(room))
     rooms, taken, seen = list[RoomPlan](), shapely.Polygon(), Counter[str]()
     for room, area in areas:
         left = area.difference(taken).buffer(-0.1, join_style="mitre").buffer(0.1, join_style="mitre")
         taken = taken.union(area)
-        walled = shapely.union_all(enclosed).intersection(area).area > 0.9 * area.area
-        if room.get("ceilingVisible") == "false" and not walled:  # a terrace or a garden
+        outside = walled.intersection(area).area < WALLED * area.area
+        if outside and (walled.area > WALLED * roofed or not _has_ceiling(room)):  # a porch, a terrace or a garden
             continue
         name = re.sub(r"[\s#\d]+$", "", " ".join(room.get("name", "").lower().split())[:60]) or "room"
         for part in (part for part in shapely.get_parts(left) if part.area >= LEAST_ROOM_M2):
@@ -80,6 +83,10 @@ def _rooms(plan: Plan, slabs: Sequence[Slab]) -> tuple[RoomPlan, ...]:
     if sum(room.interior.area for room in rooms) > MAX_AREA_M2 or max(right - left, top - bottom) > 2 * MAX_EXTENT_M:
         raise InputError(f"its rooms cover over {MAX_AREA_M2:g} square metres, or span over {2 * MAX_EXTENT_M:g} m")
     return tuple(rooms)
+
+
+def _has_ceiling(room: Element) -> bool:
+    return room.get("ceilingVisible") != "false"
 
 
 def _joins_rooms(door: Element, indoors: shapely.Geometry) -> bool:

@@ -11,12 +11,14 @@ import shapely
 from xiao_hei_core.geometry import Array, rotation_2d
 from xiao_hei_core.scene.box import Box
 from xiao_hei_sim.homes.drawn.plan import Plan, color_of, footprint_of, metres, number, point_of
-from xiao_hei_sim.homes.model import CEILING_M, WALL_RGB, Slab
+from xiao_hei_sim.homes.model import CEILING_M, THICKEST_WALL_M, WALL_RGB, Slab
 
 ARC_STEP_RAD = 0.12
 FULL_HEIGHT_M = 2.0  # a wall this high goes up to the ceiling
 DOOR_FRAME_M = 0.04  # of a door's width, on each side
 THINNEST_M = 0.005
+APART_M = 0.0001  # no two walls are quite as thick, so that where they were drawn over each other one shows
+ADDED_M = 0.1  # the thickness of a wall that was not drawn
 PARALLEL = 0.85  # a cosine: a door beside a corner does not open the other wall
 
 
@@ -25,8 +27,8 @@ def slabs_of(plan: Plan, doors: Sequence[Element], shut: Sequence[Element]) -> t
     holes = [(footprint_of(each), DOOR_FRAME_M, True) for each in doors]
     holes += [(footprint_of(each), THINNEST_M, False) for each in shut]
     slabs, thicknesses = [], {wall.get("id", ""): metres(wall, "thickness") for wall in plan.walls}
-    for wall in plan.walls:
-        thickness = max(THINNEST_M, metres(wall, "thickness"))
+    for index, wall in enumerate(plan.walls):
+        thickness = max(THINNEST_M, metres(wall, "thickness")) + APART_M * (index % 13)
         height = metres(wall, "height", 100 * plan.wall_height)
         height = CEILING_M if max(height, metres(wall, "heightAtEnd", 0)) >= FULL_HEIGHT_M else height
         colors = color_of(wall, "leftSideColor") or WALL_RGB, color_of(wall, "rightSideColor") or WALL_RGB
@@ -34,6 +36,19 @@ def slabs_of(plan: Plan, doors: Sequence[Element], shut: Sequence[Element]) -> t
         for start, end in _segments(wall, thickness, joins):
             slabs += [Slab(box, *colors) for box in _blocks(start, end, thickness, height, holes)]
     return tuple(slabs)
+
+
+def missing_walls(indoors: shapely.Geometry, slabs: Sequence[Slab]) -> Iterator[Slab]:
+    """Where a room ends in the open, so that the base cannot leave the floor."""
+    joined = indoors.buffer(THICKEST_WALL_M / 2, join_style="mitre").buffer(
+        ADDED_M - THICKEST_WALL_M / 2, join_style="mitre"
+    )
+    walls = shapely.union_all([slab.box.footprint for slab in slabs]).buffer(2 * ADDED_M)
+    for line in shapely.get_parts(joined.boundary.difference(walls)):
+        for start, end in pairwise(shapely.get_coordinates(line)):
+            run_on = (end - start) / max(math.dist(start, end), THINNEST_M) * ADDED_M
+            for box in _blocks(start - run_on, end + run_on, ADDED_M, CEILING_M, ()) if run_on.any() else ():
+                yield Slab(box, WALL_RGB, WALL_RGB)
 
 
 def _segments(wall: Element, thickness: float, joins: Sequence[float]) -> Iterator[tuple[Array, Array]]:
