@@ -105,6 +105,9 @@ class Stack:
 
         return self.first("/diagnostics", "diagnostic_msgs/DiagnosticArray", fits).status[0]
 
+    def frames_fused(self):
+        return int({item.key: item.value for item in self.health("").values}["frames_fused"])
+
     def mcp_url(self):
         self.health("serving MCP")
         return re.search(r"serving MCP at (\S+)", self.log)[1]

@@ -8,11 +8,7 @@ from xiao_hei_core.scene.box import Box
 from ...xiao_hei_core.models.pilot import pilot
 from ...xiao_hei_core.models.server import KEY, Api, Held
 
-DELAY_S = 10
-
-
-def newest_sighting(stack):
-    return max(thing["last_seen"] for thing in stack.await_objects("chair")["objects"])
+FRAMES = 20
 
 
 def test_a_question_ends_in_a_marker_on_the_right_object_and_a_slow_reply_does_not_stop_the_graph(
@@ -31,8 +27,8 @@ def test_a_question_ends_in_a_marker_on_the_right_object_and_a_slow_reply_does_n
 
             stack.ask("Find the sofa.")
             stack.until(slow.heard.is_set)
-            then = newest_sighting(stack)
-            stack.until(lambda: newest_sighting(stack) >= then + DELAY_S)
+            then = stack.frames_fused()
+            stack.until(lambda: stack.frames_fused() >= then + FRAMES)
             assert len(api.requests) == 1
             slow.release.set()
 

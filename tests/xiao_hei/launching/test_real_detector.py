@@ -14,10 +14,6 @@ def stack(launch, room):
         yield stack
 
 
-def fused(status):
-    return int({item.key: item.value for item in status.values}["frames_fused"])
-
-
 def sofas(scene):
     return {thing["object_id"] for thing in scene["objects"] if thing["label"] == "sofa"}
 
@@ -27,10 +23,11 @@ def test_the_robot_waits_for_a_sidecar_that_died_and_goes_on_with_its_graph(stac
     sidecar.kill()
     successor = stack.until(lambda: stack.member("perception_sidecar", other_than=sidecar))
     successor.suspend()  # so that the wait lasts until it has been seen
-    waiting = stack.health("cannot be reached")
+    stack.health("cannot be reached")
+    then = stack.frames_fused()
     stack.await_motion(False)
     successor.resume()
-    stack.until(lambda: fused(stack.health("")) > fused(waiting))
+    stack.until(lambda: stack.frames_fused() > then)
     stack.await_motion()
     assert before & sofas(stack.scene())
     assert "Waiting for the detector" in stack.log

@@ -70,8 +70,8 @@ class SavedHome:
         if not unread and request.kind not in ("find", "where"):
             return conversation.answer(request, known)
         try:
-            query, refusal = None if unread else request.query, request.answer.say if request.answer else None
-            query, found = answer_from_scene(question, query, self.scene, settings, refusal)
+            read, refusal = None if unread else request.query, request.answer.say if request.answer else None
+            query, found = answer_from_scene(question, read, self.scene, settings, refusal)
         except Unread as failure:
             return Answer(type="cannot", say=str(failure))
         request = request_of(query) if unread else request

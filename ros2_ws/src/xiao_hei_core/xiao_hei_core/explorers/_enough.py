@@ -3,11 +3,14 @@
 import math
 from collections.abc import Collection
 
-from xiao_hei_core.language import Candidate, Description, Query, rank
+import numpy as np
+
+from xiao_hei_core.geometry import Array
+from xiao_hei_core.language import Description, Query, rank
 from xiao_hei_core.language.areas import areas_named
-from xiao_hei_core.scene.vocabulary import household
+from xiao_hei_core.scene.vocabulary import household, kind_of
 from xiao_hei_core.world.situation import Situation
-from xiao_hei_core.world.targets import unseen_near
+from xiao_hei_core.world.targets import DOUBT, MIN_GAIN, SURFACE, Targets, targets_of
 from xiao_hei_core.world.wanting import kind_test
 
 SURE_SCORE = 0.75
@@ -48,17 +51,22 @@ def _found(description: Description, situation: Situation, tried: Collection[int
     on_a_route = situation.query is not None and situation.query.target is None
     if not world.is_fresh(thing) and not (on_a_route and not world.objects.is_portable(thing)):
         return False
-    return not description.needs_whole_scene or _no_closer_rival(description, best, situation)
+    if not description.needs_whole_scene:
+        return True
+    targets = targets_of(situation.grid, (), with_floor=True)
+    places = rivals_places(description, targets, situation)
+    return places is not None and targets.worth @ places < MIN_GAIN
 
 
-def _no_closer_rival(description: Description, best: Candidate, situation: Situation) -> bool:
-    """For "the X closest to the Y": all that is nearer to Y than this X, and not behind a wall, has been seen."""
+def rivals_places(description: Description, targets: Targets, situation: Situation) -> Array | None:
+    """For "the X closest to the Y", once both are known: the targets where a nearer X may yet be."""
+    ranking = rank(description, situation.scene)
+    if not description.needs_whole_scene or not ranking or ranking[0].score < SURE_SCORE or not ranking[0].anchor_ids:
+        return None
     qualifier, *others = description.qualifiers
     if others or qualifier.relation != "closest" or qualifier.negated or qualifier.anchors[0].needs_whole_scene:
-        return False
-    if not best.anchor_ids:
-        return False
-    thing, anchor = (situation.scene.by_id[object_id] for object_id in (best.object_id, best.anchor_ids[0]))
-    reach = math.hypot(*anchor.size[:2]) / 2
+        return None
+    thing, anchor = (situation.scene.by_id[number] for number in (ranking[0].object_id, ranking[0].anchor_ids[0]))
     radius = math.dist(thing.position[:2], anchor.position[:2]) + RIVAL_MARGIN_M
-    return not unseen_near(situation.grid, anchor.position[:2], reach, radius)
+    hides_it = (targets.names != DOUBT) & ((targets.names != SURFACE.name) | (not kind_of(thing.label).is_furniture))
+    return np.asarray(targets.near(situation.grid, anchor.box, radius) & hides_it)

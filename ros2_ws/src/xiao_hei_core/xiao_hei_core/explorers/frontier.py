@@ -4,12 +4,13 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
-from xiao_hei_core.explorers._enough import SURE_SCORE, early_stop_reason, may_stop_early
+from xiao_hei_core.explorers._enough import SURE_SCORE, early_stop_reason, may_stop_early, rivals_places
 from xiao_hei_core.geometry import Array, Pose2D, wrap_angle
-from xiao_hei_core.language import Description, rank
+from xiao_hei_core.language import Candidate, Description, rank
 from xiao_hei_core.language.things import kinds_meant
 from xiao_hei_core.navigation.supervisor import Outcome, Waypoint
 from xiao_hei_core.perception.doubts import Doubt
@@ -25,8 +26,9 @@ ALL_SEEN = "everything within reach has been seen"
 OPENING_TURNS = 3  # a look all round before the first drive, so that nothing low is driven into unseen
 PANORAMA_DWELL_S = 2.0  # about the time that one round of views takes
 MAX_FAILURES = 12  # in a row
+RUNNER_UP = 0.6  # of the best one's score, for another to be looked at too
 RECONSIDER_M = 0.7  # of driving
-NEAR_THE_ANCHOR_M, OTHER_DOUBT_ODDS = 1.5, 0.01
+DOUBT_ODDS = 0.01  # that a doubtful thing which does not look like the answer is it
 CANDIDATE_SCORE, CANDIDATE_WORTH = 0.25, 4000.0  # a likely answer to the question is looked at before all else
 
 
@@ -69,8 +71,15 @@ class FrontierExplorer:
             return Waypoint(pose._replace(yaw=wrap_angle(pose.yaw + math.tau / (OPENING_TURNS + 0.5))), "a look around")
         doubts = self._doubts(situation)
         targets, self._considered_at, self._leads = _targets(situation, doubts), pose, _leads(doubts)
-        odds = _odds(situation, targets, doubts)
-        self._look = next_look(situation.grid, situation.paths, pose, camera.horizontal_fov, targets, doubts, odds)
+        plan = partial(next_look, situation.grid, situation.paths, pose, camera.horizontal_fov, doubts=doubts)
+        if (deciding := _deciding(situation, targets, doubts)).any():
+            self._look = plan(targets.only(deciding))
+            if self._look is None:  # no pose shows them, so the answer may stand without
+                note_tried(situation.grid, targets.cells_of(np.flatnonzero(deciding)), MAX_TRIES)
+                self._second_looks.update(dict.fromkeys(self._leads, MAX_TRIES))
+                return None
+        else:
+            self._look = plan(targets, odds=_odds(situation, targets, doubts))
         return Finished(ALL_SEEN) if self._look is None else Waypoint(self._look.pose, self._look.reason)
 
     def report(self, outcome: Outcome, situation: Situation) -> None:
@@ -88,8 +97,7 @@ class FrontierExplorer:
         likely = {
             number
             for description in (query.descriptions() if query else ())
-            for candidate in rank(description, situation.world.scene(LISTED))[:2]
-            if candidate.score >= CANDIDATE_SCORE
+            for candidate in _likeliest(description, situation.world.scene(LISTED))
             for number in (candidate.object_id, *candidate.anchor_ids)
         }
         return [
@@ -97,6 +105,14 @@ class FrontierExplorer:
             for doubt in situation.perception.mapper.doubts()
             if self._second_looks[doubt.object_id] < (MAX_TRIES if doubt.object_id in likely else 1)
         ]
+
+
+def _likeliest(description: Description, scene: Scene) -> list[Candidate]:
+    """None while something that it is described by has not been seen."""
+    if not all(_is_seen(part, scene, CANDIDATE_SCORE) for part in description.walk() if kinds_meant(part.noun)):
+        return []
+    ranking = rank(description, scene)[:2]
+    return [each for each in ranking if each.score >= max(CANDIDATE_SCORE, RUNNER_UP * ranking[0].score)]
 
 
 def _leads(doubts: Sequence[Doubt]) -> set[int]:
@@ -107,6 +123,18 @@ def _targets(situation: Situation, doubts: Sequence[Doubt]) -> Targets:
     return targets_of(situation.grid, doubts, with_floor=not isinstance(situation.frame.camera, Panorama))
 
 
+def _deciding(situation: Situation, targets: Targets, doubts: Sequence[Doubt]) -> Array:
+    """The targets that may settle the question now: likely answers, and where a rival to one may be."""
+    deciding, query = np.zeros(len(targets.xy), bool), situation.query
+    for description in query.descriptions() if query and may_stop_early(query) else ():
+        deciding[: len(doubts)] = [doubt.worth == CANDIDATE_WORTH for doubt in doubts]
+        if (
+            places := rivals_places(description, targets, situation)
+        ) is not None and targets.worth @ places >= MIN_GAIN:
+            deciding |= places
+    return deciding
+
+
 def _odds(situation: Situation, targets: Targets, doubts: Sequence[Doubt]) -> Array | None:
     """Of showing what the question still lacks. None where the whole home must be seen in any case."""
     query, scene = situation.query, situation.scene
@@ -115,19 +143,15 @@ def _odds(situation: Situation, targets: Targets, doubts: Sequence[Doubt]) -> Ar
     parts = [part for each in query.descriptions() for part in each.walk()]
     lacking = [part for part in parts if kinds_meant(part.noun) and not _is_seen(part, scene)]
     lacking = lacking or [each for each in query.descriptions() if not each.needs_whole_scene]
-    if lacking:
-        odds = np.mean([odds_of(each, targets, scene) for each in lacking], axis=0)
-    else:  # rivals are to be ruled out
-        best = (candidate for each in query.descriptions() for candidate in rank(each, scene)[:1])
-        if not (anchors := [scene.by_id[number].position[:2] for each in best for number in each.anchor_ids]):
-            return None
-        odds = np.exp(-np.linalg.norm(targets.xy[:, None] - anchors, axis=-1).min(axis=1) / NEAR_THE_ANCHOR_M)
-    odds[: len(doubts)] = [1.0 if doubt.worth == CANDIDATE_WORTH else OTHER_DOUBT_ODDS for doubt in doubts]
+    if not lacking:
+        return None
+    odds = np.mean([odds_of(each, targets, scene) for each in lacking], axis=0)
+    odds[: len(doubts)] = DOUBT_ODDS
     return np.asarray(odds)
 
 
-def _is_seen(part: Description, scene: Scene) -> bool:
-    return any(each.score >= SURE_SCORE for each in rank(Description(noun=part.noun), scene)[:1])
+def _is_seen(part: Description, scene: Scene, least: float = SURE_SCORE) -> bool:
+    return any(each.score >= least for each in rank(Description(noun=part.noun), scene)[:1])
 
 
 def create(*_: object) -> FrontierExplorer:

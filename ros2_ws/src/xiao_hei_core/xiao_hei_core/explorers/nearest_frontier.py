@@ -34,7 +34,8 @@ class NearestFrontier(FrontierExplorer):
                 nearest = np.where(gaps < REACH_M, paths.costs[beside], np.inf).argmin()
                 note_tried(grid, places[np.linalg.norm(places - places[nearest], axis=1) < 2 * REACH_M], MAX_TRIES)
                 self._turns = 0
-                return Waypoint(Pose2D(*paths.points[beside[nearest]], pose.bearing_to(places[nearest])), "a frontier")
+                x, y = paths.points[beside[nearest]]
+                return Waypoint(Pose2D(x, y, pose.bearing_to(places[nearest])), "a frontier")
         return Finished("no frontier is left")
 
 

@@ -24,6 +24,7 @@ MOST_DOUBT = 0.4  # clutter is doubtful in every picture
 READS_A_SECOND, SPAN_S = 0.35, 8.0  # beyond this rate, a picture must be worth more and more
 ASKED_WORTH, LEAD = 2.5, 0.03  # of a thing that is at least so likely to be what was asked for
 SAME_POSE_M, SAME_POSE_RAD = 0.08, 0.08
+AT_REST_S = 30.0  # between readings of a picture that stays the same, so that what it shows stays fresh
 CHANGE, CHANGED_SAMPLES = 14, 2  # of 255, and how many must differ by that
 
 
@@ -50,7 +51,7 @@ class Attention:
                 self._to_confirm -= 1
                 return math.inf
             if (np.abs(change - np.median(change)).max(axis=-1) > CHANGE).sum() < CHANGED_SAMPLES:
-                return 0.0
+                return abs(view.frame.stamp - self._last[0].frame.stamp) // AT_REST_S
             if _same_pose(view, self._last[0], 0.1):
                 self._to_confirm = ABSENCES - 1
                 return math.inf

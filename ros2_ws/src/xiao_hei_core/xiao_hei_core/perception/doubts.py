@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from xiao_hei_core.navigation.grid import OPAQUE_M
 from xiao_hei_core.perception.track import Track
 
 SURE, SURE_NAME, VIEWS = 0.85, 0.7, 5
@@ -12,7 +13,7 @@ AMPLE_VIEWS = 14  # what is still in doubt after this many will stay so
 SIDES_APART_RAD = 0.5
 NEAR_ENOUGH_M = 1.0  # beyond the best range
 WORTH = 55.0  # just enough to be worth a trip of its own
-CAMERA_HEIGHT_M = 1.2
+CAMERA_HEIGHT_M, BEFORE_M = 1.2, 0.15
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,10 @@ def well_seen(track: Track) -> bool:
 def doubt_about(track: Track) -> Doubt:
     nearest, bearing = _best_range(track), math.atan2(track.facing[1], track.facing[0])
     worth = 0.0 if _seen_closely(track) and track.hits >= AMPLE_VIEWS else WORTH
-    return Doubt(track.object_id, track.belief.box.position[:2], worth, nearest, nearest + 0.8, bearing)
+    box, xy = track.belief.box, track.belief.box.position[:2]
+    if box.top > OPAQUE_M:  # no line of sight reaches its middle
+        xy = track.in_front(min(box.size[:2]) / 2 + BEFORE_M)
+    return Doubt(track.object_id, xy, worth, nearest, nearest + 0.8, bearing)
 
 
 def _seen_closely(track: Track) -> bool:

@@ -99,7 +99,7 @@ def _calls(events: Sequence[dict[str, Any]], folder: Path | None) -> list[dict[s
 
 
 def _shown(frame: KeyFrame) -> str:
-    return data_url(draw_detections(frame.image(), frame.detections))
+    return data_url(draw_detections(frame.image(), frame.detections or ()))
 
 
 def _marked(frame: KeyFrame, boxes: Sequence[Box]) -> str:

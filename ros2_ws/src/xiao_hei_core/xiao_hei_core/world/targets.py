@@ -1,7 +1,8 @@
 """What on the floor plan is still worth a look."""
 
+import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import ndimage
@@ -9,6 +10,7 @@ from scipy import ndimage
 from xiao_hei_core.geometry import Array
 from xiao_hei_core.navigation.grid import FAINTEST_VIEW, OccupancyGrid
 from xiao_hei_core.perception.doubts import Doubt
+from xiao_hei_core.scene.box import Box
 
 LOWEST_SURFACE_M = 0.25
 TARGET_SPACING_M = 0.25
@@ -44,6 +46,20 @@ class Targets:
     cell_xy: Array  # every cell of interest...
     cell_target: Array  # ...and the target that stands for it
 
+    def only(self, kept: Array) -> "Targets":
+        """The others are worth nothing, and no pose shows them."""
+        return replace(self, worth=self.worth * kept, farthest=np.where(kept, self.farthest, -1))
+
+    def cells_of(self, indices: Array) -> Array:
+        return np.asarray(self.cell_xy[np.isin(self.cell_target, indices)])
+
+    def near(self, grid: OccupancyGrid, box: Box, radius: float) -> Array:
+        """Which are within `radius` of a thing's middle, and on its side of the walls."""
+        offsets, reach = box.position[:2] - self.xy, math.hypot(*box.size[:2]) / 2
+        near = (ranges := np.linalg.norm(offsets, axis=1)) < radius
+        near[near] = grid.in_sight(self.xy[near], offsets[near] * (1 - reach / ranges[near, None].clip(min=reach)))
+        return np.asarray(near)
+
     def worth_of(self, cells: Array) -> float:
         """What is still to be had of some cells (n, 2)."""
         among = np.isin(*(np.round(each * 100) @ [1, 2**24] for each in (self.cell_xy, cells)))
@@ -65,16 +81,6 @@ def note_tried(grid: OccupancyGrid, cells: Array, times: int = 1) -> None:
     """So that what a look does not reveal is not offered for ever."""
     rows, columns = grid.to_cell(cells).T
     grid.layers["tries"][rows, columns] = np.minimum(grid.layers["tries"][rows, columns] + times, MAX_TRIES)
-
-
-def unseen_near(grid: OccupancyGrid, xy: Sequence[float], reach: float, radius: float) -> bool:
-    """Whether something may yet be found within `radius` of a thing, on its side of the walls. `reach` is its own."""
-    targets = targets_of(grid, (), with_floor=True)
-    offsets = np.subtract(xy, targets.xy)
-    ranges = np.linalg.norm(offsets, axis=1)
-    near = np.flatnonzero(ranges < radius)
-    clear = grid.in_sight(targets.xy[near], offsets[near] * (1 - reach / ranges[near, None].clip(min=reach)))
-    return bool(targets.worth[near] @ clear >= MIN_GAIN)
 
 
 def targets_of(grid: OccupancyGrid, doubts: Sequence[Doubt], with_floor: bool) -> Targets:

@@ -72,7 +72,7 @@ def next_look(
         return Look(
             Pose2D(x, y, float(headings[look % len(headings)])),
             str(reason),
-            targets.cell_xy[np.isin(targets.cell_target, shown)],
+            targets.cells_of(shown),
             tuple(doubts[index] for index in shown if index < len(doubts)),
         )
     return None
