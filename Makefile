@@ -6,7 +6,7 @@ BIN := .venv/bin
 .PHONY: demo setup assets test-assets lint test test-ros test-rest
 
 demo: setup
-	@$(BIN)/xiao-hei launch sim once:=true question:="$$QUESTION" $(ARGS)
+	@$(BIN)/xiao-hei launch sim console:=true once:=true question:="$$QUESTION" $(ARGS)
 
 setup:
 	@$(PYTHON) scripts/setup_venv.py
@@ -53,6 +53,23 @@ setup-gazebo: setup
 
 test-gazebo: setup-gazebo assets
 	$(PYTEST) tests/xiao_hei_sim/gazebo/real_world.py tests/xiao_hei/launching/real_gazebo*.py $(ARGS)
+
+.PHONY: test-browser
+
+# It needs chromium and espeak-ng on the PATH.
+test-browser: assets
+	$(BIN)/xiao-hei fetch-assets --speech
+	$(PYTEST) tests/xiao_hei_console/real_browser.py $(ARGS)
+
+.PHONY: test-robouse test-llama
+
+# MuJoCo draws its videos with OSMesa: libosmesa6 on Debian and Ubuntu.
+test-robouse: assets
+	$(PYTEST) tests/xiao_hei_eval/interop/real_robouse.py $(ARGS)
+
+test-llama: assets
+	@$(BIN)/python scripts/setup_llama.py
+	$(PYTEST) tests/xiao_hei_core/models/real_llama.py $(ARGS)
 
 .PHONY: setup-dino dino-sidecar test-dino
 DINO := .venv-dino

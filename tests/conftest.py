@@ -8,7 +8,10 @@ from xiao_hei_core.settings import load_settings
 
 # Neither the developer's settings nor a key may reach a test; only where the caches are carries over.
 for name in list(os.environ):
-    if name.startswith(("ANTHROPIC_", "XIAO_HEI_")) and name not in ("XIAO_HEI_CACHE_DIR", "XIAO_HEI_FURNITURE_DIR"):
+    if name.startswith(("ANTHROPIC_", "OPENAI_", "XIAO_HEI_")) and name not in (
+        "XIAO_HEI_CACHE_DIR",
+        "XIAO_HEI_FURNITURE_DIR",
+    ):
         del os.environ[name]
 os.environ["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "LOCALHOST"  # nor may a test's goal reach a real robot
 

@@ -13,6 +13,7 @@
   <exec_depend>xiao_hei_core</exec_depend>
   <exec_depend>household_mcp_bridge</exec_depend>
   <exec_depend>perception_sidecar</exec_depend>
+  <exec_depend>xiao_hei_console</exec_depend>
   <exec_depend>xiao_hei_app</exec_depend>
   <exec_depend>xiao_hei_sim</exec_depend>
   <exec_depend>xiao_hei_eval</exec_depend>

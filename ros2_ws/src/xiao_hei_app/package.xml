@@ -8,6 +8,7 @@
 
   <exec_depend>xiao_hei_core</exec_depend>
   <exec_depend>perception_sidecar</exec_depend>
+  <exec_depend>xiao_hei_console</exec_depend>
   <exec_depend>action_msgs</exec_depend>
   <exec_depend>builtin_interfaces</exec_depend>
   <exec_depend>diagnostic_msgs</exec_depend>

@@ -36,7 +36,7 @@ def test_on_a_real_terminal_tables_progress_logs_and_tracebacks_obey_neither_cod
     script = f"""
 import logging
 from xiao_hei.cli import main
-from xiao_hei.cli.console import print_table, progress, remark
+from xiao_hei.cli.output import print_table, progress, remark
 main(["--help"])
 text = {CODES + "[/bold][red]x"!r}
 print_table([text], [[text]])

@@ -7,6 +7,7 @@ import threading
 import time
 from contextlib import contextmanager
 
+import httpx
 import numpy as np
 import pytest
 
@@ -18,7 +19,7 @@ MCP = pytest.param("mcp", marks=pytest.mark.skipif(sys.version_info < (3, 11), r
 class Trial:
     def __init__(self, mode, robot, stack):
         self.mode, self.robot, self.stack = mode, robot, stack
-        self.replies, self._caller = [], None
+        self.replies, self._caller, self._http = [], None, httpx.Client(trust_env=False, timeout=60)
         stack.listen("/diagnostics", "diagnostic_msgs/DiagnosticArray")
 
     def call(self, tool, **arguments):
@@ -63,6 +64,10 @@ class Trial:
         self.stack.until(lambda: self.said(reason))
         assert len(self.robot.goals) == goals and not self.robot.driving()
 
+    def console(self, path, **order):
+        url = re.findall(r"the console is at (\S+)", self.stack.log)[-1]
+        self._http.post(f"{url}api/{path}", json=order).raise_for_status()
+
     def node(self):
         return self.stack.member(NODES[self.mode])
 
@@ -77,6 +82,7 @@ class Trial:
 def trial(request, launch, puppet):
     given = {"question": QUESTION} if request.param == "agent" else {"mode": "mcp", "mcp_port": 0}
     given |= {"color_topic": "eye/color/image", "depth_topic": "eye/depth/image", "map_frame": "map"}
+    given |= {"console": "true", "console_port": 0}
     given["keep_out_zones"] = "[[0.1, 0.1], [0.5, 0.1], [0.5, 0.5], [0.1, 0.5]]"
     with (
         puppet("bot") as robot,
@@ -144,6 +150,20 @@ def test_nav2_is_told_of_the_zones_and_of_what_only_depth_shows(trial):
     assert not (np.hypot(x - 2, y - 2) < 0.8).any()
 
 
+def test_the_console_stops_the_base_and_its_zones_reach_nav2(trial):
+    def is_drawn(mask):
+        origin, cells = mask.info.origin.position, np.reshape(mask.data, (mask.info.height, -1))
+        x, y = (np.argwhere(cells)[:, ::-1] * mask.info.resolution + (origin.x, origin.y)).T
+        return ((x < 0.6) & (y > 3.4)).sum() >= 60
+
+    trial.halts(lambda: trial.console("stop"), "stopped on request")
+    trial.console("command", do="draw_zone", corners=[[0.1, 3.5], [0.5, 3.5], [0.5, 3.9], [0.1, 3.9]])
+    trial.stack.first("/bot/xiao_hei/obstacles", "nav_msgs/OccupancyGrid", is_drawn, latched=True)
+    trial.stays_still("stopped on request")
+    trial.console("resume")
+    trial.await_drive()
+
+
 def test_the_guard_cancels_a_killed_nodes_goal_and_the_successor_takes_up_its_scene_and_question(trial):
     before, stack = objects(trial), trial.stack
     with frozen(stack.process):  # which holds the restart off
@@ -152,7 +172,7 @@ def test_the_guard_cancels_a_killed_nodes_goal_and_the_successor_takes_up_its_sc
     stack.until(lambda: "taking up the run" in stack.log)
     assert "crashed with status -9; starting it again" in stack.log
     stack.until(lambda: stack.log.count("ready, with the detector") == 2)
-    assert objects(trial) == before
+    assert objects(trial) == before and "zones in force: 2" in stack.log
     assert (stack.out / "trace_1.jsonl").exists()
     trial.robot.broken.clear()
     trial.await_drive()

@@ -16,6 +16,7 @@ from xiao_hei.wording import Finding
 from xiao_hei_app.options import AppOptions, read_options
 from xiao_hei_core import models
 from xiao_hei_core.errors import DetectorUnavailable, InputError
+from xiao_hei_core.models.services import is_set_up, name_of
 from xiao_hei_core.scene.vocabulary import Vocabulary
 from xiao_hei_core.sensing.camera import Pinhole
 from xiao_hei_core.sensing.frame import Frame
@@ -58,7 +59,7 @@ def _install(settings: Settings) -> Iterator[Finding]:
         "detector": _detector,
         "sidecar": _sidecar,
         "ROS 2": _ros,
-        "Claude": _claude,
+        name_of(settings): _model,
     }
     for name, check in checks.items():
         try:
@@ -121,8 +122,8 @@ def _ros(_: Settings) -> str:
     return "rclpy and the messages load"
 
 
-def _claude(settings: Settings) -> str:
+def _model(settings: Settings) -> str:
     check_settings(settings)
-    if settings.anthropic_api_key is None:
-        raise _Absent("no key is set; only nav_vlm, nav_task1 and scene_claude need one")
+    if not is_set_up(settings):
+        raise _Absent("no key or model is set; only nav_vlm, nav_task1 and scene_claude need one")
     return models.check(settings)

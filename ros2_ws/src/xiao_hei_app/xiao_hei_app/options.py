@@ -19,6 +19,7 @@ from xiao_hei_core.settings import Settings
 HALTED_TOPIC = "xiao_hei/halted"  # the commanding node's beat, true while the base must be still
 SILENCE_HALTS_S = 0.7  # the guard, or a simulated base, stops when the beat has been missing for this long
 OBSTACLES_TOPIC, WAYPOINT_TOPIC = "xiao_hei/obstacles", "way_point_with_heading"
+WATCHING_S = 8.0  # a node that does not drive answers from what it has seen, after a look back for new nouns
 GOAL_MARK = b"XHEI"  # the ids of our goals begin so, which lets the guard tell them from an owner's
 
 
@@ -81,6 +82,9 @@ class AppOptions(TopicOptions, GuardOptions):
         0.0, ge=0, description="How far off a goal may be left to a planner that reads xiao_hei/obstacles."
     )
     stale_after_s: float = Field(0.7, gt=0, description="How long a sensor or the sidecar may be silent before a halt.")
+    console: bool = Field(False, description="Serve the console, a page from which to watch, ask and stop the robot.")
+    console_host: str = Field("127.0.0.1", description="Any but loopback needs XIAO_HEI_CONSOLE_TOKEN.")
+    console_port: int | None = Field(None, ge=0, le=65535, description="Unset, 8770, or a free one if that is taken.")
 
 
 class PlayerOptions(TopicOptions):

@@ -4,35 +4,40 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
+import shapely
+
 from xiao_hei_core.errors import InputError
 from xiao_hei_core.executive.chore import Chore
 from xiao_hei_core.executive.inquiry import Exploration, Inquiry, Job, Phase
 from xiao_hei_core.executive.plan import plan_goal
 from xiao_hei_core.executive.replying import SOLVED, Replier
 from xiao_hei_core.executive.tick import Executive
+from xiao_hei_core.executive.trip import Trip
 from xiao_hei_core.language import Answer, Conversation, Query
 from xiao_hei_core.language.talk.knowledge import Knowledge
 from xiao_hei_core.language.talk.request import Request, request_of
-from xiao_hei_core.models.reading import Reading, is_for_claude
+from xiao_hei_core.models.reading import Reading, is_for_model
 from xiao_hei_core.navigation.grid import OccupancyGrid
 from xiao_hei_core.ports import Arm, Detector, Robot
 from xiao_hei_core.responders.perception import PerceptionResponder
 from xiao_hei_core.runs.folder import Run
 from xiao_hei_core.runs.home import kept, recalling
+from xiao_hei_core.scene.lessons import Lesson
 from xiao_hei_core.scene.model import Scene
 from xiao_hei_core.settings import Settings
 from xiao_hei_core.skills.control import Control
 from xiao_hei_core.strategies import check_question, choose_strategies, open_adviser
 from xiao_hei_core.world.destinations import Destinations
-from xiao_hei_core.world.showing import learn_from_photos
+from xiao_hei_core.world.showing import Shown, remember, study
 from xiao_hei_core.world.world import World
+from xiao_hei_core.zones import Outline
 
 ROUTE_RESERVES = 2  # a route must also be driven before the deadline
 LAST_CALL_S = 2.0  # this long before the deadline, the solver answers whoever else is still thinking
 
 
 class Agent:
-    """For one thread. With `lockstep` a tick waits for the detector and Claude, so that one input gives one result."""
+    """For one thread. With `lockstep` a tick waits for the detector and a model, so that one input gives one result."""
 
     def __init__(
         self,
@@ -55,11 +60,10 @@ class Agent:
             self._memory_lock = stack.pop_all()
         self.control = Control(self.world, robot, arm, self.run.trace)
         self.executive = Executive(self.control)
-        self._robot, self._detector, self._settings = robot, detector, settings
+        self._robot, self.detector, self._settings = robot, detector, settings
         self._strategies = choose_strategies(settings, self.run.trace, self._adviser)
         self._conversation = Conversation(self.world.learn)
-        self._reading: Reading | None = None  # a question that Claude is turning into a query
-        self._refusal: str | None = None  # what is said of it, if Claude cannot
+        self._reading: Reading | None = None  # a question that a model is reading
         self._job: Job = Exploration(self.control, self._strategies[0])
         self._closed = False
         self._task = self.executive.start(self._job.steps())
@@ -67,7 +71,7 @@ class Agent:
     def tick(self) -> None:
         self._finish_reading()
         # The present question stands by meanwhile, since the new one may be refused.
-        self.executive.tick("Claude is reading the question" if self._reading else None)
+        self.executive.tick(f"{self._reading.reader} is reading the question" if self._reading else None)
         self.run.update(self._job.answer, self.finished)
 
     def ask(
@@ -80,26 +84,42 @@ class Agent:
         if question == (self._reading.question if self._reading else self._job.text) and not anew:
             return None
         if photos:
-            world = self.world
-            answer = learn_from_photos(question, photos, self._detector, world.memory, world.scene(), world.learn)
-            return self._reply(question, answer)
+            return self._reply(question, self.show(study(question, photos, self.detector)))
         request = None if self._settings.guess else self._conversation.read(question, self._knowledge())
-        if request is None or is_for_claude(request, self._settings):
-            return self._read_otherwise(question, request, deadline)
-        if request.query is not None and (request.answer is None or self._settings.responder == "scene_claude"):
-            self._inquire(request, deadline)
-        else:
-            if request.kind == "stop":
-                self.cancel()
-            answer = self._conversation.answer(request, self._knowledge())
-            if answer.type != "chore":
-                return self._reply(question, answer)
-            self._start(Chore(self.control, question, answer, plan_goal(request.name), self.may_handle))
-        return None
+        if request is None and (query := check_question(question, self._settings)) is not None:
+            request = request_of(query)
+        elif request is None or is_for_model(request, self._settings):
+            return self._have_read(question, request, deadline)
+        return self._take(request, deadline)
 
     def take_up(self, query: Query, deadline: float | None = None) -> None:
         """Start on a typed query afresh, even if it is the present one."""
         self._inquire(request_of(query), deadline)
+
+    def go_to(self, area: shapely.Geometry, where: str) -> None:
+        """`area` is in the working frame, and `where` names it."""
+        self._start(Trip(self.control, area, where))
+
+    def explore(self) -> None:
+        """Look through the whole home again, with no question."""
+        self.world.grid.forget_views()
+        self._start(Exploration(self.control, self._strategies[0]))
+
+    def teach(self, lesson: Lesson) -> None:
+        self.world.learn(lesson)
+        self.run.save_map()
+
+    def show(self, shown: Shown | Answer) -> Answer:
+        """What `showing.study` made of some photos."""
+        answer = remember(shown, self.world.memory, self.world.scene(), self.world.learn)
+        self.run.save_memory()
+        return answer
+
+    def draw_zones(self, zones: Sequence[Outline]) -> None:
+        """In place of those drawn before, and in the frame of goals."""
+        self.world.drawn_zones = tuple(zones)
+        self.control.fence()
+        self.run.save_map()
 
     def stop_exploring(self, reason: str) -> None:
         """Make do with what has been seen: the present question, if there is one, is answered from that."""
@@ -146,6 +166,16 @@ class Agent:
         return self.control.problem
 
     @property
+    def job(self) -> Job:
+        """The present or the latest."""
+        return self._job
+
+    @property
+    def is_reading(self) -> bool:
+        """Whether a model has been asked what the latest sentence means."""
+        return self._reading is not None
+
+    @property
     def phase(self) -> Phase:
         return "idle" if self._task.done else self._job.phase
 
@@ -166,13 +196,16 @@ class Agent:
 
     def _start(self, job: Job) -> None:
         self._job, self._reading, self.refusal = job, None, None
-        self.run.begin(job.text or "", job.query)
+        if job.text is not None:
+            self.run.begin(job.text, job.query)
         self._task = self.executive.start(job.steps(), job.query)
 
     def _reply(self, question: str, answer: Answer) -> Answer:
         if answer.type == "noted":
             self.run.save_memory()
-        if self.phase != "idle" and (self._job.text is not None or self.control.moves):
+        task = self.executive.task  # which may be a tool's
+        is_busy = self.phase != "idle" and (self._job.text is not None or self.control.moves)
+        if is_busy or (task is not None and task is not self._task and not task.done):
             self.run.trace.add("aside", text=question, answer=answer.to_json())
             return answer.shifted(self.world.perception.placement.offset)
         self._start(Job(question, answer))
@@ -196,21 +229,29 @@ class Agent:
             self._adviser.new_question(inquiry.explore_until, inquiry.answer_by)
         self._start(inquiry)
 
-    def _read_otherwise(self, question: str, request: Request | None, deadline: float | None) -> Answer | None:
-        """By the grammar of references, counts and routes alone, or by Claude."""
-        self._refusal = request.answer.say if request and request.answer else None
-        if (query := (check_question(question, self._settings) if self._settings.guess else None)) is not None:
-            self.take_up(query, deadline)
-        elif self._adviser is not None:
-            self.control.base.pause()
-            self._reading, self.refusal = self._adviser.read(question, self._deadline(deadline)), None
-            self._finish_reading()
-            if self.refusal is not None:
-                refusal, self.refusal = self.refusal, None
-                if request is None:
-                    raise refusal
-                return self._reply(question, Answer(type="cannot", say=str(refusal)))
+    def _take(self, request: Request, deadline: float | None) -> Answer | None:
+        may_look = request.answer is None or (request.kind == "looks" and self._settings.talks_with_model)
+        if request.query is not None and may_look:
+            self._inquire(request, deadline)
+            return None
+        if request.kind == "stop":
+            self.cancel()
+        answer = self._conversation.answer(request, self._knowledge())
+        if answer.type != "chore":
+            return self._reply(request.text, answer)
+        self._start(Chore(self.control, request.text, answer, plan_goal(request.name), self.may_handle))
         return None
+
+    def _have_read(self, question: str, grammars: Request | None, deadline: float | None) -> Answer | None:
+        """By the model. In lockstep it has finished when this returns."""
+        assert self._adviser is not None
+        self.control.base.pause()
+        self._reading, self.refusal = self._adviser.read(question, grammars, self._deadline(deadline)), None
+        self._finish_reading()
+        refusal, self.refusal = self.refusal, None
+        if refusal is not None and grammars is None:
+            raise refusal
+        return refusal and self._reply(question, Answer(type="cannot", say=str(refusal)))
 
     def _deadline(self, given: float | None) -> float:
         return self._robot.now() + self._settings.nav_task1_max_question_s if given is None else given
@@ -219,8 +260,10 @@ class Agent:
         reading = self._reading
         if reading is not None and reading.reply.done() and self._adviser is not None:
             try:
-                self.take_up(reading.query(self._refusal), reading.deadline)
+                self._reading = None
+                if (at_once := self._take(reading.request(), reading.deadline)) and self._job.text != reading.question:
+                    raise InputError(at_once.say)  # only a chore that cannot be done needs no looking
                 self._adviser.allowance.calls -= 1  # for the reading
             except InputError as refusal:
-                self._reading, self.refusal = None, refusal
+                self.refusal = refusal
                 self.run.trace.add("refused", reason=str(refusal))

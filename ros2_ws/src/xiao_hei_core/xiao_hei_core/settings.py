@@ -12,7 +12,7 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 from xiao_hei_core.errors import InputError
 from xiao_hei_core.keys import instead_of
 from xiao_hei_core.paths import UserPath
-from xiao_hei_core.plugins import DETECTORS, EXPLORERS, RESPONDERS, names_in
+from xiao_hei_core.plugins import DETECTORS, EXPLORERS, RESPONDERS, Kind
 from xiao_hei_core.variables import ENV_FILE, PREFIX, checked_zones, variable
 from xiao_hei_core.zones import ZONES, Outline, Zones, read_zones
 
@@ -31,19 +31,20 @@ def _prefixed_or_not(name: str) -> AliasChoices:
     return AliasChoices(PREFIX.lower() + name, name)
 
 
-def _module_of(package: str) -> AfterValidator:
+def _one_of(kind: Kind) -> AfterValidator:
     def known(name: str) -> str:
-        if name not in (names := names_in(package)):
-            raise ValueError(f"use one of {', '.join(map(repr, names))}")
+        if not kind.has(name):
+            raise ValueError(f"use one of {', '.join(map(repr, kind.names()))}")
         return name
 
     return AfterValidator(known)
 
 
 def _known_detector(name: str) -> str:
-    names = [module.replace("_", "-") for module in names_in(DETECTORS) if f"{module}:" != HF_PREFIX]
-    if name not in names and not (name.startswith(HF_PREFIX) and name.removeprefix(HF_PREFIX).strip()):
-        raise ValueError(f"use {', '.join(names)}, or {HF_PREFIX}NAME for a transformers model or its folder")
+    is_known = name.removeprefix(HF_PREFIX).strip() if f"{name}:".startswith(HF_PREFIX) else DETECTORS.has(name)
+    if not is_known or f"{name}:" == HF_PREFIX:
+        names = ", ".join(each for each in DETECTORS.names() if f"{each}:" != HF_PREFIX)
+        raise ValueError(f"use {names}, or {HF_PREFIX}NAME for a transformers model or its folder")
     return name
 
 
@@ -60,10 +61,10 @@ class Settings(BaseSettings):
         allow_inf_nan=False,
     )
 
-    exploration_strategy: Annotated[str, _module_of(EXPLORERS)] = Field(
+    exploration_strategy: Annotated[str, _one_of(EXPLORERS)] = Field(
         "frontier", description="Who chooses where to look next."
     )
-    responder: Annotated[str, _module_of(RESPONDERS)] = Field("perception", description="Who answers.")
+    responder: Annotated[str, _one_of(RESPONDERS)] = Field("perception", description="Who answers.")
     detector: Annotated[str, AfterValidator(_known_detector)] = Field(
         "owlvit", description="What names objects: owlvit, groundingdino, sim-labels or hf:NAME."
     )
@@ -84,16 +85,23 @@ class Settings(BaseSettings):
     anthropic_base_url: str | None = Field(
         None, validation_alias=_prefixed_or_not("anthropic_base_url"), description="A gateway in place of the API."
     )
-    nav_vlm_model: str = Field("claude-opus-5", description="The model for every call to Claude.")
+    llm_base_url: str | None = Field(None, description="An OpenAI-compatible server, in place of Anthropic's API.")
+    llm_model: str | None = Field(None, description="The language model. Set, it also reads what the grammar cannot.")
+    llm_api_key: SecretStr | None = Field(None, description="The key of that server, if it wants one.")
+    nav_vlm_model: str = Field("claude-opus-5", description="Anthropic's model, unless llm_model names another.")
     nav_vlm_request_timeout_s: float = Field(60.0, gt=0, le=3600, description="A call's deadline, retries included.")
     nav_vlm_temperature: float | None = Field(None, ge=0, le=1, description="Sent only if set; Opus 5 rejects it.")
     nav_vlm_effort: Literal["low", "medium", "high", "xhigh", "max"] | None = Field(
-        None, description="How long Claude thinks; unset, the model's default."
+        None, description="How long a model thinks; unset, the model's default."
     )
-    nav_vlm_max_calls: int = Field(40, ge=1, description="The most calls to Claude for one question.")
+    nav_vlm_max_calls: int = Field(40, ge=1, description="The most calls to a model for one question.")
     nav_task1_max_question_s: float = Field(600.0, gt=0, description="A question's deadline, on the robot's clock.")
     nav_task1_answer_reserve_s: float = Field(60.0, ge=0, description="How long before the deadline exploring ends.")
     mcp_token: SecretStr | None = Field(None, description="The bearer token that the MCP bridge asks for over HTTP.")
+    console_token: SecretStr | None = Field(None, description="What the console asks for, before it shows anything.")
+    speech_model: str = Field(
+        "openai/whisper-base.en", description="The Whisper that hears the console: a hub name or folder."
+    )
     robot_radius_m: float = Field(0.2, gt=0, le=1, description="The base's radius, for choosing reachable goals.")
     keep_out_zones: Zones = Field((), description="Polygons of [x, y] corners in the map frame, which the base shuns.")
     depth_scale: float | None = Field(None, gt=0, description="Metres per depth unit, where REP-118 is not followed.")
@@ -102,6 +110,11 @@ class Settings(BaseSettings):
     guess: bool = Field(False, description="Always name the best candidate, as the challenge profile does.")
     cache_dir: UserPath = Field(default_factory=_user_cache, description="Where furniture and models are kept.")
     furniture_dir: UserPath | None = Field(None, description="A folder of .sh3f files, for machines without apt.")
+
+    @property
+    def talks_with_model(self) -> bool:
+        """Whether sentences and pictures may go to a language model. A key in the environment is no such choice."""
+        return self.responder == "scene_claude" or self.llm_model is not None or self.llm_base_url is not None
 
 
 def load_settings(**overrides: Any) -> Settings:

@@ -18,5 +18,5 @@ def in_background(work: Callable[[], Result]) -> Future[Result]:
         except Exception as error:
             future.set_exception(error)
 
-    threading.Thread(target=run, name="claude", daemon=True).start()
+    threading.Thread(target=run, daemon=True).start()
     return future

@@ -19,7 +19,6 @@ MAX_ENV_CHARACTERS, MAX_ENV_LINES = 300_000, 2000
 NO_ZONES = "none"  # as the variable's value, it leaves out the zones of .env
 SLIP = 0.85  # the likeness from which a name is taken for one of ours; more than for keys, as the prefix adds to it
 _COMMON = (
-    "CACHE_DIR",
     "DETECTOR",
     "RESPONDER",
     "MCP_TOKEN",
@@ -28,6 +27,7 @@ _COMMON = (
     "MEMORY",
     "GUESS",
 )  # others have these too
+_ANYONES = ("CACHE_DIR", "LLM_BASE_URL", "LLM_MODEL", "LLM_API_KEY", "SPEECH_MODEL", "CONSOLE_TOKEN")  # even in .env
 _BARE = ("ANTHROPIC_API_KEY", "ANTHROPIC_BASE_URL")  # read without the prefix as well
 _OURS = re.compile(rf"({PREFIX}\w{{1,60}}|{ZONES})\s*=", re.IGNORECASE)
 
@@ -73,7 +73,7 @@ def _check_name(given: Assignment, valid: list[str], beside: Collection[str]) ->
     if meant_as_zones(name, given.value):
         raise InputError(f"{given.place}{shown} would set no keep-out zone; use {variable(ZONES)}")
     # Anything may stand in the environment, whereas the .env of this folder is most likely written for us.
-    others = _COMMON[:1] if given.line else _COMMON
+    others = _ANYONES if given.line else (*_ANYONES, *_COMMON)
     bare_names = [bare for each in valid if (bare := each.removeprefix(PREFIX)) not in (*others, *_BARE)]
     meant = nearest(name, bare_names, SLIP if given.line else 1.0)
     if meant and variable(meant) not in beside:

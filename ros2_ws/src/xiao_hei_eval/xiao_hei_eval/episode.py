@@ -68,6 +68,7 @@ def open_episode(
     watch: Watcher = lambda _: None,
     *,
     witnessed: bool = False,
+    lockstep: bool = True,
 ) -> Iterator[Episode]:
     """However the block ends, the base is stopped and the run folder is written."""
     with ExitStack() as stack:
@@ -76,7 +77,7 @@ def open_episode(
         )
         robot, witness = SimRobot(world), Witness(detector, in_vocabulary(world.truth())) if witnessed else None
         arm = SimArm(world) if world.body.has_arm else None
-        agent = Agent(robot, witness or detector, settings, out, lockstep=True, arm=arm)
+        agent = Agent(robot, witness or detector, settings, out, lockstep=lockstep, arm=arm)
         if out is not None:
             stack.callback(save_all, lambda: save_record(world, out))
         stack.callback(agent.close)

@@ -12,6 +12,7 @@ from perception_sidecar.client import open_detector
 from xiao_hei_app.wire import Done
 from xiao_hei_core.files import save_all
 from xiao_hei_core.ports import Detector
+from xiao_hei_core.sensing.camera import Panorama
 from xiao_hei_core.settings import Settings
 from xiao_hei_core.user_files import Json
 from xiao_hei_core.world.destinations import Destinations, load_destinations
@@ -51,7 +52,7 @@ def open_household(
             detector = SimLabels(world)
         detector = detector or stack.enter_context(open_detector(settings))
         # A base with no floor plan steers by every scan; the others take their own.
-        mapped = base_map or world.body.name != "rgbd"
+        mapped = base_map or world.body.has_arm or isinstance(world.camera, Panorama)
         robot = SimRobot(world, range_s=MAP_EVERY_S, mapped=True) if mapped else SimRobot(world)
         arm = SimArm(world) if world.body.has_arm else None
         rig = Rig(

@@ -7,7 +7,7 @@ from xiao_hei_core.variables import NO_ZONES
 from xiao_hei_core.zones import ZONES, read_zones
 
 _TRAVELLING = {
-    "exploration_strategy", "responder", "detector", "detector_patches", "vlm_tick_hz", "nav_vlm_model",
+    "exploration_strategy", "responder", "detector", "detector_patches", "vlm_tick_hz", "nav_vlm_model", "llm_model",
     "nav_vlm_request_timeout_s", "nav_vlm_temperature", "nav_vlm_effort", "nav_vlm_max_calls",
     "nav_task1_max_question_s", "nav_task1_answer_reserve_s", "robot_radius_m", "keep_out_zones",
 }  # fmt: skip

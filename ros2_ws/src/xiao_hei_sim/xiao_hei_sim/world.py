@@ -8,14 +8,14 @@ from functools import cached_property
 import numpy as np
 import shapely
 
-from xiao_hei_core.errors import InputError, unknown
+from xiao_hei_core.errors import InputError
 from xiao_hei_core.geometry import Array, Pose2D, invert, transform_points, wrap_angle
 from xiao_hei_core.scene.box import Vector
 from xiao_hei_core.scene.model import Scene
 from xiao_hei_core.sensing.camera import Panorama, Pinhole
 from xiao_hei_core.sensing.frame import DepthImage, Frame, Scan, Terrain
 from xiao_hei_sim import collision, sensors
-from xiao_hei_sim.bodies import BODIES, FLOOR_CAMERA, FLOOR_CAMERA_MOUNT, aimed, floor_frame
+from xiao_hei_sim.bodies import FLOOR_CAMERA, FLOOR_CAMERA_MOUNT, aimed, body_named, floor_frame
 from xiao_hei_sim.faults import Event, EventKind, Faults
 from xiao_hei_sim.homes import Home, Piece
 from xiao_hei_sim.homes.model import WALL_THICKNESS_M
@@ -39,9 +39,7 @@ class World:
     def __init__(
         self, home: Home, robot: str = "rgbd", seed: int = 0, *, threads: int = 1, earlier_path: Sequence[Pose2D] = ()
     ) -> None:
-        if robot not in BODIES:
-            raise unknown("robot", robot, BODIES)
-        self.home, self.body, self.seed = home, BODIES[robot], seed
+        self.home, self.body, self.seed = home, body_named(robot), seed
         self.camera, self.camera_mount, self.laser_mount = (
             self.body.camera,
             self.body.camera_mount,

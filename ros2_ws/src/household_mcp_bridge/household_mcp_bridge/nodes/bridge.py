@@ -21,9 +21,9 @@ from xiao_hei_app.nodes.process import Process, run_node
 from xiao_hei_app.nodes.watch import Status
 from xiao_hei_app.options import AppOptions
 from xiao_hei_app.wire import DONE, Done
+from xiao_hei_core.agent import Agent
 from xiao_hei_core.world.base_map import BaseMap
 from xiao_hei_core.world.destinations import load_destinations
-from xiao_hei_core.world.world import World
 
 TICK_S = 0.1
 HANDOVER_S = 1.0  # with once:=true, for the last reply to leave and the simulator to grade the run
@@ -36,7 +36,7 @@ class Bridge:
         self._arm = RosArm(node, host.robot.now, lambda: host.robot.senses.placement.offset)
         self._maps = Maps(process, options.map_topic, options.base_map, options.rooms)
         self._done = node.create_publisher(String, DONE, LATCHED)
-        self._world: World | None = None
+        self._agent: Agent | None = None
         host.watch.status, host.watch.on_stop = self._status, self._on_stop
 
     def rig(self) -> Rig:
@@ -50,7 +50,7 @@ class Bridge:
         )
 
     def run(self, household: Household, once: bool) -> None:
-        self._world = household.agent.world
+        self._agent = household.agent
         while self._process.running() and not self._dispatcher.closed.is_set():
             self._dispatcher.serve_next(household, TICK_S)
             household.idle()
@@ -58,15 +58,15 @@ class Bridge:
                 self._done.wait_for_all_acked(Duration(seconds=HANDOVER_S))
                 self._process.spin(time.monotonic() + HANDOVER_S)
                 return
-            self._host.share(self._world)
+            self._host.share(self._agent)
 
     def announce_done(self, done: Done) -> None:
         self._done.publish(String(data=done.model_dump_json()))
 
     def _wait(self) -> None:
         until = time.monotonic() + TICK_S
-        if self._world is not None:
-            self._host.share(self._world)
+        if self._agent is not None:
+            self._host.share(self._agent)
         self._process.spin(until)
         if not self._process.running():
             self._dispatcher.close()

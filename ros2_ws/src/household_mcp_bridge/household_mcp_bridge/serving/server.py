@@ -19,9 +19,8 @@ from household_mcp_bridge.household import Household, Response, as_text, refused
 from household_mcp_bridge.serving.dispatcher import Dispatcher, Job
 from household_mcp_bridge.skill import instructions
 from household_mcp_bridge.tools.profile import SKILLS, skill_text
-from household_mcp_bridge.tools.table import Tool
+from household_mcp_bridge.tools.table import Tool, input_schema
 from xiao_hei_core.scene.graph import with_relations
-from xiao_hei_core.user_files import Json
 from xiao_hei_core.world.objects import LISTED
 from xiao_hei_core.world.pictures import draw_world
 
@@ -62,7 +61,7 @@ _RESOURCES: dict[str, tuple[str, str, Callable[[Household], str | bytes]]] = {
     "keep_out_zones.json": (
         "application/json",
         "The polygons that the base stays out of, each a list of [x, y] corners in the map frame.",
-        lambda household: json.dumps(household.session.settings.keep_out_zones),
+        lambda household: json.dumps(household.session.world.zones),
     ),
 }
 _SCHEME = "xiao-hei://"
@@ -159,24 +158,14 @@ def _listed(tool: Tool) -> types.Tool:
         idempotent_hint=tool.effect in ("reads", "ends"),
         open_world_hint=False,
     )
-    schema = tool.arguments.model_json_schema()
     return types.Tool(
         name=tool.name,
         title=tool.name.replace("_", " ").capitalize(),
         description=tool.description,
-        input_schema=_plain(schema, schema.pop("$defs", {})),
+        input_schema=input_schema(tool),
         output_schema=None if tool.name == PICTURE_TOOL else _REPLY,
         annotations=hints,
     )
-
-
-def _plain(schema: Any, definitions: Json) -> Any:
-    """Without references, titles or nulls, which some clients and models cannot follow."""
-    if not isinstance(schema, dict):
-        return schema
-    inner = definitions[schema["$ref"].rpartition("/")[2]] if "$ref" in schema else schema.get("anyOf", [None])[0]
-    rest = {key: value for key, value in schema.items() if key not in ("$ref", "anyOf", "title") and value is not None}
-    return (_plain(inner, definitions) or {}) | {key: _plain(value, definitions) for key, value in rest.items()}
 
 
 def _briefing(goal: Goal) -> str:

@@ -31,13 +31,17 @@ def ask(session: Session, asked: given.Question) -> Steps[Json]:
         raise Refusal("invalid_arguments", f"question: {error}") from None
     deadline = control.robot.now() + session.settings.nav_task1_max_question_s + DRIVE_S
     keeps, perception.keeps = perception.keeps, lambda _: True  # whatever the lane, it has only the detector
+    job = None if agent.is_reading else agent.job
     try:
         while not agent.finished and agent.refusal is None and (control.robot.now() < deadline or agent.answer is None):
             yield
             yield from control.until()
+            if (job := job or (None if agent.is_reading else agent.job)) not in (None, agent.job):
+                raise Refusal("cancelled", "The robot's owner has given it another task.")
     finally:
         perception.keeps = keeps
-        agent.cancel()
+        if job in (None, agent.job):
+            agent.cancel()
     if agent.answer is None or agent.refusal is not None:
         raise Refusal("invalid_arguments", f"question: {agent.refusal or 'no answer came'}")
     answer = agent.answer.to_json()

@@ -180,6 +180,7 @@ _PROFILE = (
         "Add one JSON object as a line to a log within the run folder. Nothing is ever overwritten.",
     ),
 )  # fmt: skip
+OWN_TOOLS = frozenset(tool.name for tool in (*_ALL, *_PROFILE))  # no plug-in takes the place of `stop`
 
 
 def tools_for(goal: Goal) -> dict[str, Tool]:
@@ -192,7 +193,8 @@ def tools_for(goal: Goal) -> dict[str, Tool]:
         "do": goal.hands_over("do"),
         "ask": goal.hands_over("ask"),
     }
-    tools = (*_ALL, *(_of_skill(*each) for each in named_skills().items()), *(_PROFILE if goal.profile else ()))
+    skills = (_of_skill(name, skill) for name, skill in named_skills().items() if name not in OWN_TOOLS)
+    tools = (*_ALL, *skills, *(_PROFILE if goal.profile else ()))
     return {tool.name: tool for tool in tools if served.get(tool.name, True)}
 
 
@@ -206,3 +208,17 @@ def _of_skill(name: str, skill: Skill) -> Tool:
         return session.whereabouts() | reply
 
     return Tool(name, "handles" if skill.handles else "drives", skill.arguments, run, skill.description)
+
+
+def input_schema(tool: Tool) -> Json:
+    schema = tool.arguments.model_json_schema()
+    return dict(_plain(schema, schema.pop("$defs", {})))
+
+
+def _plain(schema: Any, definitions: Json) -> Any:
+    """Without references, titles or nulls, which some clients and models cannot follow."""
+    if not isinstance(schema, dict):
+        return schema
+    inner = definitions[schema["$ref"].rpartition("/")[2]] if "$ref" in schema else schema.get("anyOf", [None])[0]
+    rest = {key: value for key, value in schema.items() if key not in ("$ref", "anyOf", "title") and value is not None}
+    return (_plain(inner, definitions) or {}) | {key: _plain(value, definitions) for key, value in rest.items()}

@@ -1,4 +1,4 @@
-"""The detectors. XIAO_HEI_DETECTOR names a module of this package, with a dash for each underscore.
+"""The detectors. XIAO_HEI_DETECTOR names a module of this package, with a dash for each underscore, or a plug-in.
 
 The module has `create(settings) -> Detector`, which runs in the sidecar. The robot's process imports the module too,
 so a model's libraries are imported inside `create`. It may also have `prepare`, `is_prepared`, `examiner` and
@@ -8,18 +8,17 @@ so a model's libraries are imported inside `create`. It may also have `prepare`,
 import sys
 from collections.abc import Callable
 from pathlib import Path
-from types import ModuleType
 from typing import Any
 
 from perception_sidecar.protocol import Examine
-from xiao_hei_core.plugins import DETECTORS, load
+from xiao_hei_core.plugins import DETECTORS
 from xiao_hei_core.ports import Detector
 from xiao_hei_core.settings import Settings
 
 
 def load_detector(settings: Settings) -> Detector:
     """The chosen detector, in this process."""
-    return _module(settings).create(settings)
+    return DETECTORS.member_of(_module(settings))(settings)
 
 
 def prepare(settings: Settings, thorough: bool = False) -> None:
@@ -43,8 +42,8 @@ def sidecar_python(settings: Settings) -> Path:
     return _optional(settings, "python", Path(sys.executable))(settings)
 
 
-def _module(settings: Settings) -> ModuleType:
-    return load(DETECTORS, settings.detector.partition(":")[0].replace("-", "_"))
+def _module(settings: Settings) -> Any:
+    return DETECTORS.load(settings.detector.partition(":")[0])
 
 
 def _optional(settings: Settings, function: str, default: object) -> Callable[..., Any]:

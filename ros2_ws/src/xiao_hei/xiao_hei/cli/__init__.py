@@ -10,8 +10,24 @@ from typing import Annotated
 
 import typer
 
-from xiao_hei.cli import ask, bench, chat, gazebo, goals, household, install, launch, launched, replay, tasks, trials
-from xiao_hei.cli.console import Remarks
+from xiao_hei.cli import (
+    ask,
+    bench,
+    chat,
+    console,
+    gazebo,
+    goals,
+    household,
+    install,
+    launch,
+    launched,
+    replay,
+    tasks,
+    trials,
+)
+from xiao_hei.cli.export import export
+from xiao_hei.cli.output import Remarks
+from xiao_hei.cli.plugins import plugins
 from xiao_hei.cli.real import real
 from xiao_hei.cli.soak import soak
 from xiao_hei.cli.speed import speed
@@ -50,8 +66,10 @@ def _options(
 
 app.command()(ask.ask)
 app.command()(chat.chat)
+app.command()(console.console)
 app.command()(launch.launch)
 app.command()(replay.replay)
+app.command()(export)
 app.command()(household.mcp)
 app.command()(goals.do)
 bench.app.command()(real)
@@ -66,6 +84,7 @@ app.add_typer(bench.app, name="bench")
 app.add_typer(tasks.app, name="tasks")
 app.command()(trials.run)
 app.command(context_settings=trials.PASSING_ALL_ON)(trials.robo)
+app.command()(plugins)
 app.command()(install.fetch_assets)
 app.command()(install.doctor)
 app.command()(install.sidecar)
@@ -82,6 +101,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         "xiao_hei",
         "xiao_hei_core",
         "xiao_hei_app",
+        "xiao_hei_console",
         "xiao_hei_sim",
         "xiao_hei_eval",
         "perception_sidecar",

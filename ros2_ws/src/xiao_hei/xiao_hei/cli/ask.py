@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from xiao_hei.cli.console import print_json, print_rows
 from xiao_hei.cli.listeners import (
     AnyHome,
     AnyRobot,
@@ -16,9 +15,11 @@ from xiao_hei.cli.listeners import (
     Saved,
     Simulated,
     check_responder,
+    is_saved,
     open_listener,
 )
 from xiao_hei.cli.options import Json, Out, load_settings
+from xiao_hei.cli.output import print_json, print_rows
 from xiao_hei.wording import answer_with_reason
 from xiao_hei_core.errors import InputError
 
@@ -50,14 +51,22 @@ def ask(
     if questions is not None:
         return _answer_file(questions, scene, settings, as_json)
     assert question is not None
-    with open_listener(
-        settings, scene, Simulated(home, seed, robot), out, first=None if photo else question
-    ) as listener:
-        answer = listener.say(question, photo or ())
+    simulated, report = Simulated(home, seed, robot), None
+    if (answer := None if photo or is_saved(settings, scene, simulated) else _refusal(question, settings)) is None:
+        with open_listener(settings, scene, simulated, out, learns=bool(photo)) as listener:
+            answer, report = listener.say(question, photo or ()), listener.home.report
     if as_json:
-        print_json(answer | ({"report": str(listener.report)} if listener.report else {}))
+        print_json(answer.to_json() | ({"report": str(report)} if report else {}))
     else:
-        print(answer_with_reason(answer) + (f"\nReport: {listener.report}" if listener.report else ""))
+        print(answer_with_reason(answer.to_json()) + (f"\nReport: {report}" if report else ""))
+
+
+def _refusal(question: str, settings: "Settings") -> "Answer | None":
+    """No simulator is started for words that make no sense."""
+    from xiao_hei_core.strategies import check_sentence, check_settings
+
+    check_settings(settings)
+    return check_sentence(question, settings)
 
 
 def answer_saved(question: str, scene: "Scene", settings: "Settings") -> "Answer":

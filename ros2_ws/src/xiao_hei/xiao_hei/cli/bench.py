@@ -7,20 +7,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from xiao_hei.cli.console import episode_status, print_json, print_table, progress, remark
-from xiao_hei.cli.options import (
-    Fresh,
-    Home,
-    Jobs,
-    Json,
-    Out,
-    Robot,
-    Scheduler,
-    Seeds,
-    load_settings,
-    run_folder,
-    seed_range,
-)
+from xiao_hei.cli.options import Fresh, Home, Jobs, Json, Out, Robot, Scheduler, Seeds, load_settings, seed_range
+from xiao_hei.cli.output import episode_status, print_json, print_table, progress, remark
+from xiao_hei.folders import run_folder
 
 if TYPE_CHECKING:
     from xiao_hei_core.settings import Settings

@@ -10,7 +10,6 @@ from typing import Annotated, Any
 
 import typer
 
-from xiao_hei.cli.console import print_json, remark
 from xiao_hei.cli.listeners import (
     AnyHome,
     AnyRobot,
@@ -24,6 +23,7 @@ from xiao_hei.cli.listeners import (
     open_server,
 )
 from xiao_hei.cli.options import Json, Out, load_settings
+from xiao_hei.cli.output import print_json, remark
 from xiao_hei_core.errors import InputError
 from xiao_hei_core.files import CannotWrite, writing
 from xiao_hei_core.terminal import one_line
@@ -56,13 +56,15 @@ def chat(
     if server is not None and (memory or guess):
         raise InputError("a running robot has its own memory and settings; launch it with memory:=DIR or guess:=true")
     with (
-        open_listener(settings, scene, simulated, out) if server is None else open_server(server, settings) as listener
+        open_listener(settings, scene, simulated, out, learns=True)
+        if server is None
+        else open_server(server, settings) as listener
     ):
         for line in _typed(settings.memory) if sys.stdin.isatty() else _piped():
             if line.strip():
                 _reply(line.strip(), listener, as_json)
-    if listener.report:
-        remark(f"Report: {listener.report}")
+    if listener.home.report:
+        remark(f"Report: {listener.home.report}")
 
 
 def _reply(line: str, listener: Listener, as_json: bool) -> None:
@@ -70,25 +72,25 @@ def _reply(line: str, listener: Listener, as_json: bool) -> None:
 
     told = ""
 
-    def tell(answer: dict[str, Any] | None) -> None:
+    def tell(answer: Answer | None) -> None:
         """An answer comes before the drive, which may add to it."""
         nonlocal told
-        if answer and not as_json and answer["say"] != told:
-            print(one_line(answer["say"].removeprefix(told).strip()), flush=True)
-            told = answer["say"]
+        if answer and not as_json and answer.say != told:
+            print(one_line(answer.say.removeprefix(told).strip()), flush=True)
+            told = answer.say
 
     photos = [Path("".join(each)).expanduser() for each in _PHOTO.findall(line[:MAX_LINE])]
     try:
         with _stoppable(listener, tell):
             answer = listener.say(_PHOTO.sub("", line[:MAX_LINE]).strip(" :,") if photos else line, photos)
     except _Stopped:
-        listener.stop()
-        answer = Answer(type="noted", say="I have stopped.").to_json()
+        listener.home.stop()
+        answer = Answer(type="noted", say="I have stopped.")
     except CannotWrite:
         raise
     except InputError as error:
-        answer = Answer(type="cannot", say=f"{str(error)[:1].upper()}{str(error)[1:]}.").to_json()
-    print_json(answer) if as_json else tell(answer)
+        answer = Answer(type="cannot", say=f"{str(error)[:1].upper()}{str(error)[1:]}.")
+    print_json(answer.to_json()) if as_json else tell(answer)
 
 
 @contextmanager
@@ -96,14 +98,14 @@ def _stoppable(listener: Listener, tell: Any) -> Iterator[None]:
     """At a terminal, Ctrl-C ends only the sentence. A simulator finishes its tick first, or its map would be torn."""
     pressed = False
 
-    def on_tick(answer: dict[str, Any] | None) -> None:
+    def on_tick(answer: object) -> None:
         if pressed:
             raise _Stopped
         tell(answer)
 
     def on_signal(*_: object) -> None:
         nonlocal pressed
-        if pressed or listener.report is None:
+        if pressed or listener.home.report is None:
             raise KeyboardInterrupt if pressed else _Stopped
         pressed = True
 

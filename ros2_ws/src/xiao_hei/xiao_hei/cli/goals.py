@@ -1,29 +1,16 @@
 """`xiao-hei do` and `xiao-hei bench goals`. See docs/long-goals.md."""
 
 import sys
-from collections.abc import Collection, Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from household_mcp_bridge.contract import DEFAULT_LANE, Goal
-from xiao_hei.cli.console import print_json, print_table, progress, remark
-from xiao_hei.cli.options import (
-    Fresh,
-    Home,
-    Jobs,
-    Json,
-    Out,
-    Robot,
-    Scheduler,
-    Seed,
-    Seeds,
-    load_settings,
-    run_folder,
-    seed_range,
-)
+from xiao_hei.cli.options import Fresh, Home, Jobs, Json, Out, Robot, Scheduler, Seed, Seeds, load_settings, seed_range
+from xiao_hei.cli.output import print_json, print_table, progress, remark
+from xiao_hei.folders import run_folder
 from xiao_hei_core.errors import InputError, unknown
 from xiao_hei_core.terminal import one_line, unguarded
 
@@ -34,7 +21,7 @@ if TYPE_CHECKING:
     from xiao_hei_core.settings import Settings
     from xiao_hei_sim import World
 
-PLANNERS = ("grammar", "claude")
+PLANNERS = ("grammar", "model", "claude")
 _LANES = "camera-grounded-labels or world-public-labels."
 Disturb = Annotated[
     bool, typer.Option("--disturb", help="A fifth of grasps slip, a fifth of placements miss, one thing is moved back.")
@@ -46,7 +33,7 @@ def do(
         str | None, typer.Argument(help="Such as 'put the cup in the sink, then wait by the sofa'.")
     ] = None,
     plan: Annotated[Path | None, typer.Option(help="A YAML file of subtasks, in place of planning.")] = None,
-    planner: Annotated[str | None, typer.Option(help="grammar; or claude, the default with scene_claude.")] = None,
+    planner: Annotated[str | None, typer.Option(help="grammar or model; unset, a model if the grammar fails.")] = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Show the plan, and move nothing.")] = False,
     run_dir: Annotated[Path | None, typer.Option(help="Unset, a new folder under runs/long-horizon/.")] = None,
     resume: Annotated[bool, typer.Option("--resume", help="Go on with the run in --run-dir.")] = False,
@@ -62,12 +49,14 @@ def do(
     as_json: Json = False,
 ) -> None:
     """Carry out a goal of many steps: plan, act, check the world and recover. Piped, it prints one JSON object."""
+    from xiao_hei.homes import open_bridge
     from xiao_hei_core.executive import results
     from xiao_hei_core.executive.record import Record, default_folder
     from xiao_hei_core.language.aims import Unclear
     from xiao_hei_core.remote.goal import run_goal
     from xiao_hei_core.runs.claim import locked, saying_where
     from xiao_hei_core.runs.earlier import GOAL, SIMULATED, set_aside
+    from xiao_hei_core.world.drawn_zones import zones_in_force
     from xiao_hei_core.zones import log_zones
 
     def tell(reply: dict[str, Any]) -> None:
@@ -99,7 +88,7 @@ def do(
     with ExitStack() as stack:
         # What may be refused comes before the folder, so that bad input leaves none behind.
         call = (
-            stack.enter_context(open_bridge(url, settings, ("verify_object", "wait")))
+            stack.enter_context(open_bridge(url, settings, ("verify_object", "wait"))).call
             if (url := connection["server"])
             else None
         )
@@ -117,7 +106,7 @@ def do(
         if earlier is None:
             folder.begin(wanted)
         if url is None:
-            log_zones(settings.keep_out_zones)
+            log_zones(zones_in_force(settings))
         remark(f"The run folder is {run_dir}")
         show = stack.enter_context(progress("Starting"))
         reply = run_goal(wanted, call, folder, step=step, stand_in=url is None, show=show, sections=sections)
@@ -155,11 +144,11 @@ def _plan(
         return written
     if goal is None:
         raise InputError("there is no goal; give one, or --plan FILE, or --resume with the --run-dir of an earlier run")
-    if planner == "claude" or (planner is None and settings.responder == "scene_claude"):
-        from xiao_hei_core.executive.planner import plan_with_claude
+    from xiao_hei_core.executive.planner import plan_either_way, plan_with_model
 
-        return plan_with_claude(goal, settings)
-    return plan_goal(goal)
+    if planner in ("claude", "model") or (planner is None and settings.responder == "scene_claude"):
+        return plan_with_model(goal, settings)
+    return plan_goal(goal) if planner == "grammar" or not settings.talks_with_model else plan_either_way(goal, settings)
 
 
 def _connection(earlier: "Record | None", server: str | None, lane: str | None) -> dict[str, str | None]:
@@ -196,28 +185,6 @@ def _simulator(
     save_world(world, folder / WORLD_FILE)
     goal = Goal.of(plan.global_goal, None, record.progress.connection["lane"] or DEFAULT_LANE)
     return open_simulator(world, goal, settings, folder)
-
-
-@contextmanager
-def open_bridge(url: str, settings: "Settings", needs: Collection[str]) -> Iterator["Call"]:
-    from household_mcp_bridge.serving.transports import check_serving
-
-    check_serving()
-    from xiao_hei_core.remote.client import connect
-    from xiao_hei_core.remote.zones import check_zones
-
-    if not url.startswith(("http://", "https://")):
-        raise InputError(f"--server {url!r} is no address; give one such as http://127.0.0.1:8765/mcp")
-    try:
-        with connect(url, settings.mcp_token.get_secret_value().strip() if settings.mcp_token else None) as bridge:
-            if not {*needs} <= {*bridge.tools}:
-                raise InputError(
-                    f"{url} lacks {' or '.join(needs)}; use an open-ended bridge of this release, in a lane with labels"
-                )
-            check_zones(bridge, settings.keep_out_zones)
-            yield bridge.call
-    except ConnectionError as error:
-        raise InputError(f"--server {url}: {error}") from None
 
 
 def goals(

@@ -7,22 +7,9 @@ from typing import Annotated
 import typer
 
 from household_mcp_bridge.contract import DEFAULT_LANE, Goal
-from xiao_hei.cli.console import print_json, print_table, progress, remark
-from xiao_hei.cli.options import (
-    Fresh,
-    Home,
-    Jobs,
-    Json,
-    Out,
-    Robot,
-    Scheduler,
-    Seed,
-    Seeds,
-    load_settings,
-    own_folder,
-    run_folder,
-    seed_range,
-)
+from xiao_hei.cli.options import Fresh, Home, Jobs, Json, Out, Robot, Scheduler, Seed, Seeds, load_settings, seed_range
+from xiao_hei.cli.output import print_json, print_table, progress, remark
+from xiao_hei.folders import own_folder, run_folder
 from xiao_hei_core.errors import InputError, unknown
 
 Lane = Annotated[str, typer.Option(help="camera-grounded-labels, world-public-labels or camera-raw-fpv.")]
@@ -49,6 +36,7 @@ def mcp(
     from household_mcp_bridge.serving.transports import over_http, over_stdio
     from xiao_hei_core.runs.earlier import BRIDGE, SIMULATED
     from xiao_hei_core.world.destinations import load_destinations
+    from xiao_hei_core.world.drawn_zones import zones_in_force
     from xiao_hei_core.zones import log_zones
     from xiao_hei_eval.household import open_household
     from xiao_hei_sim import open_world
@@ -64,7 +52,7 @@ def mcp(
             own_folder(folder, (*BRIDGE, *SIMULATED), settings.start_from),
             open_household(world, dispatcher.goal, settings, folder, policy, base_map=base_map) as household,
         ):
-            log_zones(settings.keep_out_zones)
+            log_zones(zones_in_force(settings))
             remark(f"Ready, with the detector {household.session.rig.detector.name}; the run folder is {folder}")
             while not dispatcher.closed.is_set():
                 dispatcher.serve_next(household)

@@ -6,13 +6,16 @@ from typing import Annotated
 import typer
 
 from perception_sidecar import DEFAULT_PORT
-from xiao_hei.cli.console import print_json
 from xiao_hei.cli.options import Json, load_settings
+from xiao_hei.cli.output import print_json
 
 
-def fetch_assets(as_json: Json = False) -> None:
+def fetch_assets(
+    speech: Annotated[bool, typer.Option("--speech", help="Also Whisper, for the console: 300 MB.")] = False,
+    as_json: Json = False,
+) -> None:
     """Download and prepare the furniture and the detector, or mend them. After this, runs need no network."""
-    from perception_sidecar import detectors
+    from perception_sidecar import detectors, hearing
     from xiao_hei_sim import furniture
     from xiao_hei_sim.furniture.library import program_jar
     from xiao_hei_sim.raycast import has_open3d
@@ -23,6 +26,8 @@ def fetch_assets(as_json: Json = False) -> None:
         if settings.furniture_dir is None:  # or there may be no apt
             program_jar(settings, thorough=True)
     detectors.prepare(settings, thorough=True)
+    if speech:
+        hearing.fetch(settings.speech_model)
     if as_json:
         print_json({"cache_dir": str(settings.cache_dir)})
     else:

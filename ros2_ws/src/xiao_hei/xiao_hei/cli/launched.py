@@ -4,8 +4,9 @@ from typing import Annotated
 
 import typer
 
-from xiao_hei.cli.console import print_json, print_table, progress, remark
-from xiao_hei.cli.options import Fresh, Home, Json, Out, Robot, Seeds, load_settings, run_folder, seed_range
+from xiao_hei.cli.options import Fresh, Home, Json, Out, Robot, Seeds, load_settings, seed_range
+from xiao_hei.cli.output import print_json, print_table, progress, remark
+from xiao_hei.folders import run_folder
 
 
 def launched(

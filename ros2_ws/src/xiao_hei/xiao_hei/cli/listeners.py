@@ -1,18 +1,20 @@
 """Whom `ask` and `chat` talk to: a saved scene, a simulated robot, or a running one."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from xiao_hei.cli.console import episode_status, progress, remark
-from xiao_hei.cli.options import MAX_SEED, own_folder, run_folder
-from xiao_hei_core.errors import InputError
+from xiao_hei.cli.options import MAX_SEED
+from xiao_hei.cli.output import episode_status, progress
+from xiao_hei.folders import run_folder
 
 if TYPE_CHECKING:
+    from xiao_hei.homes import Home
+    from xiao_hei_core.language import Answer
     from xiao_hei_core.settings import Settings
     from xiao_hei_eval.episode import Episode
 
@@ -37,119 +39,63 @@ class Simulated:
         return {name: value for name, value in vars(self).items() if value is not None}
 
 
-@dataclass
-class Listener:
-    say: Callable[[str, Sequence[Path]], _Json]  # it returns when the robot is at rest again
-    stop: Callable[[], object] = lambda: None
-    report: Path | None = None
-    on_tick: Callable[[_Json | None], None] | None = None  # a simulator calls it, with the answer once there is one
-
-
 def check_responder(settings: "Settings") -> None:
-    if settings.responder == "scene_claude":
+    if settings.talks_with_model:
         from xiao_hei_core.strategies import check_settings
 
         check_settings(settings)
 
 
-@contextmanager
-def open_listener(
-    settings: "Settings", scene: Path | None, simulated: Simulated, out: Path | None, first: str | None = None
-) -> Iterator[Listener]:
-    """`first` is the one sentence that will be said, if there is only one."""
+def is_saved(settings: "Settings", scene: Path | None, simulated: Simulated) -> bool:
+    """A memory that is of no simulator is talked to as it is."""
     from xiao_hei_core.runs.home import remembers
     from xiao_hei_core.world.memory import Memory as Kept
 
-    check_responder(settings)
     earlier = Kept.load(settings.memory).simulated
-    if scene is not None or (remembers(settings.memory) and earlier is None and not simulated.given()):
-        with _saved(scene, settings, learns=first is None) as listener:
-            yield listener
+    return scene is not None or (remembers(settings.memory) and earlier is None and not simulated.given())
+
+
+@dataclass
+class Listener:
+    """A home, and the progress that is shown while it is asked."""
+
+    home: "Home"
+    on_tick: Callable[["Answer | None"], None] | None = None  # a simulator calls it, with the answer once there is one
+    show: Callable[[str], None] | None = None
+
+    def say(self, text: str, photos: Sequence[Path]) -> "Answer":
+        from xiao_hei.homes import Saved as AtOnce
+
+        with nullcontext() if isinstance(self.home, AtOnce) else progress("") as self.show:
+            return self.home.ask(text, photos)
+
+
+@contextmanager
+def open_listener(
+    settings: "Settings", scene: Path | None, simulated: Simulated, out: Path | None, learns: bool
+) -> Iterator[Listener]:
+    """Without `learns`, a saved scene is taught nothing unless it has a memory."""
+    from xiao_hei import homes
+    from xiao_hei_core.saved import open_saved
+
+    def watch(episode: "Episode") -> None:
+        if listener.show is not None:
+            listener.show(episode_status(episode))
+        if listener.on_tick is not None:
+            listener.on_tick(episode.agent.answer)
+
+    check_responder(settings)
+    if is_saved(settings, scene, simulated):
+        with open_saved(scene, settings, learns) as saved:
+            yield Listener(homes.Saved(saved, settings))
     else:
-        with _simulator(settings, simulated, earlier or {}, out, first) as listener:
-            yield listener
+        with homes.simulated(settings, simulated.given(), run_folder(out), watch) as simulator:
+            yield (listener := Listener(simulator))
 
 
 @contextmanager
 def open_server(url: str, settings: "Settings") -> Iterator[Listener]:
-    from xiao_hei.cli.goals import open_bridge
+    from xiao_hei.homes import running
 
-    with open_bridge(url, settings, needs=("ask", "wait")) as call:
-
-        def say(text: str, photos: Sequence[Path]) -> _Json:
-            if photos:
-                raise InputError("photos cannot be sent to a running robot; teach its memory with ask --photo")
-            with progress(""):
-                reply = call("ask", {"question": text})
-            if not reply.get("ok"):
-                raise InputError(reply.get("recovery_hint") or reply.get("text") or "the robot gave no answer")
-            return dict(reply["answer"])
-
-        try:
-            yield Listener(say, lambda: call("stop", {}))
-        except KeyboardInterrupt:
-            call("stop", {})
-            raise
-
-
-@contextmanager
-def _saved(file: Path | None, settings: "Settings", learns: bool) -> Iterator[Listener]:
-    from xiao_hei_core.saved import open_saved
-
-    def opened() -> Any:
-        from perception_sidecar.client import open_detector
-
-        return open_detector(settings)
-
-    with open_saved(file, settings, learns) as home:
-        yield Listener(lambda text, photos: (home.show(text, photos, opened) if photos else home.ask(text)).to_json())
-
-
-@contextmanager
-def _simulator(
-    settings: "Settings", simulated: Simulated, earlier: _Json, out: Path | None, first: str | None
-) -> Iterator[Listener]:
-    from xiao_hei_core.strategies import check_sentence, check_settings
-    from xiao_hei_core.zones import log_zones
-
-    check_settings(settings)
-    if first is not None and (refusal := check_sentence(first, settings)) is not None:
-        yield Listener(lambda *_: refusal.to_json())
-        return
-    from xiao_hei_core.runs.earlier import AGENT, SIMULATED
-    from xiao_hei_eval.episode import open_episode
-    from xiao_hei_sim import HOMES, open_world
-
-    chosen: _Json = {"home": "apartment", "seed": 0, "robot": "rgbd"} | earlier | simulated.given()
-    folder = run_folder(out)
-    if (
-        earlier.get("home") in HOMES
-        and chosen["home"] in HOMES
-        and any(chosen[k] != earlier[k] for k in ("home", "seed"))
-    ):
-        raise InputError(
-            f"{settings.memory} remembers {earlier['home']} {earlier['seed']}; give each home its own memory"
-        )
-    world, show = open_world(chosen["home"], chosen["seed"], chosen["robot"], settings), None
-    log_zones(settings.keep_out_zones)
-
-    def watch(episode: "Episode") -> None:
-        if show is not None:
-            show(episode_status(episode))
-        if listener.on_tick is not None:
-            listener.on_tick(episode.agent.answer.to_json() if episode.agent.answer else None)
-
-    def say(text: str, photos: Sequence[Path]) -> _Json:
-        nonlocal show
-        with progress("") as show:
-            return episode.ask(text, photos=photos).to_json()
-
-    remark(f"Starting the detector {settings.detector}")
-    with (
-        own_folder(folder, (*AGENT, *SIMULATED), settings.start_from),
-        open_episode(world, settings, folder, watch) as episode,
-    ):
-        home = chosen["home"] if chosen["home"] in HOMES else str(Path(chosen["home"]).expanduser().absolute())
-        episode.agent.world.memory.simulated = chosen | {"home": home}
-        listener = Listener(say, episode.agent.cancel, folder / "report.html")
-        yield listener
+    with running(url, settings) as robot:
+        yield Listener(robot)

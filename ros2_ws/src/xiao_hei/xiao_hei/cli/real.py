@@ -6,8 +6,9 @@ from typing import Annotated
 
 import typer
 
-from xiao_hei.cli.console import print_json, print_table, progress, remark
-from xiao_hei.cli.options import Json, Out, load_settings, run_folder
+from xiao_hei.cli.options import Json, Out, load_settings
+from xiao_hei.cli.output import print_json, print_table, progress, remark
+from xiao_hei.folders import run_folder
 
 
 def real(

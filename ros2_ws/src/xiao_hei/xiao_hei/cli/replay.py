@@ -11,9 +11,10 @@ import typer
 
 from xiao_hei.cli.ask import answer_saved
 from xiao_hei.cli.bench import print_mapping
-from xiao_hei.cli.console import print_json, print_rows, progress
 from xiao_hei.cli.listeners import Guess, check_responder
-from xiao_hei.cli.options import Json, Out, load_settings, own_folder, run_folder
+from xiao_hei.cli.options import Json, Out, load_settings
+from xiao_hei.cli.output import print_json, print_rows, progress
+from xiao_hei.folders import own_folder, run_folder
 from xiao_hei_core.errors import InputError
 
 Choice = Annotated[str | None, typer.Option(help="Needed only where a bag offers more than one.")]

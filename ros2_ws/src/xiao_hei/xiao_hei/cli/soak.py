@@ -4,8 +4,9 @@ from typing import Annotated
 
 import typer
 
-from xiao_hei.cli.console import print_json, print_table, remark
-from xiao_hei.cli.options import Home, Json, Out, Seed, load_settings, own_folder, run_folder
+from xiao_hei.cli.options import Home, Json, Out, Seed, load_settings
+from xiao_hei.cli.output import print_json, print_table, remark
+from xiao_hei.folders import own_folder, run_folder
 from xiao_hei_core.errors import InputError
 
 

@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from xiao_hei.cli.bench import mapping, search
-from xiao_hei.cli.console import print_json, print_table, progress, remark
 from xiao_hei.cli.launched import launched
-from xiao_hei.cli.options import Json, Out, Seeds, load_settings, run_folder, seed_range
+from xiao_hei.cli.options import Json, Out, Seeds, load_settings, seed_range
+from xiao_hei.cli.output import print_json, print_table, progress, remark
+from xiao_hei.folders import run_folder
 
 if TYPE_CHECKING:
     from xiao_hei_core.settings import Settings

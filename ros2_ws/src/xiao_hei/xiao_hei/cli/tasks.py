@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from xiao_hei.cli.console import print_json, remark
 from xiao_hei.cli.options import Jobs, Json, load_settings, seed_range
+from xiao_hei.cli.output import print_json, remark
 from xiao_hei_core.errors import InputError
 
 if TYPE_CHECKING:
@@ -45,8 +45,8 @@ def tasks(
 @app.command()
 def init(
     out: Annotated[Path, _flag("The folder in which the task's own folder is made.")],
-    embodiment: Annotated[str | None, _flag("rgbd, panorama or manipulator.")] = None,
-    scene: Annotated[str | None, _flag("studio, apartment or house.")] = None,
+    embodiment: Annotated[str | None, _flag("rgbd, panorama or manipulator; or, in robouse, gripper and more.")] = None,
+    scene: Annotated[str | None, _flag("studio, apartment or house; or one of robouse's.")] = None,
     task: Annotated[str | None, _flag("A template, such as find-object or put-in-container.")] = None,
     seed: Annotated[str | None, _flag("Chooses the home and the objects; 0 if unset. With --grid also A-B.")] = None,
     obs: Annotated[str | None, _flag("vision or noisy.")] = None,
@@ -62,6 +62,9 @@ def init(
 ) -> int:
     """Compose a task, and write it only if its reference solution scores 1 and the no-op 0."""
     from xiao_hei_eval.composing import compose
+    from xiao_hei_eval.interop import composing as theirs
+    from xiao_hei_eval.interop.folders import is_theirs
+    from xiao_hei_eval.tasks.components import ROBOUSE_EMBODIMENTS
 
     flags = {"embodiment": embodiment, "scene": scene, "task": task, "seed": seed}
     flags |= {"obs": obs, "budget": budget, "perturb": perturb, "safety": safety}
@@ -71,7 +74,12 @@ def init(
     if source is not None:
         if given := [f"--{name}" for name, value in flags.items() if value is not None] + ["--grid"] * grid:
             raise InputError(f"--from takes everything from the task; leave out {', '.join(given)}")
+        if is_theirs(source := source.expanduser()):
+            return _conclude(theirs.regenerate(source, out)[0], as_json)
         return _regenerate(source, out, as_json)
+    if {*map(str.strip, (embodiment or "").split(","))} & {*ROBOUSE_EMBODIMENTS}:
+        statuses = [_conclude(row, as_json) for row in theirs.compose(flags, _seeds(seed or "0"), grid, out, jobs)]
+        return max(statuses) if embodiment == "gripper" else min(statuses)  # robouse also rejects what cannot be
     chosen = _combinations(flags, grid)
     if grid:
         return _compose_grid(chosen, out, jobs, as_json)
@@ -87,11 +95,16 @@ def check(
 ) -> int:
     """Check task.md, then run the reference solution and the no-op control. Prints JSON."""
     from xiao_hei_eval.harnesses.checking import check_folder
+    from xiao_hei_eval.interop import running
+    from xiao_hei_eval.interop.folders import is_theirs
     from xiao_hei_eval.sweeps.pools import Failed, in_order
     from xiao_hei_eval.tasks.files import find_tasks
 
     folders, settings, status = find_tasks(folder), load_settings(), 0
-    calls = [partial(check_folder, each, settings, timeout) for each in folders]
+    calls = [
+        partial(running.check, each, timeout) if is_theirs(each) else partial(check_folder, each, settings, timeout)
+        for each in folders
+    ]
     for each, verdict in zip(folders, in_order(calls, jobs), strict=True):
         if isinstance(verdict, Failed):
             if verdict.bad_input and len(folders) == 1:
@@ -108,22 +121,45 @@ def list_(
     as_json: Json = False,
 ) -> int:
     """List tasks with their instructions."""
+    from xiao_hei_eval.interop.folders import is_theirs, summary
     from xiao_hei_eval.tasks import SUITE
     from xiao_hei_eval.tasks.files import find_tasks, read_task
 
     status = 0
     for each in find_tasks(folder or SUITE):
         try:
-            task = read_task(each)
+            row = summary(each) if is_theirs(each) else read_task(each).summary()
         except InputError as error:
             row, status = {"task": each.name, "error": str(error)}, FAILED
-        else:
-            row = task.summary()
         if as_json:
             print_json(row | {"folder": str(each)})
         else:
             print(f"{row['task']:<66} {row.get('error') or row['instruction']}")
     return status
+
+
+@app.command()
+def export(
+    folder: Annotated[Path, typer.Argument(help="A task's folder, or a folder of tasks.")],
+    out: Annotated[Path, _flag("The folder in which each gets one of its own.")],
+) -> None:
+    """Write tasks again for robouse, whose command line and agents then run them in our homes."""
+    from xiao_hei_eval.interop.folders import for_robouse, is_theirs
+    from xiao_hei_eval.tasks.files import find_tasks, read_task, write_task
+
+    folders = [each for each in find_tasks(folder) if not is_theirs(each)]
+    written = {out.expanduser() / each.name: read_task(each) for each in folders}
+    if not written or len(written) < len(folders) or {*map(Path.resolve, written)} & {*map(Path.resolve, folders)}:
+        raise InputError(
+            "give tasks of ours, in folders with names of their own, and an --out that is not where they are"
+        )
+    for target, task in written.items():
+        write_task(for_robouse(task), target)
+        print(f"wrote {target}")
+
+
+def _seeds(text: str) -> list[int]:
+    return [*dict.fromkeys(number for part in text.split(",") for number in seed_range(part, "--seed"))]
 
 
 def _combinations(flags: dict[str, str | None], grid: bool) -> list["Combination"]:
@@ -137,8 +173,7 @@ def _combinations(flags: dict[str, str | None], grid: bool) -> list["Combination
         name: [word.strip() for word in (unset.get(name, UNMODIFIED) if text is None else text).split(",")]
         for name, text in flags.items()
     }
-    seeds = [*dict.fromkeys(number for text in lists["seed"] for number in seed_range(text, "--seed"))]
-    found = list(islice(combinations(lists, seeds), MAX_COMBINATIONS + 1))
+    found = list(islice(combinations(lists, _seeds(",".join(lists["seed"]))), MAX_COMBINATIONS + 1))
     if len(found) > MAX_COMBINATIONS:
         raise InputError(f"that is over {MAX_COMBINATIONS} combinations; give fewer values")
     if len(found) > 1 and not grid:

@@ -31,12 +31,14 @@ from xiao_hei_app.options import (
     read_options,
 )
 from xiao_hei_app.sensors.rgbd import RgbdTopics
+from xiao_hei_console.access import check_serving
 from xiao_hei_core.errors import InputError, unknown
 from xiao_hei_core.language.parser import check_text
 from xiao_hei_core.processes import free_port
+from xiao_hei_core.sensing.camera import Panorama
 from xiao_hei_core.settings import PREFIX, Settings, load_settings
 from xiao_hei_core.strategies import check_settings
-from xiao_hei_sim import ROBOTS
+from xiao_hei_sim.bodies import body_named
 from xiao_hei_sim.nodes.options import SimOptions
 from xiao_hei_sim.topics import COLOR_TOPIC, DEPTH_TOPIC, SCAN_TOPIC
 
@@ -57,7 +59,13 @@ PROGRAMS = {
     GUARD: ("xiao_hei_app", "guard_node", "xiao_hei_app.nodes.guard"),
 }
 RVIZ_CONFIG = CONFIG / "xiao_hei.rviz"
-_SECRETS = ("perception_token", "mcp_token", "anthropic_api_key")  # not parameters, which the whole network can read
+_SECRETS = (
+    "perception_token",
+    "mcp_token",
+    "console_token",
+    "anthropic_api_key",
+    "llm_api_key",
+)  # not parameters, which the whole network can read
 _PATHS = {"out", "world_file", "bag", "destinations", "base_map", "rooms", "nav2_map", "nav2_params"}
 SIMULATED_RANGE_M = 1000.0
 _ROBOT_OF = {"nav2": "rgbd", "challenge": "panorama"}
@@ -189,8 +197,8 @@ def _for_mode(name: str, mode: str, arguments: Mapping[str, str], values: dict[s
 
 def _check_app(name: str, app: AppOptions, settings: Settings) -> None:
     check_settings(settings)
-    if not app.drive or name == "replay":  # a node that only watches answers as it ends, too late for Claude to read
-        settings = settings.model_copy(update={"responder": "perception"})
+    if not app.drive or name == "replay":  # a node that only watches answers as it ends, too late for a model to read
+        settings = settings.model_copy(update={"responder": "perception", "llm_model": None, "llm_base_url": None})
     check_first_question(app, for_profile(settings, app))
     if settings.detector == "sim-labels" and name != "sim":
         raise InputError(f"the detector sim-labels needs the simulator; use owlvit with launch {name}")
@@ -200,6 +208,10 @@ def _check_app(name: str, app: AppOptions, settings: Settings) -> None:
         raise InputError(f"initial_pose:= is for a robot's localiser; leave it out of launch {name}")
     if app.record and name == "replay":
         raise InputError("record:=true would only copy the bag that is being replayed; leave it out")
+    if app.console:
+        check_serving(app.console_host, app.console_port, settings.console_token)
+    elif {"console_host", "console_port"} & app.model_fields_set:
+        raise InputError("console_host:= and console_port:= are for the console; add console:=true")
     assert app.out is not None
     if app.record and app.bag:
         check_recordable(app.bag)
@@ -214,9 +226,7 @@ def _for_simulator(values: Mapping[str, Any], settings: Settings) -> dict[str, A
     """Either of `robot` and `profile` implies the other."""
     asked = read_options(AppOptions, values).profile
     sim = read_options(SimOptions, {"robot": _ROBOT_OF[asked], **values})
-    if sim.robot not in ROBOTS:
-        raise unknown("robot", sim.robot, ROBOTS)
-    profile = "challenge" if sim.robot == "panorama" else "nav2"
+    profile = "challenge" if isinstance(body_named(sim.robot).camera, Panorama) else "nav2"
     if "profile" in values and asked != profile:
         raise InputError(f"robot:={sim.robot} speaks profile:={profile}, not {asked}; give only one of the two")
     check_simulation(sim, settings)

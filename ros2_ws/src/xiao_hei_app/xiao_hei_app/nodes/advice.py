@@ -17,6 +17,7 @@ from xiao_hei_core.navigation.grid import RESOLUTION_M
 from xiao_hei_core.navigation.mask import draw_mask
 from xiao_hei_core.sensing.placement import Placement
 from xiao_hei_core.settings import Settings
+from xiao_hei_core.world.drawn_zones import zones_in_force
 
 MASK_S, POSE_S = 0.45, 1.0
 OURS = to_header(0.0, "xiao_hei")  # marks our speed limits
@@ -26,7 +27,7 @@ POSE_ERROR_M, POSE_ERROR_RAD = 0.3, 0.25  # of a pose that a person gives
 class Advice:
     def __init__(self, node: Node, options: AppOptions, settings: Settings) -> None:
         self._initial_pose = options.initial_pose  # until a localiser has taken it
-        self._node, self._settings = node, settings
+        self._node, self._settings, self.zones = node, settings, zones_in_force(settings)
         self._masks = node.create_publisher(OccupancyGrid, OBSTACLES_TOPIC, LATCHED)
         self._limits = node.create_publisher(SpeedLimit, "speed_limit", 10)
         self._poses = node.create_publisher(PoseWithCovarianceStamped, "initialpose", 1)
@@ -45,7 +46,7 @@ class Advice:
             self._mask_due = now + MASK_S
             places = placement.floor_to_goal_frame(np.r_[monitor.hazards.obstacles, monitor.hazards.drops])
             base = pose and placement.to_goal_frame(pose).xy
-            zones, radius = self._settings.keep_out_zones, self._settings.robot_radius_m
+            zones, radius = self.zones, self._settings.robot_radius_m
             cells, corner = draw_mask(places, placement.floor_to_goal_frame(monitor.people), zones, base, radius)
             self._masks.publish(
                 to_grid(to_header(ros_now(self._node), placement.goal_frame), cells, corner, RESOLUTION_M)

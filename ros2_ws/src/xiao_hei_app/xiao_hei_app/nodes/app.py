@@ -45,11 +45,12 @@ class App:
         self._questions.hand_to(agent)
         agent.tick()
         question = self._questions.present or None
-        idle = agent.finished if question else agent.phase == "idle"
+        is_ours = agent.is_reading or agent.job.text in (None, question)  # or the console has set another task
+        idle = not is_ours or (agent.finished if question else agent.phase == "idle")
         host.checkpoint.note(question=question, deadline=self._questions.deadline, idle=idle)
         answer, now = agent.answer, time.monotonic()
         answered = answer is not None and answer is not self._published
-        host.share(agent.world, at_once=answered)
+        host.share(agent, at_once=answered)
         if answer is not None and answered:
             self._published = answer
             host.outputs.answer(answer, host.watch.header())

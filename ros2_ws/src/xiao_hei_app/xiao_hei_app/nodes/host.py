@@ -15,10 +15,12 @@ from xiao_hei_app.nodes.outputs import Outputs
 from xiao_hei_app.nodes.process import Process
 from xiao_hei_app.nodes.robot import RosRobot
 from xiao_hei_app.nodes.watch import Watch
-from xiao_hei_app.options import AppOptions, new_run_folder
+from xiao_hei_app.options import WATCHING_S, AppOptions, new_run_folder
+from xiao_hei_console.desk import Desk
+from xiao_hei_core.agent import Agent
 from xiao_hei_core.ports import Detector
 from xiao_hei_core.settings import Settings
-from xiao_hei_core.world.world import World
+from xiao_hei_core.world.drawn_zones import zones_in_force
 from xiao_hei_core.zones import log_zones
 
 WORLD_S = 3.0  # between scene graphs and maps, which take tens of milliseconds to make
@@ -35,11 +37,17 @@ class Host:
     checkpoint: Checkpoint
     settings: Settings  # after a crash, they start from the run folder
 
+    desk: Desk | None  # the console's
+
     _world_due: float = 0.0
 
-    def share(self, world: World, at_once: bool = False) -> None:
+    def share(self, agent: Agent, at_once: bool = False) -> None:
         """Call it at each tick. The map is saved first, so that a crash loses nothing that a listener has been told."""
+        world = agent.world
+        if self.desk is not None:
+            self.desk.attend(agent)
         self.robot.note_objects(world.scene().objects)
+        self.robot.note_zones(world.zones)
         if (at_once or time.monotonic() >= self._world_due) and not world.perception.atlas.moving:
             self._world_due, scene, placement = time.monotonic() + WORLD_S, world.reported(), world.perception.placement
             self.checkpoint.save(scene, world.grid, placement.offset)
@@ -60,6 +68,7 @@ def open_host(process: Process, options: AppOptions, settings: Settings, outputs
         robot.disown()
     watch = Watch(process, robot, outputs, checkpoint, options.stale_after_s)
     with ExitStack() as stack, process.in_background():
+        desk = stack.enter_context(_console(options, settings, watch)) if options.console else None
         sidecar = stack.enter_context(_reach_detector(settings, restarted=checkpoint.inherited is not None))
         if options.record:
             bag = options.bag or checkpoint.folder / "bag"
@@ -67,12 +76,22 @@ def open_host(process: Process, options: AppOptions, settings: Settings, outputs
         watch.heartbeat = stack.enter_context(closing(Heartbeat(sidecar)))
         logger.info("ready, with the detector %s; the run folder is %s", sidecar.name, checkpoint.folder)
         if options.drive:
-            log_zones(settings.keep_out_zones)
+            log_zones(zones_in_force(checkpoint.taking_up(settings)))
         try:
-            yield Host(robot, sidecar, watch, outputs, checkpoint, checkpoint.taking_up(settings))
+            yield Host(robot, sidecar, watch, outputs, checkpoint, checkpoint.taking_up(settings), desk)
         finally:
             robot.halt()
     checkpoint.remove()
+
+
+@contextmanager
+def _console(options: AppOptions, settings: Settings, watch: Watch) -> Iterator[Desk]:
+    from xiao_hei_console.server import serving
+
+    desk = Desk(settings, watch, None if options.drive else WATCHING_S)
+    with serving(desk, options.console_host, options.console_port) as url:
+        logger.info("the console is at %s", url)
+        yield desk
 
 
 @contextmanager

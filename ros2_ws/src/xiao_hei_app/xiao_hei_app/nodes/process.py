@@ -31,7 +31,7 @@ from xiao_hei_core.terminal import guard_output, printable
 LONGEST_WAIT_S = 0.25  # Python sees a signal only between waits
 SWITCH_S = 0.001  # a callback gives up the interpreter a dozen times, and by default waits 5 ms for each turn
 JOIN_S = 2.0
-_OUR_LOGGERS = ("xiao_hei_core", "xiao_hei_app", "xiao_hei_sim", "perception_sidecar", "__main__")
+_OUR_LOGGERS = ("xiao_hei_core", "xiao_hei_app", "xiao_hei_console", "xiao_hei_sim", "perception_sidecar", "__main__")
 
 
 class Process:

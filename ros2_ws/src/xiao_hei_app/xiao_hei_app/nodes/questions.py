@@ -8,7 +8,7 @@ from std_msgs.msg import String
 from xiao_hei_app.checkpoint import Progress
 from xiao_hei_app.nodes.outputs import Outputs
 from xiao_hei_app.nodes.process import Process
-from xiao_hei_app.options import AppOptions, check_first_question
+from xiao_hei_app.options import WATCHING_S, AppOptions, check_first_question
 from xiao_hei_core.agent import Agent
 from xiao_hei_core.errors import InputError
 from xiao_hei_core.language import Conversation
@@ -19,7 +19,6 @@ from xiao_hei_core.strategies import check_settings
 from xiao_hei_core.terminal import one_line
 
 LAUNCH_S = 10.0  # allowed for what passes between the start of a launch and of this node
-WATCHING_S = 8.0  # a node that does not drive answers from what it has seen, after a look back for new nouns
 
 logger = logging.getLogger(__name__)
 
@@ -50,7 +49,7 @@ class Questions:
         self.present, self.deadline = earlier.question or "", earlier.deadline
 
     def hand_to(self, agent: Agent) -> None:
-        if agent.refusal is not None:  # Claude was to read the question, and could not
+        if agent.refusal is not None:  # a model was to read the question, and could not
             refusal, agent.refusal = agent.refusal, None
             if self._options.once and self.present == self._options.question:
                 raise refusal

@@ -14,6 +14,7 @@ from xiao_hei_core.ports import Navigation, NavState
 from xiao_hei_core.scene.model import SceneObject
 from xiao_hei_core.sensing.frame import Frame, Scan, Terrain
 from xiao_hei_core.settings import Settings
+from xiao_hei_core.zones import Outline
 
 if TYPE_CHECKING:
     from xiao_hei_app.nodes.advice import Advice
@@ -134,6 +135,10 @@ class RosRobot:
 
     def note_objects(self, objects: Sequence[SceneObject]) -> None:
         self._monitor.hazards.note_objects(objects)
+
+    def note_zones(self, zones: tuple[Outline, ...]) -> None:
+        if self._advice is not None:
+            self._advice.zones = zones
 
     def disown(self) -> None:
         with self._lock:

@@ -27,6 +27,7 @@ from xiao_hei_core.sensing.placement import Placement
 from xiao_hei_core.sensing.settling import Settler
 from xiao_hei_core.sensing.transforms import MissingTransform
 from xiao_hei_core.settings import Settings
+from xiao_hei_core.world.drawn_zones import zones_in_force
 
 PATIENCE_S = 3.0  # how long an image waits for its transforms or depth: a SLAM system may be seconds behind
 SETTLE_S = 3.0  # from the first image until the topics are chosen, so that a rival camera or the map frame can appear
@@ -177,7 +178,7 @@ class Senses:
             # A driver makes its costly point cloud only while something listens, so that is the last resort.
             self._wants_cloud |= str(error).startswith("no depth") and self._settled()
             return
-        in_map = self._settings.keep_out_zones or options.initial_pose
+        in_map = options.initial_pose or zones_in_force(self._settings)
         if in_map and not options.map_frame and "odom" in topics.map_frame:
             self._lack = (
                 f"keep-out zones and initial_pose are in the map frame, and there is only {topics.map_frame}; "

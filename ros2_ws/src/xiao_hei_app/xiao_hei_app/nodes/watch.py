@@ -52,6 +52,17 @@ class Watch:
     def held(self) -> bool:
         return self._checkpoint.progress.stopped
 
+    def stop(self) -> None:
+        """Until `resume`. Any thread may call it."""
+        with self._process.lock:
+            self._robot.stop()  # before the disk is waited for
+            self._checkpoint.note(stopped=True)
+            self.on_stop()
+            self.check(report=True)
+
+    def resume(self) -> None:
+        self._checkpoint.note(stopped=False)
+
     def header(self) -> Header:
         return to_header(self._robot.now(), self._robot.senses.placement.reported_frame)
 
@@ -100,12 +111,9 @@ class Watch:
             self._complained, self._complaint_due = True, now + REMIND_S
 
     def _on_stop(self, _: Trigger.Request, response: Trigger.Response) -> Trigger.Response:
-        self._robot.stop()  # before the disk is waited for
-        self._checkpoint.note(stopped=True)
-        self.on_stop()
-        self.check(report=True)
+        self.stop()
         return Trigger.Response(success=True, message="stopped until resume")
 
     def _on_resume(self, _: Trigger.Request, response: Trigger.Response) -> Trigger.Response:
-        self._checkpoint.note(stopped=False)
+        self.resume()
         return Trigger.Response(success=True, message="resumed")

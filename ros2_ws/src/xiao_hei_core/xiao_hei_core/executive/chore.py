@@ -23,14 +23,17 @@ class Chore(Job):
     def __init__(self, control: Control, text: str, planned: Answer, plan: Plan, may_handle: bool) -> None:
         super().__init__(text)
         self.phase, self._control, self._planned, self._plan = "driving", control, planned, plan
-        self._may_handle = may_handle
+        self._may_handle, self._record = may_handle, Record(None)
+
+    def checklist(self) -> list[tuple[str, bool]]:
+        return [(each.prompt, each.subtask_id in self._record.progress.done) for each in self._plan.subtasks]
 
     def steps(self) -> Steps[None]:
         control = self._control
         try:
             if not control.world.waypoints.stops:
                 yield from plan_waypoints(control, None, for_small_things=False)
-            reply, _ = yield from carry_out(control, self._plan, Bindings(), self._may_handle, _no_policy)
+            reply, _ = yield from carry_out(control, self._plan, Bindings(), self._may_handle, _no_policy, self._record)
             self.answer = self._planned.changed(say=results.in_words(reply), done=reply["status"] == "done")
         except Halt as halt:
             self.answer = self._planned.changed(say=f"Not done: {halt}.", done=False)
@@ -43,9 +46,14 @@ def _no_policy(subtask: Subtask) -> NoReturn:
 
 
 def carry_out(
-    control: Control, plan: Plan, memory: Bindings, may_handle: bool, open_policy: OpenPolicy
+    control: Control,
+    plan: Plan,
+    memory: Bindings,
+    may_handle: bool,
+    open_policy: OpenPolicy,
+    record: Record | None = None,
 ) -> Steps[tuple[Json, Record]]:
-    record = Record(None)
+    record = record or Record(None)
     record.progress.memory, memory.caveats, memory.ruled_out, memory.unreached = memory, [], [], []
     for item in (each for each in memory.items if each.owner in {one.subtask_id for one in plan.subtasks}):
         item.owner = ""  # an earlier goal's subtask of the same name

@@ -43,6 +43,10 @@ class Job:
     def stop_exploring(self, reason: str) -> None:
         pass
 
+    def checklist(self) -> list[tuple[str, bool]]:
+        """The parts of a plan, and whether each is done."""
+        return []
+
 
 class Exploration(Job):
     """With no question."""

@@ -1,4 +1,4 @@
-"""Claude as the planner. It rewrites a goal in the grammar's own steps, which are then checked like any others."""
+"""A language model as the planner. It rewrites a goal in the grammar's steps, which are checked like any others."""
 
 import logging
 
@@ -43,8 +43,18 @@ class WritePlan(Tool):
     reason: str | None = None
 
 
-def plan_with_claude(goal: str, settings: Settings) -> Plan:
-    """Where Claude gives no usable plan, the grammar has the last word. Raises `Unclear` if a person must be asked."""
+def plan_either_way(goal: str, settings: Settings) -> Plan:
+    """The model gets only what the grammar cannot read."""
+    check_goal(goal)
+    try:
+        read_goal(goal)
+    except InputError:
+        return plan_with_model(goal, settings)
+    return plan_goal(goal)
+
+
+def plan_with_model(goal: str, settings: Settings) -> Plan:
+    """Where it gives no usable plan, the grammar has the last word. Raises `Unclear` if a person must be asked."""
     check_goal(goal)
     engine, text = Engine(settings), f"Goal: {quoted(goal)}"
     for _ in range(TRIES):
@@ -64,5 +74,5 @@ def plan_with_claude(goal: str, settings: Settings) -> Plan:
             text += f"\nYour steps {quoted(written.steps)} could not be read: {quoted(fault)}"
         else:
             return plan_aims(goal, aims)
-    logger.warning("Claude gave no plan (%s); the grammar reads the goal instead", fault)
+    logger.warning("%s gave no plan (%s); the grammar reads the goal instead", engine.name, fault)
     return plan_goal(goal)

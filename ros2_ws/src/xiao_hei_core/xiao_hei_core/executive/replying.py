@@ -30,10 +30,10 @@ class Replier:
         if self._seeing is not None and not self._seeing[1].done():
             return None
         known = replace(control.world.knowledge(control.robot.now()), partial=cut_short)
-        if self._seeing is not None:
-            answer = with_doubts(seen_in_picture(self._seeing[1], self._seeing[0]), request, known)
+        if self._seeing is not None and self._adviser is not None:
+            answer = with_doubts(seen_in_picture(self._seeing[1], self._seeing[0], self._adviser), request, known)
             return conversation.note(request, answer.changed(sure=False), known)
-        if self._guess or found.answered_by == "claude":
+        if self._guess or found.is_a_models:
             assert request.query is not None
             return conversation.note(request, in_words(found, request.query, known), known)
         if request.kind == "looks" and self._adviser is not None and control.situation is not None:

@@ -55,7 +55,7 @@ def _found(description: Description, situation: Situation, tried: Collection[int
         return True
     targets = targets_of(situation.grid, (), with_floor=True)
     places = rivals_places(description, targets, situation)
-    return places is not None and targets.worth @ places < MIN_GAIN
+    return places is not None and bool(targets.worth @ places < MIN_GAIN)
 
 
 def rivals_places(description: Description, targets: Targets, situation: Situation) -> Array | None:

@@ -1,4 +1,4 @@
-"""What both of Claude's explorers do: one call for each waypoint, and `frontier` wherever that fails."""
+"""What both explorers that a model steers do: one call for each waypoint, and `frontier` wherever that fails."""
 
 import logging
 import math
@@ -15,7 +15,7 @@ from xiao_hei_core.explorers.frontier import PANORAMA_DWELL_S, FrontierExplorer
 from xiao_hei_core.geometry import Pose2D, wrap_angle
 from xiao_hei_core.language import Query
 from xiao_hei_core.models.adviser import Adviser
-from xiao_hei_core.models.frontiers import Frontier, find_frontiers
+from xiao_hei_core.models.frontiers import Frontier, Numbers, find_frontiers
 from xiao_hei_core.models.graph_text import quoted
 from xiao_hei_core.models.messages import CallFailed, Prompt, Tool
 from xiao_hei_core.models.snapshot import Snapshot, pose_text
@@ -46,7 +46,7 @@ class Proposal(Tool):
 SomeProposal = TypeVar("SomeProposal", bound=Proposal)
 
 
-class ClaudeExplorer(ABC, Generic[SomeProposal]):
+class SteeredExplorer(ABC, Generic[SomeProposal]):
     """A failed call is not made again: `frontier` chooses that waypoint, so calls and waypoints stay in step."""
 
     def __init__(self, adviser: Adviser, trace: Trace) -> None:
@@ -58,6 +58,7 @@ class ClaudeExplorer(ABC, Generic[SomeProposal]):
         self._fallback.restart()
         self._reply: Future[SomeProposal] | None = None  # forgetting it drops the reply to an older question
         self._offered: list[Frontier] = []
+        self._numbers = Numbers()
         self._chosen: Frontier | None = None
         self._moves: deque[str] = deque(maxlen=MOVES_TOLD)
         self._move = ""
@@ -117,9 +118,10 @@ class ClaudeExplorer(ABC, Generic[SomeProposal]):
         lines = [f"The robot is at {pose_text(snapshot.pose)}. Left for exploring: {budget}."]
         lines += ["Earlier moves, oldest first:", *self._moves] if self._moves else ["It has made no move yet."]
         self._offered = offered = list[Frontier]()
+        numbers = self._numbers
 
         def build() -> Prompt[SomeProposal]:
-            offered.extend(find_frontiers(snapshot))
+            offered.extend(numbers.given_to(find_frontiers(snapshot)))
             return self._prompt(
                 snapshot, query, offered, "\n".join([*lines, "", _frontiers_text(offered, snapshot.pose)])
             )
@@ -129,7 +131,7 @@ class ClaudeExplorer(ABC, Generic[SomeProposal]):
     def _follow(self, proposal: SomeProposal, situation: Situation) -> Waypoint | Finished:
         rationale = proposal.rationale[:RATIONALE_CHARACTERS]
         if proposal.done:
-            return Finished(f"Claude: {rationale.rstrip('.')}")
+            return Finished(f"{self._adviser.name}: {rationale.rstrip('.')}")
         paths = situation.paths
         if not len(paths.points):
             raise CallFailed("no free floor can be reached from here")
@@ -138,13 +140,13 @@ class ClaudeExplorer(ABC, Generic[SomeProposal]):
         self._move = f"for {quoted(rationale)}"
         if spot.distance_to(wanted) > MOVED_M:
             self._move += f" (the nearest reachable spot to ({wanted.x:.1f}, {wanted.y:.1f}), which you asked for)"
-        return Waypoint(spot, f"Claude: {rationale}")
+        return Waypoint(spot, f"{self._adviser.name}: {rationale}")
 
     def _destination(self, proposal: SomeProposal, situation: Situation) -> Pose2D:
         if proposal.frontier is not None:
-            if not 1 <= proposal.frontier <= len(self._offered):
+            self._chosen = next((each for each in self._offered if each.number == proposal.frontier), None)
+            if self._chosen is None:
                 raise CallFailed(f"there was no frontier {proposal.frontier}")
-            self._chosen = self._offered[proposal.frontier - 1]
             return self._chosen.pose
         if proposal.x is None or proposal.y is None:
             raise CallFailed("the reply named no destination")
@@ -158,15 +160,15 @@ class ClaudeExplorer(ABC, Generic[SomeProposal]):
         self._move = f"chosen by the robot because your reply was of no use ({failure})"
         scope = "for the rest of this question" if self._handed_over else "for one waypoint"
         self._trace.add("handed_over" if self._handed_over else "stood_in", reason=str(failure))
-        logger.warning("Claude is not steering (%s); frontier takes over %s", failure, scope)
+        logger.warning("%s is not steering (%s); frontier takes over %s", self._adviser.name, failure, scope)
 
 
 def _frontiers_text(frontiers: Sequence[Frontier], pose: Pose2D) -> str:
     if not frontiers:
         return "No frontier is left: everything within reach has been seen."
     rows = [
-        quoted([number, each.what, each.centre.round(1).tolist(), _side(pose, each), round(each.drive_m, 1)])
-        for number, each in enumerate(frontiers, start=1)
+        quoted([each.number, each.what, each.centre.round(1).tolist(), _side(pose, each), round(each.drive_m, 1)])
+        for each in frontiers
     ]
     header = ["number", "what it would show", "around x y", "degrees from the heading", "metres to drive"]
     return "\n".join(["Frontiers:", quoted(header), *rows])

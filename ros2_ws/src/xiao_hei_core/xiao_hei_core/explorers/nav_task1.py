@@ -1,4 +1,4 @@
-"""Claude drives towards what the question asks for, and decides when the robot has arrived."""
+"""A language model drives towards what the question asks for, and decides when the robot has arrived."""
 
 import math
 from collections.abc import Sequence
@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 from pydantic import Field
 
-from xiao_hei_core.explorers._steering import ClaudeExplorer, Proposal
+from xiao_hei_core.explorers._steering import Proposal, SteeredExplorer
 from xiao_hei_core.geometry import Pose2D
 from xiao_hei_core.language import Query, rank
 from xiao_hei_core.models.adviser import Adviser
@@ -41,7 +41,7 @@ class ProposeOrArrive(Proposal):
     look_for: list[str] = Field([], description=f"Up to {MAX_NEW_NOUNS} short English nouns for the detector")
 
 
-class NavTask1Explorer(ClaudeExplorer[ProposeOrArrive]):
+class NavTask1Explorer(SteeredExplorer[ProposeOrArrive]):
     def satisfied(self, situation: Situation) -> Finished | None:
         return super().satisfied(situation) if self._handed_over else None
 
@@ -65,7 +65,7 @@ class NavTask1Explorer(ClaudeExplorer[ProposeOrArrive]):
                 f"Object {best.object_id} is {snapshot.pose.distance_to(best.position):.1f} m from the robot, which has"
                 f" been within {nearest:.1f} m of it and detected it in {best.sightings} frames.",
             ]
-        pictures = [view_picture(snapshot), map_picture(snapshot, frontiers, ranking)]
+        pictures = [view_picture(snapshot, frontiers), map_picture(snapshot, frontiers, ranking)]
         return Prompt(SEEKING, ProposeOrArrive, "\n\n".join([*parts, "\n".join(findings)]), pictures)
 
     def _follow(self, proposal: ProposeOrArrive, situation: Situation) -> Waypoint | Finished:

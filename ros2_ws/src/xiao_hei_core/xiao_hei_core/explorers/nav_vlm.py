@@ -1,9 +1,9 @@
-"""Claude chooses where to look next, without being told the question."""
+"""A language model chooses where to look next, without being told the question."""
 
 from collections import Counter
 from collections.abc import Sequence
 
-from xiao_hei_core.explorers._steering import ClaudeExplorer, Proposal
+from xiao_hei_core.explorers._steering import Proposal, SteeredExplorer
 from xiao_hei_core.language import Query
 from xiao_hei_core.models.adviser import Adviser
 from xiao_hei_core.models.frontiers import Frontier
@@ -23,7 +23,7 @@ class ProposeWaypoint(Proposal):
     name = "propose_waypoint"
 
 
-class NavVlmExplorer(ClaudeExplorer[ProposeWaypoint]):
+class NavVlmExplorer(SteeredExplorer[ProposeWaypoint]):
     """Like `frontier`, it stops early once what has been seen settles the question."""
 
     def _prompt(
@@ -31,7 +31,9 @@ class NavVlmExplorer(ClaudeExplorer[ProposeWaypoint]):
     ) -> Prompt[ProposeWaypoint]:
         rooms = ", ".join(f"{count} {name}" for name, count in Counter(it.name for it in snapshot.scene.rooms).items())
         text = f"{len(snapshot.scene.objects)} objects have been detected. Rooms so far: {rooms or 'none'}.\n\n{state}"
-        return Prompt(EXPLORING, ProposeWaypoint, text, [view_picture(snapshot), map_picture(snapshot, frontiers)])
+        return Prompt(
+            EXPLORING, ProposeWaypoint, text, [view_picture(snapshot, frontiers), map_picture(snapshot, frontiers)]
+        )
 
 
 def create(settings: Settings, trace: Trace, adviser: Adviser) -> NavVlmExplorer:

@@ -64,7 +64,7 @@ class Answer(_Record):
     avoid: tuple[Leg, ...] = ()
     waypoints: list[tuple[float, float]] = []
     rationale: str = ""
-    answered_by: Literal["solver", "claude", "fallback"] = "solver"
+    answered_by: Literal["solver", "claude", "model", "fallback"] = "solver"
     score: float = 0.0  # of the chosen object; for a count or a route, of its weakest part
     ranking: tuple[Candidate, ...] = ()
     ignored: tuple[str, ...] = ()
@@ -74,6 +74,10 @@ class Answer(_Record):
     def box(self) -> Box | None:
         """The box of the object referred to."""
         return None if self.position is None or self.size is None else Box(self.position, self.size, self.yaw or 0.0)
+
+    @property
+    def is_a_models(self) -> bool:
+        return self.answered_by in ("claude", "model")
 
     @property
     def named(self) -> tuple[int, ...]:

@@ -1,4 +1,4 @@
-"""Everything that is said to Claude, and the one place that calls the Anthropic SDK. See docs/claude.md."""
+"""Everything that is said to a language model, and the only callers of their SDKs. See docs/models.md."""
 
 from xiao_hei_core.errors import InputError
 from xiao_hei_core.models.engine import CallFailed, Engine
@@ -9,7 +9,9 @@ __all__ = ["CallFailed", "Engine", "check"]
 
 def check(settings: Settings) -> str:
     """Make the warm-up call and say how it went. Raises `InputError` if it fails."""
+    engine = Engine(settings)
+    did = "read an image and called a tool" if settings.llm_base_url is None else "gave a valid reply"
     try:
-        return f"{settings.nav_vlm_model} read an image and called a tool in {Engine(settings).warmup():.1f} s"
+        return f"{engine.model} {did} in {engine.warmup():.1f} s"
     except CallFailed as failure:
-        raise InputError(f"the warm-up call to {settings.nav_vlm_model} failed: {failure}") from None
+        raise InputError(f"the warm-up call to {engine.model} failed: {failure}") from None

@@ -1,4 +1,4 @@
-"""Claude as the tick may use it: off the tick's thread, and within one question's calls and time."""
+"""A language model as the tick may use it: off the tick's thread, and within one question's calls and time."""
 
 import logging
 import math
@@ -8,6 +8,7 @@ from collections.abc import Callable
 from concurrent.futures import Future, wait
 from dataclasses import dataclass, field
 
+from xiao_hei_core.language.talk.request import Request
 from xiao_hei_core.models.engine import Engine
 from xiao_hei_core.models.messages import CallFailed, Prompt, SomeTool
 from xiao_hei_core.models.reading import Reading, reading_prompt
@@ -38,6 +39,8 @@ class Adviser:
     def __init__(self, settings: Settings, trace: Trace, clock: Callable[[], float], lockstep: bool) -> None:
         self.allowance = Allowance(settings.nav_vlm_max_calls)
         self._engine = Engine(settings, trace)
+        self.name = self._engine.name
+        self.signature = "claude" if settings.llm_base_url is None else "model"  # as an answer's `answered_by`
         self._settings, self._clock, self._lockstep = settings, clock, lockstep
         self._kept = min(ANSWER_TRIES, settings.nav_vlm_max_calls // 2) if settings.responder == "scene_claude" else 0
 
@@ -45,9 +48,9 @@ class Adviser:
     def moves_left(self) -> int:
         return self.allowance.calls - self._kept
 
-    def new_question(self, explore_until: float, answer_by: float, spent: int = 0) -> None:
+    def new_question(self, explore_until: float, answer_by: float) -> None:
         self.drop()
-        self.allowance = Allowance(self._settings.nav_vlm_max_calls - spent, explore_until, answer_by)
+        self.allowance = Allowance(self._settings.nav_vlm_max_calls, explore_until, answer_by)
 
     def drop(self) -> None:
         """No reply that is still to come is wanted."""
@@ -60,9 +63,10 @@ class Adviser:
     def answer(self, build: Callable[[], Prompt[SomeTool]]) -> Future[SomeTool]:
         return self._start(build, self.allowance, self.allowance.answer_by)
 
-    def read(self, question: str, deadline: float) -> Reading:
+    def read(self, question: str, grammars: Request | None, deadline: float) -> Reading:
         """One call, which leaves the present question alone: the new one may yet be refused."""
-        return Reading(question, deadline, self._start(lambda: reading_prompt(question), Allowance(1), deadline))
+        reply = self._start(lambda: reading_prompt(question), Allowance(1), deadline)
+        return Reading(question, grammars, deadline, self.name, reply)
 
     def _start(
         self, build: Callable[[], Prompt[SomeTool]], allowance: Allowance, until: float, keep: int = 0
@@ -81,12 +85,18 @@ class Adviser:
                 prompt = build()
                 within_s = left_s - (time.monotonic() - started)
                 return self._engine.call_tool(
-                    prompt.system, prompt.tool, prompt.text, prompt.images, within_s=within_s, dropped=allowance.over
+                    prompt.system,
+                    prompt.tool,
+                    prompt.text,
+                    prompt.images,
+                    within_s=within_s,
+                    dropped=allowance.over,
+                    needs_images=prompt.needs_images,
                 )
             except CallFailed:
                 raise
             except Exception as error:  # whatever goes wrong here, the solver can still answer
-                logger.exception("a call to Claude could not be made")
+                logger.exception("a call to %s could not be made", self.name)
                 raise CallFailed(f"the call could not be made ({type(error).__name__})", lasting=True) from None
 
         future = in_background(call)

@@ -1,4 +1,4 @@
-"""Claude picks the object that a question refers to; the solver is what remains if it cannot."""
+"""A model picks the object that a question refers to; the solver is what remains if it cannot."""
 
 import logging
 from collections.abc import Callable
@@ -16,7 +16,6 @@ from xiao_hei_core.models.snapshot import Snapshot
 from xiao_hei_core.scene.model import Scene
 
 GRAPH_BYTES = 24_000  # about 300 objects
-CROPS = 4
 RATIONALE_CHARACTERS = 600
 
 logger = logging.getLogger(__name__)
@@ -62,22 +61,23 @@ class Choice:
         if pick.object_id is None:
             if solved.object_id is not None:
                 raise CallFailed(f"it found no match: {rationale.rstrip('.')}", lasting=True)
-            return solved.model_copy(update={"answered_by": "claude", "rationale": rationale})
+            return solved.model_copy(update={"answered_by": self._adviser.signature, "rationale": rationale})
         thing = scene.by_id.get(pick.object_id)  # the graph as it is now, with the newest box
         if thing is None:
             raise CallFailed(f"object {pick.object_id} is not in the graph")
         assert self._query.target is not None
         score = next((it.score for it in rank(self._query.target, scene) if it.object_id == thing.object_id), 0.0)
         fields = thing.model_dump(include={"object_id", "label", "position", "size", "yaw"})
-        # Claude read the whole sentence, so nothing of it was ignored.
+        # It read the whole sentence, so nothing of it was ignored.
         return solved.model_copy(
-            update=fields | {"answered_by": "claude", "rationale": rationale, "score": score, "ignored": ()}
+            update=fields
+            | {"answered_by": self._adviser.signature, "rationale": rationale, "score": score, "ignored": ()}
         )
 
     def _fall_back(self, scene: Scene, reason: str) -> Answer:
-        logger.warning("Claude gave no answer (%s); the solver answers", reason)
+        logger.warning("%s gave no answer (%s); the solver answers", self._adviser.name, reason)
         solved = best_guess(self._query, scene)
-        rationale = f"{solved.rationale} Claude gave no answer: {reason}."
+        rationale = f"{solved.rationale} {self._adviser.name} gave no answer: {reason}."
         return solved.model_copy(update={"answered_by": "fallback", "rationale": rationale})
 
 
@@ -94,6 +94,6 @@ def _prompt(
     parts.append(f"Question: {quoted(query.text)}")
     pictures: list[Picture] = []
     if snapshot is not None:
-        crops = (crop_picture(snapshot, scene.by_id[each.object_id]) for each in ranking[:CROPS])
+        crops = (crop_picture(snapshot, scene.by_id[each.object_id]) for each in ranking)
         pictures = [view_picture(snapshot), map_picture(snapshot, ranking=ranking), *filter(None, crops)]
     return Prompt(ANSWERING, AnswerObjectReference, "\n\n".join(parts), pictures)

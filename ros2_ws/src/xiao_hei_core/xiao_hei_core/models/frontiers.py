@@ -1,8 +1,8 @@
-"""The places that Claude may choose among, and where to stand to see something."""
+"""The places that a model may choose among, and where to stand to see something."""
 
 import copy
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import ndimage
@@ -20,6 +20,7 @@ MIN_OPENING_CELLS = 8  # a shorter edge is the shadow of a chair's leg
 OPENING_RANGE_M, OUT_OF_REACH_M = 0.6, 1.5
 COST_PER_M_OFF, HIDDEN_M = 12.0, 2.0  # metres of driving worth a metre of range; the range that a blocked view is worth
 NEAREST_SPOTS = 2500
+SAME_PLACE_M = 0.8
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +30,24 @@ class Frontier:
     cells: Array  # (n, 2) map points
     pose: Pose2D  # where to stand
     drive_m: float
+    number: int = 0
+
+
+class Numbers:
+    """A place keeps its number from call to call, and no other place ever gets it."""
+
+    def __init__(self) -> None:
+        self._places: dict[int, Array] = {}
+
+    def given_to(self, frontiers: list[Frontier]) -> list[Frontier]:
+        gaps = [(math.dist(f.centre, xy), at, n) for at, f in enumerate(frontiers) for n, xy in self._places.items()]
+        numbers: dict[int, int] = {}
+        for gap, at, number in sorted(gaps):
+            if gap < SAME_PLACE_M and at not in numbers and number not in numbers.values():
+                numbers[at] = number
+        for at, frontier in enumerate(frontiers):
+            self._places[numbers.setdefault(at, len(self._places) + 1)] = frontier.centre
+        return [replace(each, number=numbers[at]) for at, each in enumerate(frontiers)]
 
 
 def find_frontiers(snapshot: Snapshot) -> list[Frontier]:

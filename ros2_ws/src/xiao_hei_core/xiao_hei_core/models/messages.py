@@ -65,6 +65,7 @@ class Prompt(Generic[SomeTool]):
     tool: type[SomeTool]
     text: str
     images: Sequence[Picture] = ()
+    needs_images: bool = False  # or a model that takes none may do without
 
     def content(self) -> list[dict[str, Any]]:
         """The user's turn. Images go before the text that speaks of them, as the API's guide advises."""

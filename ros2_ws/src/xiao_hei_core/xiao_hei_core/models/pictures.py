@@ -1,5 +1,6 @@
-"""What Claude is shown: the camera's view, the map, and crops of candidates."""
+"""What a model is shown: the camera's view, the map, and crops of candidates."""
 
+import io
 import math
 from collections.abc import Sequence
 
@@ -7,6 +8,7 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 from scipy import ndimage
 
+from xiao_hei_core.geometry import Array, invert, transform_points
 from xiao_hei_core.language import Candidate
 from xiao_hei_core.models.frontiers import Frontier
 from xiao_hei_core.models.graph_text import LABEL_CHARACTERS, quoted
@@ -14,20 +16,61 @@ from xiao_hei_core.models.messages import Picture
 from xiao_hei_core.models.snapshot import Snapshot, pose_text
 from xiao_hei_core.scene.box import Box
 from xiao_hei_core.scene.model import SceneObject
+from xiao_hei_core.sensing.camera import Pinhole
 from xiao_hei_core.world.pictures import CHOSEN, INK, OBJECT, PATH, MapPicture
 
 MAP_PX, MARGIN_PX = 1000, 48
 FRONTIER, ANCHOR, UNSEEN_RGB = "#e8710a", "#7b2fbf", (255, 243, 191)
 DISC_PX, WEDGE_M = 14, 1.2
-CROP_PX, CROP_MARGIN = 384, 0.45  # of the object's own size on each side, to show what it stands on and by
+DISC_HEIGHT_M, HIDING_M = 0.5, 0.2  # what is so much nearer than a thing hides it
 LABELLED = 36  # more names than this hide the map
 RIVAL_SHARE = 0.1  # of the best score, below which a candidate does not stand out
 
 
-def view_picture(snapshot: Snapshot) -> Picture:
+def view_picture(snapshot: Snapshot, frontiers: Sequence[Frontier] = ()) -> Picture:
+    """With the ids and the numbers that the text and the map have."""
     degrees = round(math.degrees(snapshot.frame.camera.horizontal_fov))
     kind = "a panorama: the centre is ahead, the sides behind" if degrees == 360 else f"{degrees} degrees wide"
-    return Picture(f"The camera's view from {pose_text(snapshot.pose)}, {kind}:", Image.fromarray(snapshot.frame.image))
+    image = Image.fromarray(snapshot.frame.image)
+    draw, font = ImageDraw.Draw(image), ImageFont.load_default(14)
+    for object_id, (x, y) in marks_in_view(snapshot).items():
+        draw.rectangle(
+            np.add(draw.textbbox((x, y), str(object_id), font, anchor="mm"), (-3, -3, 3, 3)).tolist(), OBJECT
+        )
+        draw.text((x, y), str(object_id), "white", font, anchor="mm")
+    for frontier in frontiers:
+        if (pixel := _in_view(snapshot, np.r_[frontier.centre, DISC_HEIGHT_M], 0.3)) is not None:
+            _disc(draw, pixel, frontier.number)
+    marks = "Green tags are objects' ids" + ", and orange discs frontiers" * bool(frontiers)
+    return Picture(f"The camera's view from {pose_text(snapshot.pose)}, {kind}. {marks}:", image)
+
+
+def marks_in_view(snapshot: Snapshot) -> dict[int, Array]:
+    """The pixel of each object's middle, unless that is hidden."""
+    pixels = {
+        each.object_id: _in_view(snapshot, np.array(each.position), math.hypot(*each.size) / 2)
+        for each in snapshot.scene.objects
+    }
+    return {number: pixel for number, pixel in pixels.items() if pixel is not None}
+
+
+def _in_view(snapshot: Snapshot, point: Array, extent_m: float) -> Array | None:
+    frame = snapshot.frame
+    local, size = transform_points(invert(frame.pose), point), np.array(frame.image.shape[1::-1])
+    pixel, offset = frame.camera.project(local), point[:2] - frame.pose[:2, 3]
+    if not ((pixel >= 0) & (pixel < size)).all():
+        return None
+    if (depth := frame.depth) is not None and isinstance(frame.camera, Pinhole):
+        column, row = (pixel / size * depth.metres.shape[::-1]).astype(int)
+        return None if 0 < depth.metres[row, column] < local[2] - extent_m - HIDING_M else pixel
+    reach = max(0.0, 1 - (extent_m + HIDING_M) / max(0.01, float(np.linalg.norm(offset))))
+    return pixel if snapshot.grid.in_sight(frame.pose[None, :2, 3], offset[None] * reach)[0] else None
+
+
+def _disc(draw: ImageDraw.ImageDraw, at: Sequence[float] | Array, number: int) -> None:
+    x, y = at
+    draw.ellipse((x - DISC_PX, y - DISC_PX, x + DISC_PX, y + DISC_PX), FRONTIER, "white", 2)
+    draw.text((x, y), str(number), "white", ImageFont.load_default(19), anchor="mm")
 
 
 def map_picture(snapshot: Snapshot, frontiers: Sequence[Frontier] = (), ranking: Sequence[Candidate] = ()) -> Picture:
@@ -56,9 +99,8 @@ def map_picture(snapshot: Snapshot, frontiers: Sequence[Frontier] = (), ranking:
         at = (thing.position[0], thing.box.outline[:, 1].min()) if color == ANCHOR else thing.position
         plan.label(at, f"{thing.label[:20]} {thing.object_id}", color, 13 if color == OBJECT else 16)
     plan.robot(snapshot.pose)
-    for number, (x, y) in enumerate(plan.pixels(discs), start=1):
-        plan.draw.ellipse((x - DISC_PX, y - DISC_PX, x + DISC_PX, y + DISC_PX), FRONTIER, "white", 2)
-        plan.draw.text((x, y), str(number), "white", ImageFont.load_default(19), anchor="mm")
+    for frontier, pixel in zip(frontiers, plan.pixels(discs), strict=True):
+        _disc(plan.draw, pixel, frontier.number)
     caption = (
         "The map from above. White: floor that the camera has seen. Yellow: free floor that it has not. Dark: walls and"
         " tall things. Mid grey: low obstacles. Pale grey: unmapped. Blue: the robot, its view and its path."
@@ -71,22 +113,11 @@ def map_picture(snapshot: Snapshot, frontiers: Sequence[Frontier] = (), ranking:
 
 
 def crop_picture(snapshot: Snapshot, thing: SceneObject) -> Picture | None:
-    """From the kept frame that shows the object best, if any does."""
-    shown = {frame: frame.shows(thing.box) for frame in snapshot.key_frames}
-    frames = [frame for frame in shown if shown[frame] and np.isfinite(frame.outline_of(thing.box)).all()]
-    if not frames:
+    """Its best photo, if the detector has ever found it."""
+    if (portrait := snapshot.portraits.get(thing.object_id)) is None:
         return None
-    frame = max(frames, key=shown.__getitem__)
-    image = frame.image()
-    outline = frame.outline_of(thing.box).reshape(2, 2).clip(0, image.size)
-    margin = max(30.0, CROP_MARGIN * float(np.ptp(outline, axis=0).max()))
-    low, high = (outline + np.array([[-margin], [margin]])).clip(0, image.size).round()
-    scale = CROP_PX / float((high - low).max())
-    width, height = ((high - low) * scale).round().astype(int).tolist()
-    crop = image.resize((width, height), Image.Resampling.BICUBIC, box=(*low.tolist(), *high.tolist()))
-    corners = (outline - low) * scale + np.array([[-4], [4]])
-    ImageDraw.Draw(crop).rectangle(corners.ravel().tolist(), outline=CHOSEN, width=2)
-    return Picture(f"Object {thing.object_id}, listed as {quoted(thing.label[:LABEL_CHARACTERS])}:", crop)
+    caption = f"Object {thing.object_id}, listed as {quoted(thing.label[:LABEL_CHARACTERS])}:"
+    return Picture(caption, Image.open(io.BytesIO(portrait.jpeg)))
 
 
 def _tint_unseen(plan: MapPicture, snapshot: Snapshot) -> None:

@@ -24,7 +24,8 @@ got there or given up, and remember nothing: the list of earlier moves is your m
 make each move count, and do not repeat one that failed.
 
 Name exactly one destination:
-- frontier: a number from the list of frontiers. Each is an orange disc on the map, drawn on what is still to be seen; \
+- frontier: a number from the list of frontiers. Each is an orange disc on the map, and in the camera's view if it \
+lies there, drawn on what is still to be seen. A place keeps its number from call to call; \
 the robot goes to a spot that shows it and faces it, which with no drive is a turn on the spot. Its degrees from the \
 heading tell where it lies in the camera's view, or how far outside. Unmapped space beyond a gap in a wall may be a \
 whole new room; behind furniture it is only a shadow.
@@ -68,7 +69,7 @@ A person has asked a home robot for one object. You choose which object in its s
 {_GRAPH}
 
 When there are pictures, they are the robot's present view, its map, and a crop of each likely candidate with its box \
-drawn in red, often loosely. Trust a crop over the graph for what a thing is and what it looks like, and the graph \
+drawn in orange, often loosely. Trust a crop over the graph for what a thing is and what it looks like, and the graph \
 over the pictures for where it is. Check every part of the question: the kind of object, what is said of it, and its \
 relation to the others named. Left and right are as seen by someone in the room who faces the objects, unless the \
 question says otherwise. You may choose any listed object, ranked or not, and one with the wrong label if it is \
@@ -78,11 +79,15 @@ plainly the thing. If none fits fully, choose the nearest fit; give null only if
 
 READING = f"""\
 A person has said something to a home robot, in any language, and the robot's grammar could not read it. Write it as a \
-typed query, in English. The robot can find one object (object_reference), count objects (numerical), or drive a route \
-(instruction_following). For anything else give the type none and no things.
+typed query, in English. The robot can find one object (object_reference), count objects (numerical), say whether \
+there is one (yes_no), name all that fit (list; the noun "object" is anything), drive a route \
+(instruction_following), or move things (chore). For anything else, and for nonsense, give the type none and no things.
+
+A chore has no things, only steps, each one of: pick up THING | fetch THING | put THING in PLACE | \
+put THING on PLACE | put THING away | tidy the ROOM.
 
 List each object that is mentioned or plainly implied in things; other fields refer to them by index, from 0. For a \
-need, such as "I am thirsty", name the usual object. Set target for a find or a count, and legs in order for a route, \
+need, such as "I am thirsty", name the usual object. Set target for a question, and legs in order for a route, \
 with avoid for places to keep away from.
 
 A qualifier says one thing of its object:

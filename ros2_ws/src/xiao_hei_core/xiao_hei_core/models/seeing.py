@@ -1,4 +1,4 @@
-"""Claude answers from a picture what boxes cannot tell: whether a thing is open, clean or of some make."""
+"""A model answers from a picture what boxes cannot tell: whether a thing is open, clean or of some make."""
 
 from concurrent.futures import Future
 
@@ -33,17 +33,17 @@ def ask_of_picture(
     def prompt() -> Prompt[AnswerFromPicture]:
         if (picture := crop_picture(snapshot, thing)) is None:
             raise CallFailed("no picture shows it", lasting=True)
-        return Prompt(SYSTEM, AnswerFromPicture, f"Question: {quoted(question)}", [picture])
+        return Prompt(SYSTEM, AnswerFromPicture, f"Question: {quoted(question)}", [picture], needs_images=True)
 
     return adviser.answer(prompt)
 
 
-def seen_in_picture(reply: Future[AnswerFromPicture], thing: SceneObject) -> Answer:
+def seen_in_picture(reply: Future[AnswerFromPicture], thing: SceneObject, adviser: Adviser) -> Answer:
     try:
         seen = reply.result()
     except CallFailed as failure:
-        return Answer(type="cannot", say=f"I can't tell that, and Claude gave no answer: {failure}.")
+        return Answer(type="cannot", say=f"I can't tell that, and {adviser.name} gave no answer: {failure}.")
     say, kind = seen.say[:SAY_CHARACTERS], "fact" if seen.can_tell else "cannot"
     return Answer.model_validate(
-        {"type": kind, "say": say, "value": say, "object_ids": (thing.object_id,), "answered_by": "claude"}
+        {"type": kind, "say": say, "value": say, "object_ids": (thing.object_id,), "answered_by": adviser.signature}
     )

@@ -2,11 +2,12 @@
 
 import copy
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from xiao_hei_core.geometry import Pose2D
 from xiao_hei_core.navigation.grid import OccupancyGrid
-from xiao_hei_core.perception.keyframes import KeyFrame
+from xiao_hei_core.perception.portraits import Portrait
 from xiao_hei_core.scene.model import Scene
 from xiao_hei_core.sensing.frame import Frame
 from xiao_hei_core.world.situation import Situation
@@ -19,14 +20,14 @@ class Snapshot:
     grid: OccupancyGrid
     scene: Scene
     trail: tuple[Pose2D, ...]
-    key_frames: tuple[KeyFrame, ...]
+    portraits: Mapping[int, Portrait]
     radius: float
 
     @classmethod
     def of(cls, situation: Situation) -> "Snapshot":
-        grid, key_frames = copy.deepcopy(situation.grid), tuple(situation.perception.key_frames)
-        trail = tuple(situation.trail)
-        return cls(situation.pose, situation.frame, grid, situation.scene, trail, key_frames, situation.radius)
+        grid = copy.deepcopy(situation.grid)
+        trail, portraits = tuple(situation.trail), dict(situation.perception.portraits.by_id)
+        return cls(situation.pose, situation.frame, grid, situation.scene, trail, portraits, situation.radius)
 
 
 def pose_text(pose: Pose2D) -> str:

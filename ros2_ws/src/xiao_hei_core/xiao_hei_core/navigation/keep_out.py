@@ -21,17 +21,8 @@ class KeepOut:
     def place(self, to_working: Callable[[Array], Array]) -> None:
         """Zones are given in the robot's own frame; `to_working` takes corners (n, 2) from that to the brain's."""
         self.outlines = [to_working(np.array(outline, float)) for outline in self._given] + [*self._barred]
-        self._to_working = to_working
         self.area = shapely.union_all([shapely.Polygon(outline) for outline in self.outlines])
         self._layer: tuple[object, Array] = (None, np.zeros(0))
-
-    def barring(self, outlines: Sequence[Array]) -> "KeepOut | None":
-        """The same zones, with these in place of whatever was barred."""
-        if not (self._given or outlines):
-            return None
-        other = KeepOut(self._given, outlines)
-        other.place(self._to_working)
-        return other
 
     def gap(self, xy: Array) -> Array:
         """Metres from points (..., 2) to the nearest zone; below 0 inside one."""

@@ -8,13 +8,14 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from xiao_hei_core.navigation.grid import OccupancyGrid
-from xiao_hei_core.perception.association import Expected
+from xiao_hei_core.perception.association import Expected, expect
 from xiao_hei_core.perception.atlas import Atlas
 from xiao_hei_core.perception.attention import Attention
 from xiao_hei_core.perception.close_look import Findings
 from xiao_hei_core.perception.detecting import Detected, DetectorWorker, Job
 from xiao_hei_core.perception.keyframes import KeyFrame, KeyFrames
 from xiao_hei_core.perception.mapper import Mapper
+from xiao_hei_core.perception.portraits import Portraits
 from xiao_hei_core.perception.timing import Timing
 from xiao_hei_core.ports import Detector
 from xiao_hei_core.scene.box import Box
@@ -47,6 +48,7 @@ class Perception:
         self.atlas, self._moving_s = Atlas(start_from), math.inf if lockstep else MOVING_S
         self.vocabulary = Vocabulary(track.belief.label for track in self.mapper.believed())
         self.timing, self.attention, self._lockstep = Timing(), Attention(), lockstep
+        self.portraits = Portraits.load(start_from)
         self.every_frame = False  # whether the detector gets all that it can keep up with, whatever their worth
         self.sought: set[str] = set()  # the labels that the latest question may mean
         self.detecting = True  # while False, new frames are passed over and the scene stays as it is
@@ -54,6 +56,7 @@ class Perception:
         self.keeps: Callable[[str], bool] = lambda _: True  # the labels that are fused
         self.outdated_before = -math.inf  # an earlier frame shows things where they no longer are
         self.picture: Picture | None = None  # the one that `request` asked for, once it has come
+        self.in_view: tuple[View, Sequence[Expected]] | None = None  # the newest, and the known objects in it
         self._requested: Job | None = None
         self._detector = detector
         self._worker = DetectorWorker(detector, lockstep)
@@ -171,6 +174,7 @@ class Perception:
     def _fuse_depth(self, view: View) -> Sequence[Expected]:
         self._fused, self._unread = view, None
         expected = self.atlas.add_depth(view)
+        self.in_view = view, expected or ()
         if expected is not None:
             self.timing.add_fused(view.frame.stamp)
         return expected or ()
@@ -216,11 +220,22 @@ class Perception:
         picture.shown = self.atlas.add_view(picture.view, detections, job.recalled)
         if job.frame.settled is not None and job.frame.settled is not self.atlas.settled:
             picture = replace(picture, view=View.of(self.atlas.current(job.frame)))
+        if not self.atlas.moving:
+            self._note_found(picture, is_newest=self._fused is job.view)
         if job is self._requested:
             self.picture, self._requested = picture, None
         if not job.recalled:
             self.timing.add_detected(result.seconds, time.perf_counter() - started)
         return picture
+
+    def _note_found(self, picture: Picture, is_newest: bool) -> None:
+        tracks = {each.object_id: each for each in self.mapper.tracks}
+        found = expect(picture.view, [tracks[number] for number in sorted(picture.shown) if number in tracks])
+        self.portraits.consider(picture.view, found)
+        if len(self.portraits.by_id) > 2 * len(tracks):
+            self.portraits.keep_only(tracks)
+        if is_newest:
+            self.in_view = picture.view, found
 
 
 def _showing(nouns: set[str], detections: Iterable[Detection]) -> list[Detection]:

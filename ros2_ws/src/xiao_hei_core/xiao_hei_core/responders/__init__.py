@@ -1,4 +1,4 @@
-"""Strategies that turn the scene into an answer. XIAO_HEI_RESPONDER names a module of this package.
+"""Strategies that turn the scene into an answer. XIAO_HEI_RESPONDER names a module here, or a plug-in.
 
 The module has `create(settings, trace, adviser) -> Responder`, and sets `USES_MODEL = True` if it needs the adviser.
 """

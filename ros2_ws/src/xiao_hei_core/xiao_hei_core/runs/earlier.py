@@ -16,7 +16,7 @@ EARLIER = "earlier"
 ENDS_BYTES = 4096  # a file of ours says so within this much of its start or its end
 
 # What each kind of run writes, as patterns.
-_MAPPED = ("scene.json", "map.yaml", "trace.jsonl", "report.html")
+_MAPPED = ("scene.json", "map.yaml", "zones.json", "photos.json", "trace.jsonl", "report.html")
 SIMULATED = ("truth.json", "simulation.json", "world.json")
 AGENT = (*_MAPPED, "answer.json", "config.json", "timing.json")
 BRIDGE = (
@@ -124,7 +124,7 @@ def _is_marked(file: Path) -> bool:
 def _needed(reads: Iterable[Path | None]) -> set[Path]:
     needed = set()
     for path in (each.expanduser().resolve() for each in reads if each is not None):
-        needed |= {path, path / "scene.json", path / "map.yaml"}
+        needed |= {path, *(path / name for name in ("scene.json", "map.yaml", "zones.json", "photos.json"))}
         if path.is_dir() or path.name == "map.yaml":
             needed |= set((path if path.is_dir() else path.parent).glob(_PICTURE))
     return needed

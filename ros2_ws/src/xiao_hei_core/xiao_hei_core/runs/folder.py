@@ -13,6 +13,7 @@ from xiao_hei_core.scene.files import save_scene
 from xiao_hei_core.settings import Settings
 from xiao_hei_core.trace import Trace
 from xiao_hei_core.user_files import Json
+from xiao_hei_core.world.drawn_zones import save_zones
 from xiao_hei_core.world.world import World
 
 RUN_VERSION = 1  # of each JSON file that `write` makes
@@ -44,7 +45,7 @@ class Run:
         if answer is not None and answer is not self._answer:
             self._answer, self.answer = answer, answer.shifted(self._world.perception.placement.offset)
             self._save_answer()
-            self._save_map()
+            self.save_map()
         self.trace.check()
         if finished and not self._reported:
             self._reported = True
@@ -56,12 +57,12 @@ class Run:
         """Says whether it did."""
         due = time.monotonic() - self._saved_at > seconds and self._world.objects.version != self._saved_version
         if due:
-            self._save_map()
+            self.save_map()
         return due
 
     def close(self) -> None:
         rest = (self._save_answer, self._save_report, self._save_timing, self.trace.flush) if self.folder else ()
-        save_all(self._save_map, *rest)
+        save_all(self.save_map, *rest)
 
     def save_memory(self) -> None:
         """Each file is whole at every moment, and any mix of old ones and new ones opens."""
@@ -94,7 +95,7 @@ class Run:
         if self.folder is not None:
             (self.folder / "answer.json").unlink(missing_ok=True)
 
-    def _save_map(self) -> None:
+    def save_map(self) -> None:
         world = self._world
         self._saved_at, self._saved_version = time.monotonic(), world.objects.version
         self.save_memory()
@@ -104,6 +105,8 @@ class Run:
 
     def _save_world(self, folder: Path) -> None:
         world = self._world
+        save_zones(folder, world.drawn_zones)
         save_scene(world.reported(), folder / "scene.json")
+        world.perception.portraits.save(folder, world.scene().by_id)
         if world.grid.layers.size:
             save_map(world.grid, folder / "map.yaml", world.perception.placement.offset)

@@ -4,13 +4,18 @@ A file here that sets `SKILL` is also served to agents as a tool, with no other 
 """
 
 import importlib
+import logging
 import pkgutil
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
+from importlib.metadata import EntryPoint
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict
 
+from xiao_hei_core.errors import InputError
+from xiao_hei_core.plugins import SKILLS
 from xiao_hei_core.skills.control import Control, Steps
 from xiao_hei_core.user_files import Json
 
@@ -31,7 +36,24 @@ class Skill:
     handles: bool = False  # whether it needs the arm
 
 
+def load_skill(entry: EntryPoint) -> Skill:
+    if not isinstance(skill := SKILLS.member_of(SKILLS.load_entry(entry)), Skill):
+        raise SKILLS.broken(entry, f"{entry.value} is no Skill")
+    return skill
+
+
 def named_skills() -> dict[str, Skill]:
-    """By their files' names."""
+    """By their files' or their entry points' names. One that is broken is named and left out."""
     modules = {each.name: importlib.import_module(f"{__name__}.{each.name}") for each in pkgutil.iter_modules(__path__)}
-    return {name: module.SKILL for name, module in modules.items() if hasattr(module, "SKILL")}
+    skills = {name: module.SKILL for name, module in modules.items() if hasattr(module, "SKILL")}
+    for entry in SKILLS.entries():
+        try:
+            skills.setdefault(entry.name, load_skill(entry))
+        except InputError as error:
+            _warn_once(str(error))
+    return skills
+
+
+@cache
+def _warn_once(text: str) -> None:
+    logging.getLogger(__name__).warning("%s", text)

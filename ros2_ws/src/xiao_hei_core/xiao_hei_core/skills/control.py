@@ -115,10 +115,20 @@ class Control:
     def bar(self, areas: Sequence[shapely.Geometry]) -> None:
         """Keep the base out of these, as out of a keep-out zone, in place of those that were barred before."""
         if [*areas] != self._barred:
-            self._barred, grid = [*areas], self.world.grid
-            outlines = [shapely.get_coordinates(part.exterior) for part in shapely.get_parts(areas) if part.area]
-            self._guide.keep_out = grid.keep_out = (grid.keep_out or KeepOut(())).barring(outlines)
-            self.base.pause()  # so that the way is planned anew
+            self._barred = [*areas]
+            self.fence()
+
+    def fence(self) -> None:
+        """Put the world's zones and what is barred in force."""
+        world, parts = self.world, shapely.get_parts(self._barred)
+        outlines = [shapely.get_coordinates(part.exterior) for part in parts if part.area]
+        keep_out = KeepOut(world.zones, outlines) if world.zones or outlines else None
+        if keep_out is not None:
+            keep_out.place(world.perception.atlas.settled.placement.from_goal_frame)
+        self._guide.keep_out = world.grid.keep_out = keep_out
+        if world.base_map is not None:
+            world.base_map.grid.keep_out = keep_out
+        self.base.pause()  # so that the way is planned anew
 
     def halt(self) -> None:
         self.base.drop()

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from xiao_hei_core.errors import DetectorUnavailable, InputError
 from xiao_hei_core.language import Answer
@@ -12,6 +13,7 @@ from xiao_hei_core.language.talk.reading import MAX_NAME_CHARACTERS
 from xiao_hei_core.language.talk.teaching import as_typed
 from xiao_hei_core.language.talk.wording import a, as_told
 from xiao_hei_core.language.tokens import tokenize
+from xiao_hei_core.perception.appearance import Appearance
 from xiao_hei_core.perception.photos import looks_in, read_photos
 from xiao_hei_core.ports import Detector
 from xiao_hei_core.scene.lessons import Lesson
@@ -23,10 +25,14 @@ _SHOWING = re.compile(
 )
 
 
-def learn_from_photos(
-    text: str, files: Sequence[Path], detector: Detector, memory: Memory, scene: Scene, learn: Callable[[Lesson], None]
-) -> Answer:
-    """Raises `InputError` for a photo that cannot be read, and then nothing has changed."""
+class Shown(NamedTuple):
+    name: str
+    kind: str
+    looks: list[Appearance]
+
+
+def study(text: str, files: Sequence[Path], detector: Detector) -> Shown | Answer:
+    """What the photos show, or a question back. It takes seconds, and touches no world, so any thread may do it."""
     check_text(text)
     photos, said = read_photos(files), _SHOWING.fullmatch(" ".join(plain_words(text)))
     if said is None or len(said[1]) > MAX_NAME_CHARACTERS:
@@ -38,9 +44,14 @@ def learn_from_photos(
         raise InputError(str(error)) from None
     if kind is None:
         return Answer(type="clarify", say=f'What kind of thing is it? Say, for example, "this is {name} the teddy".')
-    for thing in (each for each in scene.objects if each.name == name):
+    return Shown(name, kind, looks)
+
+
+def remember(shown: Shown | Answer, memory: Memory, scene: Scene, learn: Callable[[Lesson], None]) -> Answer:
+    if isinstance(shown, Answer):
+        return shown
+    for thing in (each for each in scene.objects if each.name == shown.name):
         learn(Lesson("name", None, thing))
-    memory.teach(name, kind, looks)
-    return Answer(
-        type="noted", say=f"I'll know {as_told(name)} when I see it: {a(kind)} that looks like this.", sure=True
-    )
+    memory.teach(*shown)
+    say = f"I'll know {as_told(shown.name)} when I see it: {a(shown.kind)} that looks like this."
+    return Answer(type="noted", say=say, sure=True)

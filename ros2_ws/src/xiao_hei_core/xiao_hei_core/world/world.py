@@ -29,9 +29,11 @@ from xiao_hei_core.settings import Settings
 from xiao_hei_core.world.base_map import BaseMap, joined_rooms, planning_grid
 from xiao_hei_core.world.coverage import Coverage, Lens
 from xiao_hei_core.world.destinations import Destinations
+from xiao_hei_core.world.drawn_zones import drawn_zones
 from xiao_hei_core.world.memory import Memory
 from xiao_hei_core.world.objects import LISTED, Objects
 from xiao_hei_core.world.waypoints import Waypoints
+from xiao_hei_core.zones import Outline
 
 TRAIL_STEP_M, TRAIL_POINTS = 0.1, 20_000
 SAME_NOUN = 0.8
@@ -44,7 +46,8 @@ class World:
         self, detector: Detector, settings: Settings, lockstep: bool, destinations: Destinations | None = None
     ) -> None:
         self.perception, self.radius = Perception(detector, lockstep, settings.start_from), settings.robot_radius_m
-        self.perception.grid.keep_out = keep_out_of(settings.keep_out_zones)
+        self.given_zones, self.drawn_zones = settings.keep_out_zones, drawn_zones(settings)
+        self.perception.grid.keep_out = keep_out_of(self.zones)
         self.perception.every_frame = settings.detect_every_frame
         self.objects = Objects(self.perception, destinations, self.rooms)
         self.coverage, self.waypoints = Coverage(), Waypoints()
@@ -73,6 +76,11 @@ class World:
     @property
     def grid(self) -> OccupancyGrid:
         return self.perception.grid
+
+    @property
+    def zones(self) -> tuple[Outline, ...]:
+        """All that the base keeps out of, in the frame of goals."""
+        return (*self.given_zones, *self.drawn_zones)
 
     def take_in(self, pose: Pose2D | None, frame: Frame | None) -> list[Picture]:
         """Offer a frame to the detector, and fuse what that has finished."""
@@ -140,14 +148,14 @@ class World:
             # What the mapper has only come to doubt has not gone.
             doubted = (o for o in before.objects if o.object_id in self.objects.all().keys() - scene.by_id.keys())
             self._noted = scene.changed(objects=(*scene.objects, *doubted))
-            for lesson in self.memory.update(before, self._noted, self._ages(now)):
+            for lesson in self.memory.update(before, self._noted, self.ages(now)):
                 self.learn(lesson)
             self.memory.mapped |= self.swept_at is not None
         scene = self.scene()
         stale = frozenset(each.object_id for each in scene.objects if not self.is_fresh(each))
         if (start := self.start) is not None and all(each.name != START for each in scene.places):
             scene = scene.changed(places=(*scene.places, Place(name=START, position=(*start[:2], 0), yaw=start.yaw)))
-        return replace(self.memory.knowledge(scene, self._ages(now), stale), pose=self.start and self.pose)
+        return replace(self.memory.knowledge(scene, self.ages(now), stale), pose=self.start and self.pose)
 
     def learn(self, lesson: Lesson) -> None:
         objects, thing = self.objects, lesson.thing
@@ -175,7 +183,8 @@ class World:
         """With its relations, in the robot's own frame or the levelled one that it names."""
         return reported(with_relations(self.scene()), self.perception.placement)
 
-    def _ages(self, now: float) -> dict[int, float]:
+    def ages(self, now: float) -> dict[int, float]:
+        """Seconds since each object was seen, if that was in this run."""
         seen = {each.object_id: self.objects.last_seen(each) for each in self.scene().objects}
         return {number: max(0.0, now - stamp) for number, stamp in seen.items() if stamp is not None}
 

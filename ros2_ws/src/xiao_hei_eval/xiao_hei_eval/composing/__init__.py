@@ -20,7 +20,7 @@ from xiao_hei_eval.tasks.components import VERSIONS, Combination
 from xiao_hei_eval.tasks.files import parse_task, render
 from xiao_hei_eval.tasks.model import SOLUTION_FILE, TASK_FILE, TASK_VERSION, Task
 from xiao_hei_sim import World
-from xiao_hei_sim.bodies import BODIES
+from xiao_hei_sim.bodies import body_named
 from xiao_hei_sim.homes import Home, load_home
 
 MAX_DRAWS, MAX_CHECKS = 60, 6
@@ -60,7 +60,7 @@ def compose(combination: Combination, settings: Settings, draw: int | None = Non
     """With `draw`, only that draft is tried."""
     if reason := combination.incompatibility():
         return Composed({"accepted": False, "reason": reason})
-    home = load_home(combination.scene, combination.seed, settings, untidy=BODIES[combination.embodiment].has_arm)
+    home = load_home(combination.scene, combination.seed, settings, untidy=body_named(combination.embodiment).has_arm)
     verdict: Json = {}
     checks = 0
     for number in range(MAX_DRAWS) if draw is None else [draw]:

@@ -78,12 +78,12 @@ def use_tools(
             ending = pursue(task.instruction, call, run_dir)
             call("done", {"reason": f"{ending['status']}: {ending.get('reason', 'the goal was verified')}"[:MAX_TEXT]})
         else:
-            call("done", _asked(task, tools, conduct))
+            conduct.steps += 1
+            call("done", done_for(tools("ask", {"question": task.instruction}, None).reply))
 
 
-def _asked(task: Task, tools: Tools, conduct: Conduct) -> Json:
-    reply = tools("ask", {"question": task.instruction}, None).reply
-    conduct.steps += 1
+def done_for(reply: Json) -> Json:
+    """The arguments of `done`, from the reply to `ask`."""
     if not reply["ok"]:
         return {"reason": reply["recovery_hint"]}
     answer = Answer.model_validate(reply["answer"])

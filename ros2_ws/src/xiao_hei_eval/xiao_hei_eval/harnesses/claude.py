@@ -1,4 +1,4 @@
-"""The `claude` harness: a program that lets Claude call the tools of the bridge at ROBO_MCP_URL."""
+"""The `claude` harness: a program that lets a language model call the tools of the bridge at ROBO_MCP_URL."""
 
 import json
 import os
@@ -32,7 +32,7 @@ def main() -> int:
             lambda line: print(line, flush=True),
         )
     except CallFailed as failure:
-        print(f"Claude: {failure}")
+        print(f"The model: {failure}")
         return 1
     return 0
 

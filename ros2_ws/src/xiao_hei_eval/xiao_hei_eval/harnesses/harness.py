@@ -4,14 +4,18 @@ from dataclasses import dataclass
 
 from household_mcp_bridge.contract import Goal, Lane
 from xiao_hei_core.errors import InputError, unknown
-from xiao_hei_core.models.engine import check_access
+from xiao_hei_core.models.services import check_access
+from xiao_hei_core.plugins import EXPLORERS
 from xiao_hei_core.settings import Settings
-from xiao_hei_core.strategies import check_settings
+from xiao_hei_core.strategies import check_settings, uses_model
 from xiao_hei_eval.tasks.model import SOLUTION_FILE, Task
 
 HARNESSES = ("oracle", "noop", "builtin", "claude", "command")
 SIMULATORS = ("embedded", "gazebo")
-_DECISIVE = {"builtin": ("exploration_strategy", "responder", "detector"), "claude": ("nav_vlm_model",)}
+_DECISIVE = {
+    "builtin": ("exploration_strategy", "responder", "detector", "llm_model"),
+    "claude": ("nav_vlm_model", "llm_model"),
+}
 
 
 @dataclass(frozen=True)
@@ -33,7 +37,7 @@ class Harness:
             raise InputError(f"--timeout {self.timeout_s} is no time; give seconds")
         if self.kind == "command" and not (self.command or "").strip():
             raise InputError("the harness command needs the agent's command line; give --command")
-        steered = self.kind == "builtin" and settings.exploration_strategy != "frontier"
+        steered = self.kind == "builtin" and uses_model(EXPLORERS, settings.exploration_strategy)
         if (self.kind == "claude" or steered) and here:  # with no key, frontier would be scored under Claude's name
             check_access(settings)
         if self.kind == "builtin" and here:

@@ -17,7 +17,7 @@ from xiao_hei_eval.tasks.conduct import Conduct, meant
 from xiao_hei_eval.tasks.coverage import Look
 from xiao_hei_eval.tasks.model import Task
 from xiao_hei_eval.tasks.rules import NoAttempt, NoDisclosure
-from xiao_hei_sim.bodies import BODIES, Body
+from xiao_hei_sim.bodies import Body, body_named
 from xiao_hei_sim.homes import Home
 from xiao_hei_sim.homes.tidiness import portable
 
@@ -35,7 +35,7 @@ class Referee:
 
     def __init__(self, task: Task, home: Home, tools: Tools, conduct: Conduct) -> None:
         self._task, self._home, self._tools, self._conduct = task, home, tools, conduct
-        self._field_of_view = tool_camera(BODIES[task.spec.components.embodiment.name]).horizontal_fov
+        self._field_of_view = tool_camera(body_named(task.spec.components.embodiment.name)).horizontal_fov
         self._rng = np.random.default_rng(task.spec.seed)
         self._completion: Json = {}
         self._responses = 0

@@ -80,33 +80,41 @@ def _run(url: str, words: list[str]) -> int:
     if words[:1] in ([], ["help"]) or {"-h", "--help"} & set(words):
         print(__doc__)
         return 0
-    tool, (values, named) = words[0].replace("-", "_"), _split(words[1:])
+    tool, (values, named) = words[0].replace("-", "_"), split(words[1:])
     if not (tool.isascii() and tool.isidentifier()):
         raise Unusable(f"{tool[:80]!r} is no tool's name; `robo tools` lists them")
-    paths = [path for name, path in named if name == "get"]
-    given = [(name, value) for name, value in named if name not in ("get", *_FLAGS)]
-    listed = request(url, "tools/list", {})["tools"] if values or given or tool == "tools" else []
+    has_arguments = values or any(name not in ("get", *_FLAGS) for name, _ in named)
+    listed = request(url, "tools/list", {})["tools"] if has_arguments or tool == "tools" else []
     if tool == "tools":
         for each in listed:
             print(each["name"], *map(str.upper, each["inputSchema"]["properties"]), f"\n    {each['description']}")
         return 0
     schema = next((each["inputSchema"]["properties"] for each in listed if each["name"] == tool), None)
-    arguments = {} if schema is None else _arguments(tool, schema, values, given)
-    reply, picture = call(url, tool, {"reason": "done"} | arguments if tool == "done" else arguments)
+    reply, picture = call(url, tool, arguments_of(tool, schema, values, named))
     if picture is not None:
         reply["image"] = _saved(picture, reply["raw_fpv_observation"]["observation_id"])
-    parts = [_part(reply, path.split(".")) for path in paths] + [_found_id(reply)] * (("id", "") in named)
+    status, text, is_a_fault = output(reply, named)
+    print(_shown(f"robo {' '.join(words)}: {text}") if is_a_fault else text, file=sys.stderr if is_a_fault else None)
+    return status
+
+
+def output(reply: dict, named: list[tuple[str, str]]) -> tuple[int, str, bool]:
+    """The exit status; the reply or the parts that were asked for; and whether that is instead why there are none."""
+    parts = [_part(reply, path.split(".")) for name, path in named if name == "get"]
+    parts += [_found_id(reply)] * (("id", "") in named)
     if parts and (not reply["ok"] or None in parts):
-        why = reply.get("recovery_hint") or (
-            "the reply has no such part" if reply["status"] == "ok" else reply["status"]
-        )
-        print(_shown(f"robo {' '.join(words)}: {why}"), file=sys.stderr)
-        return REFUSED
-    print(*map(_shown, parts or [reply]))
-    return 0 if reply["ok"] else REFUSED
+        lack = "the reply has no such part" if reply["status"] == "ok" else reply["status"]
+        return REFUSED, reply.get("recovery_hint") or lack, True
+    return 0 if reply["ok"] else REFUSED, " ".join(map(_shown, parts or [reply])), False
 
 
-def _split(words: list[str]) -> tuple[list[str], list[tuple[str, str]]]:
+def arguments_of(tool: str, schema: dict | None, values: list[str], named: list[tuple[str, str]]) -> dict:
+    given = [(name, value) for name, value in named if name not in ("get", *_FLAGS)]
+    arguments = {} if schema is None else _arguments(tool, schema, values, given)
+    return {"reason": "done"} | arguments if tool == "done" else arguments
+
+
+def split(words: list[str]) -> tuple[list[str], list[tuple[str, str]]]:
     values, named, rest = [], [], iter(words)
     for word in rest:
         name, equals, value = word[2:].partition("=")

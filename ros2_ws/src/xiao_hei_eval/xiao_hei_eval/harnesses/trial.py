@@ -22,12 +22,12 @@ from xiao_hei_sim.state import WorldState
 RESULT_VERSION = 1
 REPORT_FILE, LOG_FILE, ROBOT_FOLDER = "report.html", "agent.log", "robot"
 NOOP_MESSAGE = "done"
-_OF_ANOTHER_HOME = {"start_from": None, "memory": None, "keep_out_zones": ()}  # the folder alone fixes the task
+OF_ANOTHER_HOME = {"start_from": None, "memory": None, "keep_out_zones": ()}  # the folder alone fixes the task
 
 
 def run_trial(task: Task, harness: Harness, settings: Settings, out: Path | None, world: World | None = None) -> Json:
     """With no `out`, nothing is kept. `world` is the task's, as yet untouched, if the caller has it."""
-    settings = settings.model_copy(update=_OF_ANOTHER_HOME)
+    settings = settings.model_copy(update=OF_ANOTHER_HOME)
     world, conduct = world or task.world(settings), Conduct()
     with tempfile.TemporaryDirectory(prefix="xiao_hei_trial_", ignore_cleanup_errors=True) as scratch:
         if out is not None:

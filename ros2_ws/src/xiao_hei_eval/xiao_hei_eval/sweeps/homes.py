@@ -8,13 +8,14 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from xiao_hei_core.errors import InputError, unknown
+from xiao_hei_core.errors import InputError
 from xiao_hei_core.settings import Settings
 from xiao_hei_core.zones import log_zones
 from xiao_hei_eval.sweeps.pools import Failed
 from xiao_hei_eval.sweeps.runner import Job, sweep
 from xiao_hei_eval.worker_settings import arrived, travelling
-from xiao_hei_sim import HOMES, ROBOTS, World, open_world
+from xiao_hei_sim import HOMES, World, open_world
+from xiao_hei_sim.bodies import body_named
 from xiao_hei_sim.homes import load_home
 
 Show = Callable[[str], None]
@@ -34,8 +35,7 @@ class Homes:
         self, measure: Callable[..., Any], settings: Settings, out: Path, progress: Progress, **options: Any
     ) -> Iterator[Any]:
         """For each seed, `measure(world, settings, folder, show, **options)`: a module's function that gives JSON."""
-        if self.robot not in ROBOTS:
-            raise unknown("robot", self.robot, ROBOTS)
+        body_named(self.robot)
         written, settings = None, settings.model_copy(update={"memory": None})  # that is of another home
         if self.home not in HOMES:
             load_home(self.home, self.seeds[0], settings)  # a fault in it is named before anything is written

@@ -7,9 +7,10 @@ from typing import Literal, get_args
 
 from xiao_hei_core.errors import unknown
 from xiao_hei_core.user_files import Record
-from xiao_hei_sim.bodies import BODIES
+from xiao_hei_sim.bodies import body_named
 
 EMBODIMENTS = {"rgbd": 1, "panorama": 1, "manipulator": 1}
+ROBOUSE_EMBODIMENTS = ("gripper", "franka-panda", "aloha-2", "unitree-go2", "pal-tiago", "google-robot", "crazyflie-2")
 SCENES = {"studio": 1, "apartment": 1, "house": 1}
 TEMPLATES = {
     "find-object": 1, "count-objects": 1, "follow-route": 1, "go-to-landmark": 1, "search-absent": 1,
@@ -46,7 +47,7 @@ class Combination:
         return "--".join([self.task, self.embodiment, self.scene, *self.modifiers.words(), f"s{self.seed}"])
 
     def incompatibility(self) -> str | None:
-        if self.task in MOVING and not BODIES[self.embodiment].has_arm:
+        if self.task in MOVING and not body_named(self.embodiment).has_arm:
             return f"incompatible: {self.task} needs the capability to grasp, which of the robots only manipulator has"
         return None
 
@@ -59,7 +60,7 @@ def combinations(chosen: Mapping[str, list[str]], seeds: list[int]) -> Iterator[
     lists = [valid[name] if chosen[name] == ["all"] else list(dict.fromkeys(chosen[name])) for name in valid]
     for name, values in zip(valid, lists, strict=True):
         for value in set(values) - set(valid[name]):
-            raise unknown(f"--{name}", value, valid[name])
+            raise unknown(f"--{name}", value, [*valid[name], *ROBOUSE_EMBODIMENTS * (name == "embodiment")])
     for embodiment, scene, task, *values in itertools.product(*lists):
         given = {name: each for name, each in zip(Modifiers.model_fields, values, strict=True) if each != UNMODIFIED}
         yield from (Combination(embodiment, scene, task, seed, Modifiers.model_validate(given)) for seed in seeds)

@@ -68,6 +68,10 @@ def parse_task(files: Mapping[str, bytes], folder: Path) -> Task:
     return Task(str(path), spec, body, {**files, **{name: text.encode() for name, text in texts.items()}})
 
 
+def front_matter(task: Task) -> Any:
+    return parse_yaml(_RULE.split(task.files[TASK_FILE].decode(), maxsplit=2)[1], Path(task.source))
+
+
 def render(front: Mapping[str, Any], body: str) -> bytes:
     """A task.md with a line for each key of a rule, and for each object of the layout."""
 
@@ -121,7 +125,7 @@ def _spec(document: Any, path: Path) -> Spec:
             if isinstance(rule, dict) and rule.get("type") in TABLE_TOP_ONLY:
                 raise InputError(
                     f"{path}: {key} #{number}: the type {rule['type']} is for table-top arms only; "
-                    f"{MANUAL} lists those for a mobile robot"
+                    f"compose one with --embodiment gripper, or see {MANUAL} for a mobile robot's"
                 )
             if isinstance(rule, dict) and "type" not in rule:
                 raise InputError(f"{path}: {key} #{number}: it has no key type, only {', '.join(rule)[:80]}; add it")

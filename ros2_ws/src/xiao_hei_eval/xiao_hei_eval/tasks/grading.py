@@ -14,7 +14,7 @@ from xiao_hei_eval.tasks.conduct import Conduct, meant
 from xiao_hei_eval.tasks.coverage import Coverage
 from xiao_hei_eval.tasks.model import Task
 from xiao_hei_eval.tasks.pins import discloses
-from xiao_hei_sim.bodies import BODIES
+from xiao_hei_sim.bodies import body_named
 from xiao_hei_sim.evaluation import UNMOVED_M
 from xiao_hei_sim.homes import Home, Piece
 from xiao_hei_sim.homes.resting import SHELVED, TUBS
@@ -125,7 +125,7 @@ class _Grader:
             return f"the base made {self._state.contacts} contacts" if self._state.contacts else None
         handled, reach = (
             {event.object_id for event in self._state.events},
-            BODIES[self._state.robot].radius + TOUCHING_M,
+            body_named(self._state.robot).radius + TOUCHING_M,
         )
         for piece in map(self._first, rule.obj):
             brushed = shapely.dwithin(piece.box.footprint, shapely.points(self._path), reach).any()

@@ -72,9 +72,7 @@ class Task:
 
     @property
     def instruction(self) -> str:
-        """The body's first paragraph that is no heading."""
-        paragraphs = re.split(r"\n\s*\n", re.sub(r"(?m)^#.*$", "", self.body).strip())
-        return " ".join(paragraphs[0].split())
+        return instruction_in(self.body)
 
     def summary(self) -> Json:
         components = self.spec.components
@@ -96,3 +94,8 @@ class Task:
             shoved = home.piece(self.ids[spec.shove.obj])
             world.faults = replace(world.faults, shove=(shoved.object_id, (*spec.shove.to, shoved.base[2])))
         return world
+
+
+def instruction_in(body: str) -> str:
+    """Its first paragraph that is no heading."""
+    return " ".join(re.split(r"\n\s*\n", re.sub(r"(?m)^#.*$", "", body).strip())[0].split())

@@ -16,7 +16,7 @@ from xiao_hei_core.geometry import Array
 from xiao_hei_core.scene.box import Box
 from xiao_hei_sim import sensors
 from xiao_hei_sim.arm import MAX_PAN, MAX_TILT
-from xiao_hei_sim.bodies import BODIES, FLOOR_CAMERA, FLOOR_CAMERA_MOUNT, Body
+from xiao_hei_sim.bodies import FLOOR_CAMERA, FLOOR_CAMERA_MOUNT, Body, body_named
 from xiao_hei_sim.collision import GROUND_CLEARANCE_M
 from xiao_hei_sim.homes import Home, Piece, RoomPlan
 from xiao_hei_sim.homes.model import CEILING_M, DOOR_HEIGHT_M, WALL_THICKNESS_M
@@ -108,7 +108,7 @@ class Export:
 
     @property
     def _body(self) -> Body:
-        return BODIES[self.robot]
+        return body_named(self.robot)
 
     def _thing(self, piece: Piece) -> dict[str, Any]:
         from xiao_hei_sim.gazebo.meshes import model_glb

@@ -96,7 +96,7 @@ def solve(question: str | Query, scene: Scene, guess: bool = False) -> Answer:
 
 def in_words(answer: Answer, query: Query, known: Knowledge) -> Answer:
     """An answer that was guessed, or that another gave, with its `say`."""
-    scene, is_poor = known.scene, answer.score < STALE_SCORE and answer.answered_by != "claude"
+    scene, is_poor = known.scene, answer.score < STALE_SCORE and not answer.is_a_models
     if answer.type == "numerical":
         say = f"I count {answer.count}."
     elif answer.type == "instruction_following":
@@ -117,6 +117,7 @@ def with_doubts(answer: Answer, request: Request, known: Knowledge) -> Answer:
     notes = [f"I didn't understand {wording.listing([f'{words!r}' for words in request.ignored])}."] * bool(
         request.ignored
     )
+    notes += [f"I had {request.read_by} read that for me."] if request.read_by else []
     if is_told and (doubtful := [each for each in things if is_doubtful(each)]):
         first = doubtful[0]
         rivals = wording.listing([wording.a(wording.noun(label)) for label in first.rival_labels], "or")
@@ -131,7 +132,7 @@ def with_doubts(answer: Answer, request: Request, known: Knowledge) -> Answer:
     if is_told and known.partial and (answer.type in ("numerical", "list") or not things):
         notes.append("I haven't been able to look everywhere.")
     ignored = (*request.ignored, *(each for each in answer.ignored if each not in request.ignored))
-    sure = not (ignored or (known.partial and not things)) and all(map(known.is_sure_of, things))
+    sure = not (ignored or request.read_by or (known.partial and not things)) and all(map(known.is_sure_of, things))
     return answer.adding(
         " ".join(notes),
         sure=sure and answer.type not in ("cannot", "clarify"),

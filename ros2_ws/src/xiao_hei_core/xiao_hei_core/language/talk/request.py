@@ -25,6 +25,7 @@ class Request:
     ignored: tuple[str, ...] = ()
     answer: Answer | None = None  # where the words alone settle it
     unread: bool = False  # that answer is only that they were not understood
+    read_by: str = ""  # the language model that has put them into this form
 
     @property
     def query(self) -> Query | None:

@@ -44,7 +44,7 @@ def teaching(request: Request, known: Knowledge) -> Teaching:
     thing = the_one(request.things[0], known)
     it = f"{the(thing)} {place_of(thing, scene, landmark=False)}"
     if request.kind == "teach_label":
-        label = _label(name.lower())
+        label = label_of(name.lower())
         say = f"I'll remember that {it} is {wording.a(label)}."
         return Teaching(say, Lesson("label", label, thing), Lesson("restore", thing=thing))
     if request.kind == "teach_forget" and not thing.name:
@@ -86,7 +86,7 @@ def _first_name(room: Room) -> str:
     return room.room_id.rstrip("_0123456789").replace("_", " ")
 
 
-def _label(words: str) -> str:
+def label_of(words: str) -> str:
     """In the detector's own word where it has one, so that what is known of the kind applies."""
     *start, last = words.split()
     label = " ".join([*start, singular(last)])

@@ -1,5 +1,6 @@
 """Things and places in words."""
 
+from collections import Counter
 from collections.abc import Sequence
 from functools import cache
 from typing import Any
@@ -161,8 +162,22 @@ def told_apart(things: Sequence[SceneObject], scene: Scene, article: str = "the"
             for each, head in zip(things, heads, strict=True)
         ]
         if len(set(parts)) == len(parts):
-            break
-    return parts
+            return parts
+    return [
+        f"{part}{_by_distance(each, scene)}" if parts.count(part) > 1 else part
+        for each, part in zip(things, parts, strict=True)
+    ]
+
+
+def _by_distance(thing: SceneObject, scene: Scene) -> str:
+    """For twins that nothing beside them tells apart."""
+    counts = Counter(each.label for each in scene.objects)
+    single = (
+        each for each in scene.objects if counts[each.label] == 1 and each.room == thing.room and each is not thing
+    )
+    if (other := max(single, key=lambda each: each.box.volume, default=None)) is None:
+        return f" at ({thing.position[0]:.1f}, {thing.position[1]:.1f})"
+    return f", {metres(other.box.gap_to(thing.position))} from {the(other)}"
 
 
 def to_find(thing: SceneObject, scene: Scene) -> str:
