@@ -27,7 +27,8 @@ def drop(tmp_path):
     """Puts new_one.py into a package, by way of a second folder for it."""
     paths = []
 
-    def into(package, text=NEW):
+    def into(kind, text=NEW):
+        package = kind.folder
         top, folder = package.split(".")
         (tmp_path / top / folder).mkdir(parents=True)
         (tmp_path / top / folder / "new_one.py").write_text(text)
@@ -40,7 +41,7 @@ def drop(tmp_path):
     for path in paths:
         path.pop()
     for package in (EXPLORERS, RESPONDERS, DETECTORS):
-        sys.modules.pop(f"{package}.new_one", None)
+        sys.modules.pop(f"{package.folder}.new_one", None)
 
 
 @pytest.mark.parametrize(
@@ -71,4 +72,4 @@ def test_one_file_adds_a_detector(drop):
 def test_reading_the_settings_imports_none_of_them():
     code = "import sys; from xiao_hei_core.settings import load_settings; load_settings(); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True, timeout=60).stdout
-    assert not {"numpy", "perception_sidecar", EXPLORERS, RESPONDERS} & set(loaded.split())
+    assert not {"numpy", "perception_sidecar", EXPLORERS.folder, RESPONDERS.folder} & set(loaded.split())

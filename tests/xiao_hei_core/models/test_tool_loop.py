@@ -2,6 +2,7 @@
 
 import io
 import json
+from itertools import pairwise
 
 import pytest
 from PIL import Image
@@ -61,6 +62,10 @@ def test_a_long_conversation_keeps_few_pictures_and_bounded_text(api, settings_f
     sent = [json.dumps(request.body) for request in api.requests]
     assert len(sent) == 46 and max(text.count('"image"') for text in sent) == tool_loop.MAX_PICTURES
     assert max(text.count("x" * 100) for text in sent) <= 300
+    talks = [json.loads(text.replace(', "cache_control": {"type": "ephemeral"}', ""))["messages"] for text in sent]
+    # Thinking is signed with all before it: each request adds to the last, or begins anew with none.
+    assert all(later[: len(earlier)] == earlier or len(later) == 1 for earlier, later in pairwise(talks))
+    assert all(talk[0]["content"][-1]["text"].startswith("Go.") for talk in talks)
 
 
 def test_it_ends_when_claude_stops_calling_or_the_api_fails(api, settings_for):

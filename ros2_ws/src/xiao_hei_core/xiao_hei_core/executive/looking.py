@@ -14,7 +14,7 @@ from xiao_hei_core.language.talk.request import Request
 from xiao_hei_core.language.things import kinds_meant
 from xiao_hei_core.scene.model import SceneObject
 from xiao_hei_core.skills.control import Control, Halt, Steps, attempted
-from xiao_hei_core.skills.double_check import double_check, lacking
+from xiao_hei_core.skills.double_check import checking_on_the_way, double_check, lacking
 from xiao_hei_core.skills.explore import explore
 from xiao_hei_core.skills.identify import identify
 from xiao_hei_core.skills.look_again import look_again
@@ -53,7 +53,7 @@ def look_for_answer(control: Control, explorer: Explorer, request: Request, quer
             yield from look_again(control, lambda: resting_on(world, query))
             for thing in (each for each in unsure if each.name and each.object_id in world.scene().by_id):
                 yield from recognise(control, thing.name or "", [thing])
-        if (reason := (yield from sweep(control, explorer))) == ALL_SEEN:
+        if (reason := (yield from checking_on_the_way(control, query, sweep(control, explorer)))) == ALL_SEEN:
             yield from look_again(control, lambda: resting_on(world, query))
             yield from double_check(control, query)
             for kind in lacking(world, query):

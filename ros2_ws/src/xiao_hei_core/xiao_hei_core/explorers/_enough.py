@@ -44,7 +44,8 @@ def _found(description: Description, situation: Situation, tried: Collection[int
     thing, world = situation.scene.by_id[best.object_id], situation.world
     for each in (situation.scene.by_id[number] for number in (best.object_id, *best.anchor_ids)):
         likely = min(each.confidence, each.label_scores.get(each.label, 1.0)) >= SURE_SCORE
-        if not (likely and each.object_id in tried) and not situation.perception.mapper.well_seen(each.object_id):
+        is_settled = (likely and each.object_id in tried) or world.objects.is_confirmed(each)
+        if not is_settled and not situation.perception.mapper.well_seen(each.object_id):
             return False
     if description.noun in household() and not kind_test(world, description.noun)(thing.label):
         return False  # a mere chair, where the detector has a word for an office chair

@@ -77,4 +77,4 @@ def _summary(task: str, calls: Sequence[_Made]) -> list[Json]:
     earlier = [f"{each.call[:BRIEF_CHARACTERS]} -> {each.reply[:BRIEF_CHARACTERS]}" for each in calls[1:-KEPT_WHOLE]]
     whole = [f"{each.call} -> {each.reply}" for each in (*calls[:1], *calls[1:][-KEPT_WHOLE:])]
     lines = [task, "You have begun on this. Your calls so far, the earlier replies cut short:", *whole[:1]]
-    return _blocks("\n".join([*lines, *earlier[-room:], *whole[1:], NUDGE]), calls[-1].jpeg if calls else None)
+    return _blocks("\n".join([*lines, *earlier[-room:], *whole[1:], NUDGE]), calls[-1].jpeg if calls else None)[::-1]

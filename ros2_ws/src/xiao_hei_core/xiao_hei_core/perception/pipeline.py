@@ -20,7 +20,7 @@ from xiao_hei_core.perception.timing import Timing
 from xiao_hei_core.ports import Detector
 from xiao_hei_core.scene.box import Box
 from xiao_hei_core.scene.model import Scene
-from xiao_hei_core.scene.vocabulary import Vocabulary
+from xiao_hei_core.scene.vocabulary import Vocabulary, kind_of
 from xiao_hei_core.sensing.camera import Panorama
 from xiao_hei_core.sensing.detection import Detection
 from xiao_hei_core.sensing.frame import Frame
@@ -31,6 +31,7 @@ VIEWS_PER_PANORAMA = math.ceil(math.tau / PANORAMA_STEP)
 MOVING_S = 0.25  # of each tick, for moving the map
 BEHIND = 3  # pictures that the detector owes, at which the base waits for it
 PAR_S, CHOOSIEST = 0.8, 1.25  # a detector that takes this long reads from a worth of 1, and a quicker one from less
+SEEKING = 0.55  # the same, while a small thing is sought, which one picture in passing may well miss
 RECALL_SHARE = 0.5  # in a frame looked at again, a new noun must score this share of the best label to count
 
 
@@ -185,6 +186,8 @@ class Perception:
             return
         # In lockstep the machine's speed must not show in the result.
         least = 1.0 if self._lockstep else min(CHOOSIEST, max(0.1, self.timing.detect_s / PAR_S) * (1 + self.busy))
+        if not self.busy and any(kind_of(label).may_be_small for label in self.sought):
+            least = min(least, SEEKING)
         if (
             self.every_frame
             or self._insisted

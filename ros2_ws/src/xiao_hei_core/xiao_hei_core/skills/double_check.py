@@ -1,5 +1,7 @@
 """Before a question is answered, look from near at what the answer hangs on."""
 
+from contextlib import closing
+
 from xiao_hei_core.language import Description, Query, best_guess
 from xiao_hei_core.language.query import ANYTHING, SURFACES
 from xiao_hei_core.language.resolving import resolve
@@ -12,6 +14,7 @@ from xiao_hei_core.world.wanting import fitting, kind_test
 from xiao_hei_core.world.world import World
 
 MOST_CHECKS = 6
+AT_HAND_M, LOOKED_AT, FAIR = 2.2, 8, 0.25  # how near, how often seen and how likely, for a check on the way
 
 
 def double_check(control: Control, query: Query) -> Steps[None]:
@@ -24,6 +27,31 @@ def double_check(control: Control, query: Query) -> Steps[None]:
         checked.add(thing.object_id)
         control.trace.add("checking", object_id=thing.object_id, label=thing.label)
         yield from attempted(identify(control, thing))
+
+
+def checking_on_the_way(control: Control, query: Query, exploring: Steps[str]) -> Steps[str]:
+    """What stays in doubt after second looks is settled while the robot is there, and not after the whole home."""
+    world, checked = control.world, set[int]()
+
+    def is_due(thing: SceneObject) -> bool:
+        is_near = world.pose.distance_to(thing.position) < AT_HAND_M and thing.sightings >= LOOKED_AT
+        is_open = thing.object_id not in checked and not world.objects.is_confirmed(thing)
+        return is_near and is_open and world.objects.is_portable(thing) and not may_be_a_part(world.objects, thing)
+
+    with closing(exploring):
+        while True:
+            try:
+                next(exploring)
+            except StopIteration as end:
+                return str(end.value)
+            kinds = lacking(world, query) if control.problem is None and len(checked) < MOST_CHECKS // 2 else ()
+            found = (lead.thing for kind in kinds for lead in leads(world.objects, kind_test(world, kind.noun), FAIR))
+            if (thing := next(filter(is_due, found), None)) is not None:
+                checked.add(thing.object_id)
+                control.base.drop()
+                control.trace.add("checking", object_id=thing.object_id, label=thing.label)
+                yield from attempted(identify(control, thing))
+            yield
 
 
 def lacking(world: World, query: Query) -> list[Description]:

@@ -24,14 +24,14 @@ _HOME_SOLUTION = """\
 #!/bin/bash
 # tools.sh is the task's own solution. Each of its calls becomes a skill, and its `done` ends the episode too.
 robo() {
-    local tool=$1
+    local tool=$1 status=0
     shift
     command robo skill "${tool/#done/report}" "$@" --json |
         python3 -S -c 'import json, sys
 reply = json.load(sys.stdin)["result"]
 print(reply["output"])
-sys.exit(reply["status"])' || return
-    [ "$tool" != done ] || command robo done
+sys.exit(reply["status"])' || status=$?
+    if [ "$tool" = done ]; then command robo done; else return $status; fi
 }
 export -f robo
 cd "$(dirname "$0")" && exec bash tools.sh
