@@ -92,7 +92,7 @@ class OpenAiApi:
         messages: list[Any] = [{"role": "system", "content": system}]
         messages += [message for turn in turns for message in _messages(turn, self._sees or needs_images)]
         chosen = {"temperature": self._settings.nav_vlm_temperature, "reasoning_effort": self._settings.nav_vlm_effort}
-        request = more | {name: value for name, value in chosen.items() if value is not None}
+        request: dict[str, Any] = more | {name: value for name, value in chosen.items() if value is not None}
         try:
             sent = self._completions.create(
                 model=self.model,
