@@ -40,7 +40,7 @@ def install(lack: InputError) -> Gazebo:
     if manager is None:
         sys.exit(
             f"{lack}, and there is no micromamba, mamba or conda to install it with. Put one of those on the PATH, or "
-            "install Gazebo Harmonic or later with its Python bindings (docs/gazebo.md), and run this again."
+            "install Gazebo Harmonic or later with its Python bindings (docs/reference/gazebo.md), and run this again."
         )
     print(f"{lack}: installing it from conda-forge into {PREFIX} (0.8 GB to fetch, 3 GB on disk)", flush=True)
     verb = "install" if (PREFIX / "conda-meta" / "history").exists() else "create"

@@ -7,7 +7,7 @@
   <license>Apache-2.0</license>
 
   <!-- `make setup` installs the libraries. Those with no rosdep key, a pip key only or too old a release are not named
-       below: anthropic, anyio, httpx2, mcp, pydantic, pydantic_core and pydantic_settings. -->
+       below: anthropic, anyio, httpx2, mcp, openai, pydantic, pydantic_core, pydantic_settings, spark_dsg and trimesh. -->
   <exec_depend>python3-dotenv</exec_depend>
   <exec_depend>python3-filelock</exec_depend>
   <exec_depend>python3-jinja2</exec_depend>

@@ -13,7 +13,7 @@
   <exec_depend>xiao_hei_sim</exec_depend>
 
   <!-- `make setup` installs the libraries. Those with no rosdep key, a pip key only or too old a release are not named
-       below: distributed and pydantic. -->
+       below: distributed, pydantic and robouse. -->
   <exec_depend>python3-filelock</exec_depend>
   <exec_depend>python3-jinja2</exec_depend>
   <exec_depend>python3-numpy</exec_depend>

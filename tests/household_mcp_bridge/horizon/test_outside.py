@@ -1,5 +1,6 @@
 """`xiao-hei do` against a running bridge: an outside policy, an outside agent, and the MCP profile."""
 
+import io
 import json
 import socket
 import subprocess
@@ -7,6 +8,8 @@ import sys
 import threading
 
 import pytest
+
+from xiao_hei import open_robot
 
 pytest.importorskip("mcp", reason="the SDK needs Python 3.11")
 import uvicorn
@@ -173,3 +176,11 @@ def test_bad_input_is_one_line(words, cause, capfd, tmp_path):
     assert main(["do", *words]) == 2
     out, err = capfd.readouterr()
     assert not out and cause in err and err.count("\n") == 1 and not (tmp_path / "runs").exists()
+
+
+def test_a_running_robot_is_asked_from_python_and_from_chat(bridge, xiao_hei, monkeypatch):
+    with open_robot(bridge) as robot:
+        cup = robot.ask("Where is the cup?")
+        assert robot.scene().by_id[cup.object_id].label == "cup"
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(b"What colour is it?\n")))
+    assert xiao_hei("chat", "--server", bridge, "--json")[1][0]["value"] == "red"

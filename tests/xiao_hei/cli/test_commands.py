@@ -107,9 +107,9 @@ def test_bench_questions_saves_what_it_graded(run, monkeypatch, tmp_path):
 
 
 def test_bench_speed_runs_both_detectors_on_the_same_pictures():
-    command = [sys.executable, "-m", "xiao_hei", "bench", "speed", "--seeds=0", "--frames=2", "--seconds=5", "--json"]
-    offline = os.environ | {"HF_HUB_OFFLINE": "1"}
+    command = [sys.executable, "-m", "xiao_hei", "bench", "speed", "--seeds=0", "--frames=2", "--seconds=1", "--json"]
+    offline = os.environ | {"HF_HUB_OFFLINE": "1", "OMP_NUM_THREADS": "1"}  # two wait for each other on a busy machine
     figures = json.loads(subprocess.run(command, env=offline, capture_output=True, check=True, timeout=600).stdout)
     assert (figures["detector"], figures["pictures"]) == ("owlvit", 2)
     assert min(figures["recall"], figures["transformers_recall"]) > 0.25
-    assert figures["lift_fuse_ms_1000_objects"] > 0
+    assert figures["lift_fuse_ms_1000_objects"] > 0 < figures["recordings"][0]["frames_detected"]

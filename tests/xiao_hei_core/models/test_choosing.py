@@ -15,7 +15,7 @@ from .conftest import answer_from_scene
 from .server import KEY, Held, call, error, prose
 
 QUESTION = "Find the cup on the table."
-REQUEST_BYTES = 30_000  # the budget that docs/claude.md states; no token is shorter than a byte
+REQUEST_BYTES = 30_000  # the budget that docs/reference/models.md states; no token is shorter than a byte
 
 
 def pick(object_id, stop_reason="tool_use"):

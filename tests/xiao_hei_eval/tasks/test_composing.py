@@ -55,7 +55,7 @@ def test_a_task_is_regenerated_and_a_failed_check_leaves_it_alone(xiao_hei, tmp_
 
 
 def test_a_copied_task_is_edited_by_hand(xiao_hei, tmp_path):
-    """The example of docs/tasks.md."""
+    """The example of docs/reference/tasks.md."""
     mine = shutil.copytree(SUITE / "put-in-container--manipulator--studio--s0", tmp_path / "mine")
 
     def reward(harness):
@@ -66,7 +66,7 @@ def test_a_copied_task_is_edited_by_hand(xiao_hei, tmp_path):
     text = (mine / "task.md").read_text()
     (mine / "task.md").write_text(text.replace("obj: yellow_book", "obj: red_cup").replace("yellow book", "red cup"))
     assert reward("oracle") == 0
-    manual = (Path(__file__).parents[3] / "docs/tasks.md").read_text()
+    manual = (Path(__file__).parents[3] / "docs/reference/tasks.md").read_text()
     (mine / "oracle/solve.sh").write_text(manual[manual.index("#!/bin/bash") :].partition("```")[0])
     assert (reward("oracle"), reward("noop")) == (1, 0)
 

@@ -20,7 +20,7 @@ def test_a_written_home_is_built_as_it_says(two_rooms, settings):
 
 
 def test_the_example_in_the_manual_opens(tmp_path, settings):
-    manual = (Path(__file__).parents[3] / "docs" / "simulator.md").read_text()
+    manual = (Path(__file__).parents[3] / "docs/reference/simulator.md").read_text()
     (tmp_path / "flat.yaml").write_text(re.search(r"```yaml\n(.*?)```", manual, re.DOTALL)[1])
     assert "cup" in {piece.label for piece in open_world("flat.yaml", 0, "rgbd", settings).home.pieces}
 

@@ -1,1 +1,1 @@
-"""Household tools for any agent, served over MCP. See docs/mcp.md."""
+"""Household tools for any agent, served over MCP. See docs/reference/mcp.md."""

@@ -1,4 +1,4 @@
-"""What is said to an arm, and to a simulator, over ROS: JSON in std_msgs/String. See docs/mcp.md."""
+"""What is said to an arm, and to a simulator, over ROS: JSON in std_msgs/String. See docs/reference/mcp.md."""
 
 from typing import Any, Literal
 

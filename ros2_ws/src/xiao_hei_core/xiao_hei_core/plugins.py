@@ -6,7 +6,7 @@ In a checkout, a new module in the folder of the built-in ones counts as well, b
 import pkgutil
 from dataclasses import dataclass
 from functools import cache
-from importlib.metadata import EntryPoint, entry_points
+from importlib.metadata import EntryPoint, distributions
 from importlib.util import find_spec
 from typing import Any
 
@@ -84,4 +84,11 @@ def package_of(entry: EntryPoint) -> str:
 
 @cache
 def _declared(group: str) -> list[EntryPoint]:
-    return sorted(entry_points(group=group), key=lambda each: (package_of(each) != OURS, package_of(each), each.name))
+    """Not by `entry_points`, which reads one package of a name: colcon's xiao_hei would hide ours."""
+    found = {(package_of(each), each.name): each for each in reversed(_entry_points()) if each.group == group}
+    return [found[key] for key in sorted(found, key=lambda key: (key[0] != OURS, key))]
+
+
+@cache
+def _entry_points() -> list[EntryPoint]:
+    return [each for package in distributions() for each in package.entry_points]

@@ -28,7 +28,7 @@ def read_record(path: Path, model: type[SomeRecord]) -> SomeRecord:
     try:
         return model.model_validate(read_yaml(path)[0] or {})
     except ValidationError as error:
-        raise InputError(f"{path}: {first_fault(error, model)}; see docs/mcp.md for the format") from None
+        raise InputError(f"{path}: {first_fault(error, model)}; see docs/reference/mcp.md for the format") from None
 
 
 def read_yaml(path: Path) -> tuple[Any, yaml.Node | None]:

@@ -1,4 +1,4 @@
-"""Goals of many steps, verified, retried and resumable, on any bridge. See docs/long-goals.md."""
+"""Goals of many steps, verified, retried and resumable, on any bridge. See docs/reference/long-goals.md."""
 
 from pathlib import Path
 

@@ -1,7 +1,7 @@
 """From the image tower's features to scores: whether a box holds a whole object, and then which.
 
 OWL-ViT's own scores fire on a drawer as on its dresser, and call small round things balls. `head.npz` holds linear
-corrections to both, fitted on renders; docs/mapping.md says how they are kept from spoiling real pictures.
+corrections to both, fitted on renders; docs/reference/mapping.md says how they are kept from spoiling real pictures.
 """
 
 from collections.abc import Callable, Sequence

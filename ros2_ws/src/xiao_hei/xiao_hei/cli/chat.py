@@ -1,4 +1,4 @@
-"""`xiao-hei chat`. See docs/talking.md."""
+"""`xiao-hei chat`. See docs/reference/talking.md."""
 
 import re
 import signal

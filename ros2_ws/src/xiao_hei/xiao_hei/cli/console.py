@@ -1,4 +1,4 @@
-"""`xiao-hei console`. See docs/console.md."""
+"""`xiao-hei console`. See docs/reference/console.md."""
 
 from typing import Annotated
 

@@ -1,4 +1,4 @@
-"""`xiao-hei export`. See docs/formats.md."""
+"""`xiao-hei export`. See docs/reference/formats.md."""
 
 from pathlib import Path
 from typing import Annotated

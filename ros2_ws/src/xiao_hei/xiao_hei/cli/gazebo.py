@@ -1,4 +1,4 @@
-"""`xiao-hei export-gazebo`. See docs/gazebo.md."""
+"""`xiao-hei export-gazebo`. See docs/reference/gazebo.md."""
 
 from pathlib import Path
 from typing import Annotated

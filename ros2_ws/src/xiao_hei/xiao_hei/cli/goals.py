@@ -1,4 +1,4 @@
-"""`xiao-hei do` and `xiao-hei bench goals`. See docs/long-goals.md."""
+"""`xiao-hei do` and `xiao-hei bench goals`. See docs/reference/long-goals.md."""
 
 import sys
 from contextlib import AbstractContextManager, ExitStack

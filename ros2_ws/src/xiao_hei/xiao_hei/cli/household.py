@@ -1,4 +1,4 @@
-"""`xiao-hei mcp`, `xiao-hei bench cleanup` and `xiao-hei bench replies`. See docs/mcp.md."""
+"""`xiao-hei mcp`, `xiao-hei bench cleanup` and `xiao-hei bench replies`. See docs/reference/mcp.md."""
 
 import sys
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""`xiao-hei tasks`. See docs/tasks.md."""
+"""`xiao-hei tasks`. See docs/reference/tasks.md."""
 
 import json
 from collections import Counter

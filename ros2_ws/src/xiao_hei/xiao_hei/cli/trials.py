@@ -1,4 +1,4 @@
-"""`xiao-hei run` and `xiao-hei robo`. See docs/tasks.md."""
+"""`xiao-hei run` and `xiao-hei robo`. See docs/reference/tasks.md."""
 
 from functools import partial
 from pathlib import Path

@@ -69,5 +69,5 @@ class RosArm:
             self._state, self._heard_at = ArmState.model_validate_json(message.data), self._clock()
         except ValidationError as error:
             if not self._complained:
-                logger.warning("%s is not understood (%s); see docs/mcp.md", ARM_STATE, first_fault(error))
+                logger.warning("%s is not understood (%s); see docs/reference/mcp.md", ARM_STATE, first_fault(error))
             self._complained = True

@@ -1,4 +1,4 @@
-"""A base behind Nav2's `NavigateToPose` action. docs/robots.md lists what is assumed of the server, and why."""
+"""A base behind Nav2's `NavigateToPose` action. docs/my-robot.md lists what is assumed of the server, and why."""
 
 import math
 import time

@@ -19,7 +19,7 @@ from xiao_hei_core.language.goals import Reading
 from xiao_hei_core.user_files import read_yaml
 from xiao_hei_core.yaml_text import BLANK
 
-DOCS = "docs/long-goals.md"
+DOCS = "docs/reference/long-goals.md"
 _OTHER_KEYS = {"subtask_plan": "subtasks", "goal": "global_goal"}
 _LISTS = ("preconditions", "completion_criteria")
 Where = Sequence[str | int]

@@ -1,4 +1,4 @@
-"""Everything that is said to a language model, and the only callers of their SDKs. See docs/models.md."""
+"""Everything that is said to a language model, and the only callers of their SDKs. See docs/reference/models.md."""
 
 from xiao_hei_core.errors import InputError
 from xiao_hei_core.models.engine import CallFailed, Engine

@@ -1,1 +1,1 @@
-"""Scores on real scans and photos: `xiao-hei bench real`. See docs/configuration.md."""
+"""Scores on real scans and photos: `xiao-hei bench real`. See docs/reference/configuration.md."""

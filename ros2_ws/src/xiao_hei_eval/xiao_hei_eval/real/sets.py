@@ -17,7 +17,7 @@ from xiao_hei_core.text_files import read_limited
 
 TRUTH_FILE, SHOWN_FILE = "truth.json", "frames_with_points.json"
 LEAST_TRUE_BOXES = 5  # of a kind in a photo set: with fewer, its average precision is chance
-_FORMS = "docs/configuration.md gives the form"
+_FORMS = "docs/benchmarks.md gives the form"
 
 Content = TypeVar("Content")
 

@@ -1,4 +1,4 @@
-"""Household tasks: their files and their grading. See docs/tasks.md."""
+"""Household tasks: their files and their grading. See docs/reference/tasks.md."""
 
 from pathlib import Path
 

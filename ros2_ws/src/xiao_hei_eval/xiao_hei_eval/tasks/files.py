@@ -17,7 +17,7 @@ from xiao_hei_eval.tasks.model import RESULT_FILE, SOLUTION_FILE, TASK_FILE, TAS
 from xiao_hei_eval.tasks.rules import ROBOT, TABLE_TOP_ONLY, InZone, Near, Zoned
 from xiao_hei_sim.homes.home_file import MAX_BYTES, parse_yaml, worded
 
-MANUAL = "docs/tasks.md"
+MANUAL = "docs/reference/tasks.md"
 MAX_BODY_CHARACTERS = 10_000
 MAX_ORACLE_BYTES = 5_000_000  # the folder travels with every trial
 _RULE = re.compile(r"^---[ \t]*$", re.MULTILINE)

@@ -1,1 +1,1 @@
-"""The same homes and robots in Gazebo. See docs/gazebo.md."""
+"""The same homes and robots in Gazebo. See docs/reference/gazebo.md."""

@@ -58,7 +58,7 @@ def find_gazebo() -> Gazebo:
     try:
         return noted() or probe(outside_environment())
     except InputError as error:
-        raise InputError(f"{error}; run `make setup-gazebo` in a clone, or see docs/gazebo.md") from None
+        raise InputError(f"{error}; run `make setup-gazebo` in a clone, or see docs/reference/gazebo.md") from None
 
 
 def probe(environment: Mapping[str, str]) -> Gazebo:

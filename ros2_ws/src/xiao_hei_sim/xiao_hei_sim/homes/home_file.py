@@ -70,7 +70,7 @@ def read_spec(path: Path) -> HomeSpec:
     try:
         return HomeSpec.model_validate(document)
     except ValidationError as error:
-        raise InputError(f"{path}: {worded(error, HomeSpec)}; see docs/simulator.md for the format") from None
+        raise InputError(f"{path}: {worded(error, HomeSpec)}; see docs/reference/simulator.md for the format") from None
 
 
 def worded(error: ValidationError, model: type[BaseModel]) -> str:

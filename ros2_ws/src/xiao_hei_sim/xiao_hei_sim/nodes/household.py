@@ -56,7 +56,7 @@ class ArmServer:
         try:
             order = Order.model_validate_json(message.data)
         except ValidationError as error:
-            logger.warning("an order on %s is ignored (%s); see docs/mcp.md", ARM_COMMAND, first_fault(error))
+            logger.warning("an order on %s is ignored (%s); see docs/reference/mcp.md", ARM_COMMAND, first_fault(error))
             return
         if order.id != self._order_id:
             self._order_id = order.id

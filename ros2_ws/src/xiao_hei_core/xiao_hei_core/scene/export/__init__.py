@@ -1,4 +1,4 @@
-"""A scene for other programs. See docs/formats.md."""
+"""A scene for other programs. See docs/reference/formats.md."""
 
 from importlib import import_module
 from pathlib import Path
