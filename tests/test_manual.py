@@ -36,7 +36,8 @@ def yours(tmp_path_factory, den, settings):
 @pytest.mark.parametrize("name", EXAMPLES)
 def test_an_example_runs(name, yours, sidecar_url, monkeypatch, capsys):
     monkeypatch.chdir(yours)
-    monkeypatch.setenv("XIAO_HEI_PERCEPTION_BASE_URL", sidecar_url)
+    chosen = ("PERCEPTION_BASE_URL", sidecar_url) if "my_scan" in EXAMPLES[name] else ("DETECTOR", "sim-labels")
+    monkeypatch.setenv(f"XIAO_HEI_{chosen[0]}", chosen[1])
     exec(EXAMPLES[name], made := {"__name__": "example"})
     said = capsys.readouterr().out
     assert (said and SAYS.get(name, "") in said) or made.keys() & {"create", "SKILL", "BODY"}

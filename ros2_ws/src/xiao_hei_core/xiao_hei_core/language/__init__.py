@@ -1,4 +1,7 @@
-"""One grammar for questions, routes and chores, and the solver that answers from a scene. See docs/reference/language.md."""
+"""One grammar for questions, routes and chores, and the solver that answers from a scene.
+
+See docs/reference/language.md.
+"""
 
 from xiao_hei_core.language.answer import Answer, Candidate, Leg
 from xiao_hei_core.language.nouns import same_kind
