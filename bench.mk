@@ -12,7 +12,9 @@ bench.maps-panorama := bench mapping --seeds 0-1 --robot panorama
 bench.maps-house := bench mapping --seeds 0 --home house
 bench.memory := bench memory --seeds 0
 bench.memory-studio := bench memory --seeds 1 --home studio
-bench.speed := bench speed
+bench.speed := bench speed $(BAG:%=--recording %)
+bench.search := bench search --seeds 10-15 --targets 4
+bench.slowed := bench launched --seeds 0-9 --slow 1.5
 bench.launched := bench launched --seeds 0-4
 bench.launched-refrigerator := bench launched --seeds 0-4 --find refrigerator
 bench.launched-panorama := bench launched --seeds 0 --robot panorama

@@ -229,8 +229,7 @@ def test_http_checks_the_token_the_host_and_the_origin(start):
 
 def test_a_client_with_a_keep_out_zone_drives_only_a_bridge_that_has_it(start, caplog):
     mat, stairs = (((x, 0.0), (x + 1, 0.0), (x, 1.0)) for x in (1.0, 5.0))
-    session = (run := start()).household.session
-    session.settings = session.settings.model_copy(update={"keep_out_zones": (mat,)})
+    (run := start()).household.session.world.given_zones = (mat,)
     with serving(run) as url, connect(url) as connection, caplog.at_level("INFO", "xiao_hei_core"):
         check_zones(connection, [mat])
         with pytest.raises(InputError, match=r"does not list the zone \[\[5.0, 0.0"):

@@ -89,7 +89,7 @@ def test_a_file_in_another_encoding_is_named(two_rooms, settings):
         ("castle", 0, "rgbd", "unknown home 'castle'; use one of: studio, apartment, house"),
         ("nowhere.yaml", 0, "rgbd", "cannot read 'nowhere.yaml'"),
         ("studio", -1, "rgbd", "seed -1 is negative"),
-        ("studio", 0, "drone", "unknown robot 'drone'; use one of: rgbd, panorama"),
+        ("studio", 0, "drone", "unknown robot 'drone'; use one of: manipulator, panorama, rgbd"),
     ],
 )
 def test_unknown_names_are_refused(settings, home, seed, robot, message):

@@ -35,6 +35,9 @@ def serve_simulator(
     settings: Settings, given: dict[str, Any], folder: Path, address: Address, announce: Callable[[str], None]
 ) -> None:
     """Until it is interrupted."""
+    from xiao_hei_sim.raycast import require_open3d
+
+    require_open3d()  # before the address is given out
     desk, steps = Desk(settings, brake := _Brake()), max(1, round(1 / settings.vlm_tick_hz / STEP_S))
     with serving(desk, *address) as url:
         announce(url)
