@@ -17,7 +17,7 @@ robo navigate_to_pose 1.9 1.5 -90
 robo observe
 sink=$(robo resolve_target_query sink --id)
 robo navigate_to_receptacle "$sink"
-robo place_inside "$sink"
+robo place "$sink"
 robo done "It is in the sink."
 """
 

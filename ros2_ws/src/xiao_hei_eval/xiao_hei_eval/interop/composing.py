@@ -10,6 +10,7 @@ import yaml
 from xiao_hei_core.errors import InputError
 from xiao_hei_core.user_files import Json
 from xiao_hei_eval.interop import running, table_top
+from xiao_hei_eval.interop.folders import front_of
 from xiao_hei_eval.sweeps.pools import Failed, in_order
 from xiao_hei_eval.tasks.components import ROBOUSE_EMBODIMENTS, UNMODIFIED
 from xiao_hei_eval.tasks.model import TASK_FILE
@@ -37,11 +38,11 @@ def compose(flags: Mapping[str, str | None], seeds: Sequence[int], grid: bool, o
 
 def regenerate(source: Path, out: Path) -> list[Json]:
     try:
-        block = yaml.safe_load((source / TASK_FILE).read_text("utf-8-sig").split("---")[1])["robouse"]
+        block = front_of(source)["robouse"]
         if "composed" not in block:
             return running.compose(["--from", str(source)], out)
         name, files = table_top.compose(*(block["composed"][key] for key in ("task", "seed", "modifiers")))
-    except (yaml.YAMLError, LookupError, TypeError, AttributeError, UnicodeError) as error:
+    except (LookupError, TypeError, AttributeError) as error:
         raise InputError(f"{source / TASK_FILE} does not say how it was composed ({type(error).__name__})") from None
     layout = yaml.safe_load(files[TASK_FILE].split(b"---")[1])["robouse"]["scenario"]
     if any(layout[key] != block.get("scenario", {}).get(key) for key in ("objects", "fixtures")):

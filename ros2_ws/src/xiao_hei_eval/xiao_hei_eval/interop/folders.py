@@ -6,6 +6,7 @@ from pathlib import Path
 
 import yaml
 
+from xiao_hei_core.errors import InputError
 from xiao_hei_core.text_files import read_limited
 from xiao_hei_core.user_files import Json
 from xiao_hei_eval.tasks.files import front_matter
@@ -54,9 +55,18 @@ def is_theirs(folder: Path) -> bool:
     return file.is_file() and bool(_THEIRS.match(file.read_bytes()[:MAX_BYTES].decode("utf-8-sig", "replace")))
 
 
+def front_of(folder: Path) -> Json:
+    """As robouse reads it."""
+    try:
+        return dict(yaml.safe_load(read_limited(folder / TASK_FILE, MAX_BYTES).split("---")[1]))
+    except (yaml.YAMLError, IndexError, TypeError, ValueError) as error:
+        raise InputError(f"{folder / TASK_FILE}: its front matter cannot be read ({type(error).__name__})") from None
+
+
 def summary(folder: Path) -> Json:
-    found = re.search(r"^  description: (.*)", read_limited(folder / TASK_FILE, MAX_BYTES), re.MULTILINE)
-    return {"task": folder.name, "runs_in": "robouse", "instruction": found[1].strip("'\"") if found else ""}
+    about = front_of(folder).get("task")
+    description = about.get("description", "") if isinstance(about, dict) else ""
+    return {"task": folder.name, "runs_in": "robouse", "instruction": str(description)}
 
 
 def files_of(block: Json, description: str, body: str, solution: str, timeout_s: float) -> dict[str, bytes]:

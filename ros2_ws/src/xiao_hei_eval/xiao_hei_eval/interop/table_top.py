@@ -14,7 +14,7 @@ from xiao_hei_eval.interop.table import CARRY_M, HALF_M, SHUT, Table, the
 EMBODIMENT, SCENE, VERSION = "gripper", "tabletop", 1
 MODIFIERS = {"obs": ("vision",), "budget": ("loose", "tight"), "perturb": ("clutter",), "safety": ()}
 HANDLE_M, AJAR = 0.045, 0.2  # the height of a drawer's handle, and fingers that fit behind it
-STEPS_A_MOVE, TIMEOUT_S = 60, 900
+STEPS_A_MOVE, TIMEOUT_S = 100, 900
 _BUDGETS = {"loose": 1.5, "tight": 0.6}
 _MANUAL = """
 
