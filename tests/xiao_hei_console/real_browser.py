@@ -81,7 +81,7 @@ def test_it_is_stopped_asked_renamed_and_restarted(console, visit, den):
 def test_a_drawn_zone_is_driven_round_and_lasts_until_it_is_deleted(console, visit):
     Path("hall.yaml").write_text(HALL)
     robot = console("--home", "hall.yaml", "--memory", "memory", "--out", "run", "--port", 0)
-    page = visit(robot.url, viewport={"width": 1200, "height": 700})
+    page = visit(robot.url, viewport={"width": 1700, "height": 700})
     robot.until("status", lambda status: status["ready"] and not status["busy"])
 
     def go(x):

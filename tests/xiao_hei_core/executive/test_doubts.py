@@ -118,6 +118,18 @@ def test_neither_a_glimpse_nor_a_part_of_a_chair_is_worth_a_trip(known, position
     assert bool(leads(world.objects, "towel".__eq__, WEAK)) == followed
 
 
+@pytest.mark.parametrize(("other_room", "followed"), [("bedroom_1", True), ("kitchen_1", False)])
+def test_a_room_speaks_against_a_faint_refrigerator_only_if_there_is_a_kitchen(known, other_room, followed):
+    world, _ = known(CHAIR)
+    box, scores = {"position": (3, 1, 0.85), "size": (0.8, 0.7, 1.7)}, {"cabinet": 0.6, "refrigerator": 0.4}
+    things = world.objects.all()
+    things[98] = SceneObject(object_id=98, room=other_room, **SINK)
+    things[99] = SceneObject(
+        object_id=99, label="cabinet", label_scores=scores, confidence=0.05, room="office_1", **box
+    )
+    assert bool(leads(world.objects, "refrigerator".__eq__, WEAK)) == followed
+
+
 def test_a_coffee_table_is_not_confirmed_as_a_desk_for_being_of_its_family(start, rename):
     run = start(home=DEN + "  - {kind: coffee-table-1, at: [0.6, 2.0]}\n")
     rename("coffee table", {"coffee table": 0.6, "desk": 0.3})

@@ -29,7 +29,9 @@ function fit() {
   const [left, bottom, right, top] = bounds(), margin = Math.min(70, view.width / 16), toolbar = 44;
   const scale = Math.min((view.width - 2 * margin) / (right - left), (view.height - margin - toolbar) / (top - bottom));
   view.scale = clamp(scale, SCALES[0], 110);
-  Object.assign(view, { x: (left + right) / 2, y: (bottom + top) / 2 + toolbar / 3 / view.scale });
+  const spare = (view.width - (right - left) * view.scale) / 2, camera = Math.min(300, view.width * 0.3);
+  const aside = clamp(camera - spare, 0, Math.max(0, spare - margin / 2)); // out from under the camera's picture
+  Object.assign(view, { x: (left + right) / 2 - aside / view.scale, y: (bottom + top) / 2 + toolbar / 3 / view.scale });
 }
 
 function zoom(factor, about = [view.width / 2, view.height / 2]) {

@@ -86,7 +86,7 @@ function layout() {
   const axis = (least, most) => ({ visible: false, showspikes: false, range: [least, most] });
   const label = (text, [x, y, z], bgcolor, ink) => ({ x, y, z, text: `<b>${plain(text)}</b>`, showarrow: false, bgcolor, borderpad: 3, yshift: 12, font: { color: ink, size: 12 } });
   const chosen = [...new Set([state.selected, ...state.marked])].map((id) => state.things.get(id)).filter(Boolean).slice(0, 12);
-  const far = Math.max(1, stage.clientHeight / stage.clientWidth);
+  const far = 1.2 * Math.max(1, stage.clientHeight / stage.clientWidth);
   return {
     margin: { l: 0, r: 0, t: 0, b: 0 }, paper_bgcolor: color("page"), showlegend: false, uirevision: "kept", font: { family: "system-ui, sans-serif" },
     width: stage.clientWidth, height: stage.clientHeight,

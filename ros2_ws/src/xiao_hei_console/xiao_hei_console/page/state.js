@@ -54,7 +54,8 @@ export const order = (what, fields = {}) => post("/api/command", JSON.stringify(
 export async function keepCurrent() {
   document.addEventListener("visibilitychange", () => wake());
   for (;;) {
-    const parts = await get(`/api/state?${new URLSearchParams(tags)}`).then(Object.entries, () => null);
+    const ask = () => get(`/api/state?${new URLSearchParams(tags)}`);
+    const parts = await ask().catch(ask).then(Object.entries, () => null); // a busy page can outlast one deadline
     for (const [name, [tag]] of parts ?? []) tags[name] = tag;
     if (!parts) tags = {};
     try {

@@ -68,7 +68,9 @@ def _prior(objects: Objects, thing: SceneObject) -> float:
         doubt = A_GLIMPSE if is_a_glimpse(objects, thing) else A_PART if is_a_part else 1.0
         return float(doubt * REJECTED ** rejections(objects, thing))
     usual, room = kind_of(thing.label).room, room_name(thing.room or "")
-    elsewhere = usual is not None and room in ROOM_NAMES and room != usual
+    # A room is named by its furniture, so a kitchen whose refrigerator was missed may go by another name.
+    known = {room_name(each.room or "") for each in objects.all().values()}
+    elsewhere = usual in known and room in ROOM_NAMES and room != usual
     return (WRONG_ROOM if elsewhere else 1.0) * min(1.0, math.exp(2 - least_size_cost(thing.box, thing.label)))
 
 
