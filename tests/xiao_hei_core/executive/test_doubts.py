@@ -118,15 +118,13 @@ def test_neither_a_glimpse_nor_a_part_of_a_chair_is_worth_a_trip(known, position
     assert bool(leads(world.objects, "towel".__eq__, WEAK)) == followed
 
 
-@pytest.mark.parametrize(("other_room", "followed"), [("bedroom_1", True), ("kitchen_1", False)])
+@pytest.mark.parametrize(("other_room", "followed"), [("bedroom", True), ("kitchen", False)])
 def test_a_room_speaks_against_a_faint_refrigerator_only_if_there_is_a_kitchen(known, other_room, followed):
     world, _ = known(CHAIR)
     box, scores = {"position": (3, 1, 0.85), "size": (0.8, 0.7, 1.7)}, {"cabinet": 0.6, "refrigerator": 0.4}
-    things = world.objects.all()
+    (things := world.objects.all()).clear()
     things[98] = SceneObject(object_id=98, room=other_room, **SINK)
-    things[99] = SceneObject(
-        object_id=99, label="cabinet", label_scores=scores, confidence=0.05, room="office_1", **box
-    )
+    things[99] = SceneObject(object_id=99, label="cabinet", label_scores=scores, confidence=0.05, room="office", **box)
     assert bool(leads(world.objects, "refrigerator".__eq__, WEAK)) == followed
 
 
