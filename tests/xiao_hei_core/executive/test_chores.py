@@ -4,6 +4,8 @@ import pytest
 
 from household_mcp_bridge.contract import Goal
 from household_mcp_bridge.horizon import pursue
+from xiao_hei_core.executive import handling
+from xiao_hei_core.skills.verify import Verdict
 from xiao_hei_eval.household import open_household
 from xiao_hei_sim import arm, open_world
 
@@ -92,6 +94,22 @@ def test_a_thing_that_the_arm_cannot_get_at_is_not_passed_over(start, monkeypatc
     reply = start("{kind: book-1, on: table, at: [0.6, 2.0]}").do(goal)
     room = "study" if "study" in goal else "kitchen"
     assert reply["status"] == "ask_human" and f"the arm cannot get at the book in the {room}" in reply["reason"]
+
+
+@pytest.mark.parametrize(("looks", "status"), [("absent", "done"), ("hidden", "ask_human")])
+def test_what_a_search_names_and_no_look_bears_out_keeps_nothing_else_from_its_place(start, monkeypatch, looks, status):
+    def verify(control, thing, **options):
+        return Verdict(looks) if thing.color == "blue" else (yield from real(control, thing, **options))
+
+    real = handling.verify
+    monkeypatch.setattr(handling, "verify", verify)
+    monkeypatch.setattr(handling.Hands, "has_just_seen", lambda *_: False)
+    run = start("{kind: cup-1, at: [2.2, 3.0], color: blue}", home=DINER)
+    reply = run.do("put all the cups in the sink")
+    assert reply["status"] == status and reply["summary"]["attempts"] <= 3, reply
+    assert ("what looked like a cup was left" if status == "done" else "cannot get at the cup") in reply["say"]
+    on_the_sink = [each.label for each in run.world.home.pieces if each.on == run.piece("sink").object_id]
+    assert on_the_sink == ["cup"]
 
 
 def test_a_shut_refrigerator_is_seen_though_its_door_stands_out_of_the_mapped_box(start):

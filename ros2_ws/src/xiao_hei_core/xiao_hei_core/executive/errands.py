@@ -128,7 +128,7 @@ class Errands:
         memory.ruled_out.append(unusable)
         memory.replans.append(f"another {unusable.label} is sought: {failure}")
         if failure.code == "nothing_there":
-            memory.add_caveat(f"what looked like a {unusable.label} was left, since the hand found nothing to take")
+            memory.add_caveat(f"what looked like a {unusable.label} was left, since there was nothing to take")
         memory.places = {words: each for words, each in memory.places.items() if not is_same(each, unusable)}
         for at, item in enumerate(memory.items):
             if is_same(item.now, unusable) and self.hands.held is not item:

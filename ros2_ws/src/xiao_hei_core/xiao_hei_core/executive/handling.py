@@ -51,7 +51,11 @@ class Hands:
         return found
 
     def sees(self, item: Item) -> Steps[bool]:
-        """Whether it is where it was left, opening a door if need be. If it has fallen nearby, that is noted."""
+        """Whether it is where it was left."""
+        return (yield from self._look_for(item)) == "seen"
+
+    def _look_for(self, item: Item) -> Steps[str]:
+        """A verdict's status, opening a door if need be. If it has fallen nearby, that is noted."""
         if item.on is not None and self._has_door(item.on):
             yield from self.open_in_passing(item.on)
         verdict = yield from verify(self._control, item.now, search_floor=item.placed)
@@ -60,7 +64,7 @@ class Hands:
             item.now = verdict.thing
         elif verdict.fallen_to and not (item.on and carries(item.on, fallen(item.now, verdict.fallen_to), 0)):
             self._take_for(item, fallen(item.now, verdict.fallen_to), None)
-        return verdict.status == "seen"
+        return verdict.status
 
     def has_just_seen(self, item: Item) -> bool:
         """Whether it was confirmed from where the base still stands."""
@@ -75,8 +79,13 @@ class Hands:
         if item.lost or not (yield from self.sees(item)):
             if item.lost:
                 yield from self.track_down(item)
-            if not (yield from self.sees(item)):
-                raise Failure(f"the {item.now.label} is not where it was seen")
+            if (status := (yield from self._look_for(item))) == "seen":
+                return
+            said = f"the {item.now.label} is not where it was seen"
+            is_untouched = not item.placed and self._memory.hand != self._memory.number_of(item)
+            if is_untouched and is_same(item.now, item.origin):  # a search would only come back to this look-alike
+                raise Failure(said, "nothing_there" if status == "absent" else "unreachable", thing=item.now)
+            raise Failure(said)
 
     def take(self, item: Item) -> Steps[None]:
         """After `locate`."""
