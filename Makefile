@@ -3,7 +3,7 @@ QUESTION ?= Find the chair closest to the refrigerator.
 export QUESTION
 BIN := .venv/bin
 
-.PHONY: demo setup assets test-assets lint test test-ros test-rest
+.PHONY: demo setup assets test-assets lint test test-ros test-rest test-bench
 
 demo: setup
 	@$(BIN)/xiao-hei launch sim console:=true once:=true question:="$$QUESTION" $(ARGS)
@@ -29,7 +29,7 @@ lint: setup
 PYTEST := PYTEST_DISABLE_PLUGIN_AUTOLOAD=1 scripts/loopback-only $(BIN)/pytest
 # Two halves run side by side. All that starts ROS nodes is in one, since shared memory crosses network namespaces.
 ROS_TESTS := tests/xiao_hei/launching tests/xiao_hei_app tests/workspace tests/test_setup.py
-ROS_TESTS += tests/xiao_hei_eval  # no nodes: these only even out the halves
+ROS_TESTS += tests/xiao_hei_eval tests/xiao_hei_sim tests/perception_sidecar tests/xiao_hei_console  # to even out the halves
 
 # The tests start hundreds of processes. Where PYTHONDONTWRITEBYTECODE is set, each would compile the source again.
 test: lint test-assets
@@ -41,10 +41,13 @@ else
 endif
 
 test-ros:
-	$(PYTEST) -q -p no:cacheprovider $(ROS_TESTS)
+	$(PYTEST) -q -m "not bench" -p no:cacheprovider $(ROS_TESTS)
 
 test-rest:
-	$(PYTEST) -q $(addprefix --ignore=,$(ROS_TESTS))
+	$(PYTEST) -q -m "not bench" $(addprefix --ignore=,$(ROS_TESTS))
+
+test-bench: test-assets
+	$(PYTEST) -q -m bench $(ARGS)
 
 .PHONY: setup-gazebo test-gazebo
 

@@ -274,6 +274,7 @@ def test_bad_input_is_one_line(capsys, arguments, message):
     assert message in capsys.readouterr().err.splitlines()[-1]
 
 
+@pytest.mark.bench
 def test_bench_cleanup_gives_a_row_for_each_home_and_a_total(bedsit, furnish, capsys):
     furnish("cup", "sink")
     arguments = ["--home", str(bedsit), "--seeds", "0", "--lane", "world-public-labels", "--json"]

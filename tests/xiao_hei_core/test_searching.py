@@ -32,6 +32,7 @@ def test_it_tries_the_room_that_the_thing_belongs_in(sim_labels, tmp_path, thing
     assert other_room not in {world.home.room_at(*pose.xy).name for pose in world.path}
 
 
+@pytest.mark.bench
 def test_bench_search_scores_both_explorers_on_the_same_things(xiao_hei, den, monkeypatch):
     monkeypatch.setenv("XIAO_HEI_DETECTOR", "sim-labels")
     status, (ours, baseline, means), _ = xiao_hei(

@@ -1,6 +1,8 @@
 import json
 from dataclasses import replace
 
+import pytest
+
 from xiao_hei.cli import main
 from xiao_hei_core.executive.plan import plan_goal
 from xiao_hei_core.geometry import Pose2D
@@ -44,6 +46,7 @@ def test_the_grader_wants_each_step_in_its_turn_and_lasting_states_at_the_end(de
     assert faults(VISIT, MOVE) == ["move", "a door is open"]
 
 
+@pytest.mark.bench
 def test_bench_goals_grades_a_disturbed_run_and_keeps_it_for_the_next_sweep(bedsit, tmp_path, capsys):
     words = ["bench", "goals", "--home", str(bedsit), "--seeds", "1001", "--disturb", "--out", str(tmp_path), "--json"]
     assert main(words) == 0

@@ -84,6 +84,7 @@ def test_an_unreachable_sidecar_fails_the_doctor_and_refuses_a_question(run, den
     assert "127.0.0.1:1" in err.splitlines()[-1]
 
 
+@pytest.mark.bench
 def test_bench_mapping_scores_a_home_and_draws_it(run, den, monkeypatch, tmp_path):
     monkeypatch.setenv("XIAO_HEI_DETECTOR", "sim-labels")
     status, (home, total), _ = run("bench", "mapping", "--home", den, "--seeds", 0, "--out", "b", "--json")
@@ -94,6 +95,7 @@ def test_bench_mapping_scores_a_home_and_draws_it(run, den, monkeypatch, tmp_pat
     assert (tmp_path / "b/0/mapping.png").exists()
 
 
+@pytest.mark.bench
 def test_bench_questions_saves_what_it_graded(run, monkeypatch, tmp_path):
     monkeypatch.setenv("XIAO_HEI_DETECTOR", "sim-labels")
     monkeypatch.setenv("XIAO_HEI_NAV_TASK1_MAX_QUESTION_S", "80")
@@ -106,6 +108,7 @@ def test_bench_questions_saves_what_it_graded(run, monkeypatch, tmp_path):
     assert len(saved[-1]["path"]) > 10
 
 
+@pytest.mark.bench
 def test_bench_speed_runs_both_detectors_on_the_same_pictures():
     command = [sys.executable, "-m", "xiao_hei", "bench", "speed", "--seeds=0", "--frames=2", "--seconds=1", "--json"]
     offline = os.environ | {"HF_HUB_OFFLINE": "1", "OMP_NUM_THREADS": "1"}  # two wait for each other on a busy machine

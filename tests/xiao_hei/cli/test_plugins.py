@@ -83,6 +83,7 @@ def test_all_are_listed_and_the_broken_ones_named(beside):
     assert {row["name"] for row in rows if row["package"] == "wanderer"} == {"wanderer"}
 
 
+@pytest.mark.bench
 def test_the_example_explores_a_home_in_the_benchmark(beside, den):
     words = "bench", "mapping", "--home", den, "--seeds", "0", "--json", "--out", "run"
     ended = beside("-m", "xiao_hei", *words, exploration_strategy="wanderer")

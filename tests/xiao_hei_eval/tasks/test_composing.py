@@ -16,6 +16,7 @@ def contents(folder):
     return {file.relative_to(folder): file.read_bytes() for file in folder.rglob("*") if file.is_file()}
 
 
+@pytest.mark.bench
 def test_the_grid_composes_every_template_that_a_robot_can_do(xiao_hei, tmp_path):
     status, rows, _ = xiao_hei(
         "tasks", "init", "--grid", "--embodiment=panorama", "--scene=studio", "--out=g", "--json"

@@ -69,8 +69,10 @@ def _prior(objects: Objects, thing: SceneObject) -> float:
         return float(doubt * REJECTED ** rejections(objects, thing))
     usual, room = kind_of(thing.label).room, room_name(thing.room or "")
     # A room is named by its furniture, so a kitchen whose refrigerator was missed may go by another name.
-    known = {room_name(each.room or "") for each in objects.all().values()}
-    elsewhere = usual in known and room in ROOM_NAMES and room != usual
+    may_be_misnamed = thing.confidence < LISTED and all(
+        room_name(each.room or "") != usual for each in objects.all().values()
+    )
+    elsewhere = usual is not None and room in ROOM_NAMES and room != usual and not may_be_misnamed
     return (WRONG_ROOM if elsewhere else 1.0) * min(1.0, math.exp(2 - least_size_cost(thing.box, thing.label)))
 
 
