@@ -130,3 +130,22 @@ def test_while_the_detector_is_away_the_base_waits_and_the_graph_stays(den, sim_
     detector.away = False
     tick_until(lambda: agent.problem is None and world.velocity != (0, 0))
     agent.close()
+
+
+def test_a_panorama_that_comes_before_any_floor_does_not_end_the_exploring(in_den, monkeypatch):
+    with in_den(robot="panorama") as episode:
+        with monkeypatch.context() as patch:
+            patch.setattr(episode.robot, "ranges", list)
+            episode.run_until(lambda: False, 2)
+        assert episode.agent.grid.layers.size and episode.agent.phase == "exploring"
+        episode.run_until(lambda: episode.world.true_pose.distance_to(episode.world.path[0]) > 0.5, 20)
+        assert episode.world.true_pose.distance_to(episode.world.path[0]) > 0.5
+
+
+def test_the_phase_is_not_idle_in_the_middle_of_a_tick(in_den, monkeypatch):
+    """Diagnostics and the console read it from other threads."""
+    with in_den() as episode:
+        phases = []
+        monkeypatch.setattr(episode.robot, "navigate", lambda _: phases.append(episode.agent.phase))
+        episode.run_until(lambda: phases, 10)
+    assert phases == ["exploring"]

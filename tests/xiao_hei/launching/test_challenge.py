@@ -67,7 +67,8 @@ def test_a_reference_a_count_and_a_route(stack):
     answer = stack.answer(route, lambda answer: answer["type"] == "instruction_following")
     stack.health("idle")
     assert [leg["action"] for leg in answer["legs"]][-1] == "go_near"
-    assert min(math.dist((sent.x, sent.y), answer["waypoints"][-1]) for sent in stack.heard[WAYPOINTS]) < 0.02
+    missed_by = min(math.dist((sent.x, sent.y), answer["waypoints"][-1]) for sent in stack.heard[WAYPOINTS])
+    assert missed_by < 0.02, (stack.out / "trace.jsonl").read_text()
 
     stack.ctrl_c()
     assert stack.wait() == 0

@@ -21,13 +21,15 @@ class Task:
         self._steps = steps
 
     def step(self) -> None:
+        """Other threads read `done` meanwhile."""
         if not self.done:
-            self.done = True  # unless it yields
             try:
                 next(self._steps)
-                self.done = False
             except StopIteration as end:
-                self.result = end.value
+                self.result, self.done = end.value, True
+            except BaseException:
+                self.done = True
+                raise
 
     def cancel(self) -> None:
         self.done = True

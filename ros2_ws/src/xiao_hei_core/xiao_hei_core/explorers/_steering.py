@@ -109,7 +109,7 @@ class SteeredExplorer(ABC, Generic[SomeProposal]):
         if self._stopped_at is None:
             self._stopped_at = situation.now
         wait_s = PANORAMA_DWELL_S if isinstance(situation.frame.camera, Panorama) else SETTLE_S
-        return bool(situation.grid.layers.size) and not 0 <= situation.now - self._stopped_at < wait_s
+        return not 0 <= situation.now - self._stopped_at < wait_s
 
     def _call(self, situation: Situation) -> Future[SomeProposal]:
         snapshot, query, allowance = Snapshot.of(situation), situation.query, self._adviser.allowance

@@ -64,7 +64,7 @@ class FrontierExplorer:
         camera, pose = situation.frame.camera, situation.pose
         if self._failures >= MAX_FAILURES:
             return Finished(f"{MAX_FAILURES} waypoints in a row could not be reached")
-        if 0 < self._wait_until - situation.now <= PANORAMA_DWELL_S or not situation.grid.layers.size:
+        if 0 < self._wait_until - situation.now <= PANORAMA_DWELL_S:
             return None
         if self._turns < OPENING_TURNS and not isinstance(camera, Panorama):
             self._turns += 1

@@ -20,8 +20,6 @@ class NearestFrontier(FrontierExplorer):
 
     def propose(self, situation: Situation) -> Waypoint | Finished | None:
         grid, pose = situation.grid, situation.pose
-        if not grid.layers.size:
-            return None
         if self._turns < OPENING_TURNS:
             self._turns += 1
             return Waypoint(pose._replace(yaw=wrap_angle(pose.yaw + math.tau / (OPENING_TURNS + 0.5))), "a look around")

@@ -138,6 +138,11 @@ class OccupancyGrid:
         cell = self.to_cell(xy).clip(0, np.subtract(layer.shape, 1))
         return np.asarray(layer[cell[..., 0], cell[..., 1]])
 
+    @property
+    def has_floor(self) -> bool:
+        """A panorama can come before the first terrain. Until then, everything in reach seems to have been seen."""
+        return bool(self.layers["known"].any())
+
     def add_ranges(self, reading: Scan | Terrain) -> None:
         self._ranged = isinstance(reading, Terrain) or reading.hit.sum() > LEAST_RETURNS * len(reading.hit)
         if isinstance(reading, Terrain):

@@ -25,7 +25,7 @@ def explore(control: Control, explorer: Explorer) -> Steps[str]:
                 if step is None and base.waypoint is not None and explorer.outdated(situation):
                     control.trace.add("replanned")
                     base.drop()
-                if step is None and base.waypoint is None and not reading:
+                if step is None and base.waypoint is None and not reading and situation.grid.has_floor:
                     step = explorer.propose(situation)
                 if isinstance(step, Finished):
                     return step.reason

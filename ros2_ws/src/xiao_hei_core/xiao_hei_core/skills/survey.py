@@ -79,7 +79,7 @@ def observe(control: Control) -> Steps[Picture]:
 def extend(control: Control) -> None:
     """Once every waypoint is dealt with, add the next place that is worth a look, unless the base map is whole."""
     world, stops = control.world, list(control.world.waypoints.stops.values())
-    if world.waypoints.unvisited() or len(stops) >= MAX_EXPLORED or world.frame is None:
+    if world.waypoints.unvisited() or len(stops) >= MAX_EXPLORED or world.frame is None or not world.grid.has_floor:
         return
     if world.base_map is not None:
         if not is_partial(world):
