@@ -100,3 +100,17 @@ def test_one_stray_detection_is_outweighed_by_the_views_without_it(world):
     scene = look(Mapper(), world, place(world, SOFA), detect=lambda found: found + [strays.pop() for _ in strays])
     assert named(scene, "sofa")
     assert not named(scene, "clock")
+
+
+def test_furniture_that_is_seen_whole_is_not_named_as_a_kind_that_is_larger(settings, tmp_path):
+    (tmp_path / "home.yaml").write_text(
+        "format: xiao_hei.home\nversion: 1\nrooms: [{name: den, bounds: [0, 0, 4.5, 4]}]\nstart: {at: [3, 2]}\n"
+        "objects: [{kind: armchair-1, at: [0.6, 2]}]"
+    )
+    world = open_world("home.yaml", 0, "rgbd", settings)
+
+    def confused(found):
+        return [replace(each, scores={"sofa": 0.5, "armchair": 0.15}) for each in found]
+
+    (thing,) = look(Mapper(), world, (0.6, 2), detect=confused).objects
+    assert thing.label == "armchair"

@@ -14,6 +14,7 @@ UNKNOWN_KIND_COST = 1.0  # a noun from a question fits any size, which must not 
 KEPT_SHARE, KEPT_LABELS = 0.002, 6  # a faint second name still points to the likeliest place when nothing has the first
 # How far a measured side may fall under and over a kind's range, as the deviation of its logarithm.
 LONG_SPREAD, SHORT_SPREAD, TOP_SPREAD, TALL_SPREAD = (0.28, 0.14), (3.5, 0.25), (0.11, 0.13), (0.25, 0.16)
+WHOLE_SPREAD, AMPLE_WHOLE_VIEWS = 0.1, 4
 HUNG_FROM_M, TABLE_M = 2.0, 0.7
 RARE_ODDS = -1.0
 SIZE_NOISE = 0.4  # added to the logarithm of a kind's range of sizes
@@ -31,15 +32,21 @@ def best_form(seen: Box, kind: Kind) -> Kind:
     return min(kind.forms, key=lambda form: size_cost(seen, form)) if kind.also else kind
 
 
-def least_size_cost(seen: Box, label: str) -> float:
-    return min(size_cost(seen, form) for form in kind_of(label).forms) if label in household() else UNKNOWN_KIND_COST
+def least_size_cost(seen: Box, label: str, whole_views: int = 0) -> float:
+    costs = (size_cost(seen, form, whole_views) for form in kind_of(label).forms)
+    return min(costs) if label in household() else UNKNOWN_KIND_COST
 
 
-def size_cost(seen: Box, kind: Kind) -> float:
-    """How badly a box suits a kind, as a negative log likelihood. Too small is excused more: parts may be hidden."""
+def size_cost(seen: Box, kind: Kind, whole_views: int = 0) -> float:
+    """How badly a box suits a kind, as a negative log likelihood.
+
+    Too small is excused more, since parts may be hidden; but not in furniture that has often been seen whole.
+    """
     long, short, tall = seen.size
     on_floor = kind.place == "floor"
-    cost = _outside(long, kind.long, *LONG_SPREAD) + _outside(short, kind.short, *SHORT_SPREAD)
+    under, over = LONG_SPREAD
+    under += (WHOLE_SPREAD - under) * min(1, whole_views / AMPLE_WHOLE_VIEWS) * kind.is_furniture
+    cost = _outside(long, kind.long, under, over) + _outside(short, kind.short, *SHORT_SPREAD)
     cost += _outside(seen.top, kind.tall, *TOP_SPREAD) if on_floor else _outside(tall, kind.tall, *TALL_SPREAD)
     if on_floor:
         hidden_m = TABLE_M if kind.tucks_under else 0.3
@@ -78,11 +85,11 @@ def opinion_share(opinions: Sequence[Opinion], label: str, with_family: bool = F
     return (total / (sum(each.weight for each in opinions) or 1)) ** 2
 
 
-def label_odds(scores: Mapping[str, float], seen: Box) -> dict[str, float]:
+def label_odds(scores: Mapping[str, float], seen: Box, whole_views: int = 0) -> dict[str, float]:
     """Log odds, up to a constant, of each label that has a mean detector score."""
     floor = 0.02 * max(scores.values())
     return {
-        label: SHARPNESS * math.log(score) - least_size_cost(seen, label) + RARE_ODDS * kind_of(label).rare
+        label: SHARPNESS * math.log(score) - least_size_cost(seen, label, whole_views) + RARE_ODDS * kind_of(label).rare
         for label, score in scores.items()
         if score > floor
     }

@@ -104,7 +104,7 @@ class Track:
         if self._belief is None:
             points, weights = self.cloud.agreed()
             seen = fit_box(points, weights, self.squareness / self.weight)
-            labels = shares(label_odds(self.mean_scores, seen))
+            labels = shares(label_odds(self.mean_scores, seen, self.whole_views))
             # Through a stool one sees the next stool, and the wall. If no kind is so large, the rest is not the thing.
             kept = densest_part(seen, points, weights, best_form(seen, kind_of(next(iter(labels)))))
             if LEAST_KEPT < weights[kept].sum() / weights.sum() < 1 - TRIM:
