@@ -4,53 +4,34 @@
 OUT ?= runs/bench/$(shell git describe --always --dirty 2>/dev/null || echo today)
 SUITE := ros2_ws/src/xiao_hei_eval/xiao_hei_eval/tasks/suite
 
-bench.questions := bench questions --seeds 0-3
-bench.questions-panorama := bench questions --seeds 0-1 --robot panorama
-bench.questions-cold := bench questions --seeds 3 --cold --per-type 2
 bench.maps := bench mapping --seeds 0-4
-bench.maps-panorama := bench mapping --seeds 0-1 --robot panorama
-bench.maps-house := bench mapping --seeds 0 --home house
-bench.memory := bench memory --seeds 0
-bench.memory-studio := bench memory --seeds 1 --home studio
-bench.speed := bench speed $(BAG:%=--recording %)
-bench.search := bench search --seeds 10-15 --targets 4
-bench.slowed := bench launched --seeds 0-9 --slow 1.5
-bench.launched := bench launched --seeds 0-4
-bench.launched-refrigerator := bench launched --seeds 0-4 --find refrigerator
-bench.launched-panorama := bench launched --seeds 0 --robot panorama
-bench.gazebo := bench launched --seeds 0-4 --simulator gazebo
-bench.gazebo-refrigerator := bench launched --seeds 0-4 --simulator gazebo --find refrigerator
+bench.questions := bench questions --seeds 0-1
+bench.search := bench search --seeds 13-15 --targets 4
+bench.memory := bench memory --home studio --seeds 3
+bench.goals-camera := bench goals --seeds 800-829 --lane camera-grounded-labels
+bench.goals-labels := bench goals --seeds 900-929
+bench.cleanup-camera := bench cleanup --seeds 30-39 --client next-actions
 bench.cleanup-labels := bench cleanup --seeds 0-9 --lane world-public-labels --client next-actions
-bench.cleanup-camera := bench cleanup --seeds 20-29 --client next-actions
-bench.replies := bench replies
-bench.goals := bench goals --seeds 900-929
-bench.goals-disturbed := bench goals --seeds 900-929 --disturb
-bench.goals-unverified := bench goals --seeds 700-729 --no-verify
-bench.goals-disturbed-unverified := bench goals --seeds 700-729 --disturb --no-verify
-bench.goals-camera := bench goals --seeds 930-959 --lane camera-grounded-labels
-bench.goals-kills := bench goals --seeds 700-701 --kills 10
-bench.tasks-grid := tasks init --grid --seed 0-2
-bench.tasks-builtin := run --task $(SUITE) --harness builtin
-bench.soak := bench soak --minutes 60
+bench.tasks := run --task $(SUITE) --harness builtin
+bench.speed := bench speed $(BAG:%=--recording %)
+bench.slowed := bench launched --seeds 0-9 --slow 1.5
 
 # The data for these is not in the repository: REAL holds scans and photo sets for `bench real`, BAG is a
-# recording, and QUESTIONS are files for `ask --questions`.
+# recording, HOMES are Sweet Home 3D plans, and QUESTIONS are files for `ask --questions`.
 ifdef REAL
 bench.real := bench real $(REAL) --baseline
 endif
-ifdef BAG
-bench.bag := replay $(BAG)
-endif
+$(foreach file,$(HOMES),$(eval bench.maps-$(basename $(notdir $(file))) := bench mapping --seeds 0 --home $(file)))
 $(foreach file,$(QUESTIONS),$(eval bench.language-$(basename $(notdir $(file))) := ask --questions $(file)))
 $(foreach file,$(QUESTIONS),$(eval bench.language-guess-$(basename $(notdir $(file))) := ask --guess --questions $(file)))
 
 FIGURES := $(sort $(patsubst bench.%,%,$(filter bench.%,$(.VARIABLES))))
 FOLDERLESS := speed language-%
 
-.PHONY: bench bench-faults
+.PHONY: bench bench-faults bench-console
 
 bench:
-	@$(MAKE) --no-print-directory -j1 -k OUT=$(OUT) bench-faults $(FIGURES:%=bench-%)
+	@$(MAKE) --no-print-directory -j1 -k OUT=$(OUT) bench-faults bench-console $(FIGURES:%=bench-%)
 	@echo "The figures are in $(OUT)"
 
 $(FIGURES:%=bench-%): bench-%: $(OUT)/%.jsonl
@@ -59,9 +40,11 @@ bench-faults: assets
 	@mkdir -p $(OUT)
 	$(PYTEST) -q -s tests/xiao_hei/launching/test_faults.py > $(OUT)/faults.txt
 
-$(OUT)/real.jsonl: | test-assets
+bench-console: assets
+	@mkdir -p $(OUT)
+	scripts/loopback-only $(BIN)/python scripts/bench_console.py > $(OUT)/console.jsonl
 
-$(OUT)/gazebo.jsonl $(OUT)/gazebo-refrigerator.jsonl: | setup-gazebo
+$(OUT)/real.jsonl: | test-assets
 
 $(OUT)/%.jsonl: | assets
 	@mkdir -p $(OUT) && $(RM) -r $(OUT)/$*

@@ -7,7 +7,6 @@ import json
 import random
 import re
 import shutil
-import signal
 import statistics
 import subprocess
 import sys
@@ -35,8 +34,11 @@ def serving(*words: object) -> Iterator[tuple[str, psutil.Process]]:
             url = next(found[1] for line in process.stdout if (found := re.search(r"console is at (\S+)", line)))
             yield url, psutil.Process(process.pid)
         finally:
-            process.send_signal(signal.SIGINT)
-            process.communicate(timeout=PATIENCE_S)
+            process.terminate()
+            try:
+                process.communicate(timeout=PATIENCE_S)
+            finally:
+                process.kill()
 
 
 def crowded(file: Path) -> Path:
