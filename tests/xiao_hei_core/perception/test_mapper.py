@@ -24,8 +24,8 @@ def world(den, settings):
     return open_world(den, 0, "rgbd", settings)
 
 
-def look(mapper, world, *targets, detect=lambda found: found):
-    for x, y in STANDS:
+def look(mapper, world, *targets, detect=lambda found: found, stands=STANDS):
+    for x, y in stands:
         for target in targets:
             world.teleport(Pose2D(x, y, Pose2D(x, y).bearing_to(target)))
             world.drive(0, 0, 0.5)
@@ -102,7 +102,8 @@ def test_one_stray_detection_is_outweighed_by_the_views_without_it(world):
     assert not named(scene, "clock")
 
 
-def test_furniture_that_is_seen_whole_is_not_named_as_a_kind_that_is_larger(settings, tmp_path):
+@pytest.mark.parametrize(("aside", "armchairs"), [(1.0, 1), (0.1, 0)])
+def test_furniture_seen_whole_from_two_sides_is_not_named_as_a_larger_kind(settings, tmp_path, aside, armchairs):
     (tmp_path / "home.yaml").write_text(
         "format: xiao_hei.home\nversion: 1\nrooms: [{name: den, bounds: [0, 0, 4.5, 4]}]\nstart: {at: [3, 2]}\n"
         "objects: [{kind: armchair-1, at: [0.6, 2]}]"
@@ -112,5 +113,6 @@ def test_furniture_that_is_seen_whole_is_not_named_as_a_kind_that_is_larger(sett
     def confused(found):
         return [replace(each, scores={"sofa": 0.5, "armchair": 0.15}) for each in found]
 
-    (thing,) = look(Mapper(), world, (0.6, 2), detect=confused).objects
-    assert thing.label == "armchair"
+    stands = [(x, 2 + side * aside) for x in (2.8, 3.2) for side in (-1, 1)]
+    scene = look(Mapper(), world, (0.6, 2), detect=confused, stands=stands)
+    assert len(named(scene, "armchair")) == armchairs, "from one side, it may be the end of a sofa"

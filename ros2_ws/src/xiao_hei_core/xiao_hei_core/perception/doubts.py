@@ -3,14 +3,11 @@
 import math
 from dataclasses import dataclass
 
-import numpy as np
-
 from xiao_hei_core.navigation.grid import OPAQUE_M
 from xiao_hei_core.perception.track import Track
 
 SURE, SURE_NAME, VIEWS = 0.85, 0.7, 5
 AMPLE_VIEWS = 14  # what is still in doubt after this many will stay so
-SIDES_APART_RAD = 0.5
 NEAR_ENOUGH_M = 1.0  # beyond the best range
 WORTH = 55.0  # just enough to be worth a trip of its own
 CAMERA_HEIGHT_M, BEFORE_M = 1.2, 0.15
@@ -30,7 +27,8 @@ def well_seen(track: Track) -> bool:
     belief = track.belief
     sure = track.confidence >= SURE and belief.label_scores[belief.label] >= SURE_NAME
     enough = min(track.hits, track.sightings) >= (VIEWS if track.whole_views else AMPLE_VIEWS)
-    return sure and enough and _seen_closely(track) and _seen_from_two_sides(track)
+    has_depth = not belief.form.is_furniture or not track.eyes or track.saw_two_sides_of(belief.box)
+    return sure and enough and _seen_closely(track) and has_depth
 
 
 def doubt_about(track: Track) -> Doubt:
@@ -44,14 +42,6 @@ def doubt_about(track: Track) -> Doubt:
 
 def _seen_closely(track: Track) -> bool:
     return track.nearest_m <= _best_range(track) + NEAR_ENOUGH_M
-
-
-def _seen_from_two_sides(track: Track) -> bool:
-    """From one, the depth of a piece of furniture is a guess."""
-    if not track.belief.form.is_furniture or not track.eyes:
-        return True
-    towards = (np.array(track.belief.box.position) - track.eyes) @ [1, 1j, 0]
-    return bool(np.ptp(np.angle(towards / towards[0])) >= SIDES_APART_RAD)
 
 
 def _best_range(track: Track) -> float:

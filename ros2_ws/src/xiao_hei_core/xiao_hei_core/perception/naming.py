@@ -40,7 +40,7 @@ def least_size_cost(seen: Box, label: str, whole_views: int = 0) -> float:
 def size_cost(seen: Box, kind: Kind, whole_views: int = 0) -> float:
     """How badly a box suits a kind, as a negative log likelihood.
 
-    Too small is excused more, since parts may be hidden; but not in furniture that has often been seen whole.
+    Too small is excused more, since parts may be hidden; but less in furniture, the more `whole_views` show it.
     """
     long, short, tall = seen.size
     on_floor = kind.place == "floor"

@@ -32,6 +32,7 @@ CUT_OFF_WEIGHT = 0.4
 REFIT_GROWTH = 0.12  # fitting is the dear step, so it waits until the evidence has grown by this share
 ENOUGH_HITS = 30  # more say no more
 SURFACE_POINTS = 60
+SIDES_APART_RAD = 0.5
 LEAST_KEPT = 0.6  # of its surface; with less in its kind's size, it is a row of things or something else
 
 
@@ -104,7 +105,7 @@ class Track:
         if self._belief is None:
             points, weights = self.cloud.agreed()
             seen = fit_box(points, weights, self.squareness / self.weight)
-            labels = shares(label_odds(self.mean_scores, seen, self.whole_views))
+            labels = shares(label_odds(self.mean_scores, seen, self.whole_views * self.saw_two_sides_of(seen)))
             # Through a stool one sees the next stool, and the wall. If no kind is so large, the rest is not the thing.
             kept = densest_part(seen, points, weights, best_form(seen, kind_of(next(iter(labels)))))
             if LEAST_KEPT < weights[kept].sum() / weights.sum() < 1 - TRIM:
@@ -145,6 +146,11 @@ class Track:
         """A step from its centre towards where it was seen from; a shorter one, if that was from all round."""
         x, y = self.belief.box.position[:2] - metres * self.facing / self.weight
         return float(x), float(y)
+
+    def saw_two_sides_of(self, box: Box) -> bool:
+        """From one, the depth of a piece of furniture is a guess."""
+        towards = (np.array(box.position) - np.reshape(self.eyes, (-1, 3))) @ [1, 1j, 0]
+        return len(towards) > 1 and bool(np.ptp(np.angle(towards / towards[0])) >= SIDES_APART_RAD)
 
     def renamed(self, odds: Mapping[str, float]) -> "Track":
         """A copy whose labels have these log odds."""
