@@ -106,6 +106,7 @@ def test_a_run_that_starts_from_another_is_not_sure_of_what_has_gone(next_day, f
     assert answer.object_id is None and "It was on the coffee table" in answer.say
 
 
+@pytest.mark.bench
 def test_a_thing_that_is_moved_between_two_questions_is_missed_on_arrival(next_day):
     with next_day() as episode:
         episode.ask("Where is the vase?")

@@ -51,6 +51,7 @@ def test_every_frame_is_read_on_request(facing_the_table, sim_labels):
     assert memory.perception.timing.frames_detected == 6
 
 
+@pytest.mark.bench
 def test_a_home_is_mapped_whole_from_under_half_of_its_frames_and_twice_alike(den, sim_labels):
     scenes = []
     for _ in range(2):
@@ -62,6 +63,7 @@ def test_a_home_is_mapped_whole_from_under_half_of_its_frames_and_twice_alike(de
     assert (scores.precision, scores.recall) == (1, 1) and scenes[0] == scenes[1]
 
 
+@pytest.mark.bench
 def test_with_a_detector_that_lags_depth_is_fused_and_the_base_waits_and_misses_nothing(den, sim_labels):
     home = open_world(den, 0, "rgbd", sim_labels)
     labels, let_go, robot = SimLabels(home), threading.Event(), SimRobot(home)

@@ -58,11 +58,13 @@ def test_a_sweep_resumes_and_compares_agents(tasks, write_task, xiao_hei, tmp_pa
     assert status == 2 and "another run" in err
 
 
+@pytest.mark.bench
 def test_jobs_survive_a_killed_process(tasks, xiao_hei):
     status, rows, _ = xiao_hei("run", "--task", tasks(killing=True), "--harness", "oracle", "--jobs", 2)
     assert (status, [row["reward"] for row in rows], Path("killed").exists()) == (0, REWARDS, True)
 
 
+@pytest.mark.bench
 def test_two_dask_workers_one_killed_midway_give_the_rewards_of_one_process(tasks, xiao_hei, tmp_path):
     with ExitStack() as stack:
         cluster = stack.enter_context(

@@ -29,6 +29,7 @@ def test_the_grid_composes_every_template_that_a_robot_can_do(xiao_hei, tmp_path
         )
 
 
+@pytest.mark.bench
 def test_a_cleanup_is_composed(xiao_hei):
     status, out, _ = xiao_hei(
         "tasks", "init", "--embodiment=manipulator", "--scene=studio", "--task=cleanup", "--out=t"
@@ -55,6 +56,7 @@ def test_a_task_is_regenerated_and_a_failed_check_leaves_it_alone(xiao_hei, tmp_
     assert contents(tmp_path / "a") == before
 
 
+@pytest.mark.bench
 def test_a_copied_task_is_edited_by_hand(xiao_hei, tmp_path):
     """The example of docs/reference/tasks.md."""
     mine = shutil.copytree(SUITE / "put-in-container--manipulator--studio--s0", tmp_path / "mine")
