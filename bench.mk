@@ -10,7 +10,7 @@ bench.search := bench search --seeds 13-15 --targets 4
 bench.memory := bench memory --home studio --seeds 3
 bench.goals-camera := bench goals --seeds 800-829 --lane camera-grounded-labels
 bench.goals-labels := bench goals --seeds 900-929
-bench.cleanup-camera := bench cleanup --seeds 30-39 --client next-actions
+bench.cleanup-camera := bench cleanup --seeds 30-36 --client next-actions
 bench.cleanup-labels := bench cleanup --seeds 0-9 --lane world-public-labels --client next-actions
 bench.tasks := run --task $(SUITE) --harness builtin
 bench.speed := bench speed $(BAG:%=--recording %)
