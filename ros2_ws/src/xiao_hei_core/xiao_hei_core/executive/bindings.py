@@ -74,6 +74,9 @@ class Bindings(BaseModel):
         exact = [item for item in near if math.dist(item.now.position, thing.position) < SAME_PLACE_M / 4]
         return next((item for item in near if item.now.object_id == thing.object_id), next(iter(exact), None))
 
+    def has_touched(self, item: Item) -> bool:
+        return item.placed or self.hand == self.number_of(item)
+
     def number_of(self, item: Item) -> int:
         return next(at for at, each in enumerate(self.items) if each is item)
 

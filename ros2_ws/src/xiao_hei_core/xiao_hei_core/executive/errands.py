@@ -195,7 +195,7 @@ class Errands:
 
     def _is_gone(self, item: Item) -> Steps[bool]:
         """What the hand has never touched is not sought all over the home: the room's last search will show it."""
-        if item.placed or item.lost or self.memory.hand == self.memory.number_of(item) or self.world.held:
+        if item.lost or self.memory.has_touched(item) or self.world.held:
             return False
         if self.hands.has_just_seen(item) or (yield from verify(self.control, item.now)).status != "absent":
             return False

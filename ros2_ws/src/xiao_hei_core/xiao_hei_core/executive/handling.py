@@ -82,8 +82,8 @@ class Hands:
             if (status := (yield from self._look_for(item))) == "seen":
                 return
             said = f"the {item.now.label} is not where it was seen"
-            is_untouched = not item.placed and self._memory.hand != self._memory.number_of(item)
-            if is_untouched and is_same(item.now, item.origin):  # a search would only come back to this look-alike
+            if not self._memory.has_touched(item) and is_same(item.now, item.origin):
+                # A search would only come back to this look-alike.
                 raise Failure(said, "nothing_there" if status == "absent" else "unreachable", thing=item.now)
             raise Failure(said)
 

@@ -27,8 +27,8 @@ def well_seen(track: Track) -> bool:
     belief = track.belief
     sure = track.confidence >= SURE and belief.label_scores[belief.label] >= SURE_NAME
     enough = min(track.hits, track.sightings) >= (VIEWS if track.whole_views else AMPLE_VIEWS)
-    has_depth = not belief.form.is_furniture or not track.eyes or track.saw_two_sides_of(belief.box)
-    return sure and enough and _seen_closely(track) and has_depth
+    one_side_will_do = not belief.form.is_furniture or not track.eyes
+    return sure and enough and _seen_closely(track) and (one_side_will_do or track.saw_two_sides_of(belief.box))
 
 
 def doubt_about(track: Track) -> Doubt:
