@@ -28,11 +28,11 @@ def refusal_of(**settings):
 def test_a_frame_arrives_whole_and_its_detections_come_back(url, frame, red_things):
     with open_detector(load_settings(perception_base_url=url + "/")) as detector:
         assert detector.name == "red-things"
-        (found,) = detector.detect(frame, ["box", "cup"])
+        (found,) = detector.detect(replace(frame, region=(0.1, 0, 0.75, 0.6)), ["box", "cup"])
     assert (found.label, found.box) == ("box", (40, 16, 96, 64))
     arrived, classes = red_things.asked
     assert (arrived.stamp, arrived.camera, classes) == (frame.stamp, frame.camera, ["box", "cup"])
-    assert np.array_equal(arrived.pose, frame.pose)
+    assert np.array_equal(arrived.pose, frame.pose) and arrived.region == (0.1, 0, 0.75, 0.6)
 
 
 def test_what_is_past_the_limits_is_refused_before_it_is_sent(dead_port, frame):

@@ -7,6 +7,8 @@ import pytest
 
 from xiao_hei_core.agent import Agent
 from xiao_hei_core.geometry import Pose2D
+from xiao_hei_core.perception import attention
+from xiao_hei_core.sensing.frame import WHOLE
 from xiao_hei_core.world.world import World
 from xiao_hei_eval.episode import open_episode
 from xiao_hei_eval.mapping import compare
@@ -42,6 +44,57 @@ def test_a_robot_that_stands_still_reads_little_and_still_sees_a_thing_go_and_co
     assert "vase" not in stand(home, memory, 6)
     home.put(vase)
     assert "vase" in stand(home, memory, 6)
+
+
+@pytest.fixture
+def live(facing_the_table, sim_labels):
+    """As a robot reads: off the tick's thread. Gives the home, the regions asked about, and a way to let time pass."""
+    home, regions = facing_the_table[0], []
+
+    class Noting(SimLabels):
+        def detect(self, frame, classes):
+            regions.append(frame.region)
+            return super().detect(frame, classes)
+
+    memory = World(Noting(home), sim_labels, lockstep=False)
+
+    def wait(frames):
+        for _ in range(frames):
+            stand(home, memory, 1)
+            deadline = time.monotonic() + 60
+            while memory.perception.busy:
+                assert time.monotonic() < deadline
+                time.sleep(0.005)
+                memory.take_in(None, None)
+        return {each.belief.label: each for each in memory.perception.mapper.believed()}
+
+    yield home, regions, wait
+    memory.perception.close()
+
+
+def test_of_a_picture_at_rest_only_what_changed_is_read_and_nothing_else_counts_as_missed(live):
+    home, regions, wait = live
+    vase, before = home.home.piece(VASE), wait(4)
+    assert "vase" in before and set(regions) == {WHOLE}
+    misses = {label: track.misses for label, track in before.items() if label != "vase"}
+    regions.clear()
+    home.remove(VASE)
+    assert {label: track.misses for label, track in wait(6).items()} == misses != {}
+    home.put(vase)
+    assert "vase" in wait(6)
+    assert regions and all((right - left) * (bottom - top) < 0.2 for left, top, right, bottom in regions)
+
+
+def test_a_picture_that_keeps_changing_in_one_place_is_still_read_whole_now_and_then(live, monkeypatch):
+    monkeypatch.setattr(attention, "AT_REST_S", 3.0)
+    home, regions, wait = live
+    vase = home.home.piece(VASE)
+    for _ in range(4):
+        wait(2)
+        home.remove(VASE)
+        wait(2)
+        home.put(vase)
+    assert 3 <= regions.count(WHOLE) < len(regions) / 2
 
 
 def test_every_frame_is_read_on_request(facing_the_table, sim_labels):

@@ -1,9 +1,10 @@
 """A sidecar as a `Detector`."""
 
 import logging
+import threading
 import time
-from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
 from functools import lru_cache
 from typing import TypeVar
 
@@ -49,7 +50,9 @@ class SidecarClient:
         self.url = url
         self.name = "unknown"  # until the sidecar has spoken
         self.examines = False  # whether it gives second opinions
-        self._second_looks = SecondLooks(self.examine)
+        self.at_once = 1  # pictures that it reads at a time
+        self._second_looks, self._turn = SecondLooks(self.examine), threading.Event()
+        self._turn.set()
         headers = {"content-type": "application/json"} | ({"authorization": f"Bearer {token}"} if token else {})
         try:
             self._http = httpx.Client(base_url=url, headers=headers, trust_env=False)
@@ -60,10 +63,34 @@ class SidecarClient:
 
     def detect(self, frame: Frame, classes: Sequence[str]) -> list[Detection]:
         """Raises `InputError` for an image or a vocabulary past the sidecar's limits."""
+        return self._detect(frame, classes, nullcontext())
+
+    def in_turn(self, frame: Frame, classes: Sequence[str]) -> Callable[[], list[Detection]]:
+        """`detect`, for any thread. Second looks are chosen in the order of these calls, not of the replies."""
+        before, self._turn = self._turn, threading.Event()
+        own = self._turn
+
+        @contextmanager
+        def turn() -> Iterator[None]:
+            before.wait(DETECT_S)
+            yield
+            own.set()
+
+        def detect() -> list[Detection]:
+            try:
+                return self._detect(frame, classes, turn())
+            finally:
+                own.set()
+
+        return detect
+
+    def _detect(self, frame: Frame, classes: Sequence[str], turn: AbstractContextManager[None]) -> list[Detection]:
         body = DetectRequest.of(frame, _askable(tuple(classes))).model_dump_json()
         reply = self._call("POST", "/detect", DetectReply, DETECT_S, body)
         self.name, self.examines = reply.detector, reply.examines
-        return self._second_looks.add_to(frame, reply.detections, classes) if reply.examines else reply.detections
+        with turn:
+            chosen = self._second_looks.choose(frame, reply.detections) if reply.examines else []
+        return self._second_looks.examined(frame, reply.detections, classes, chosen)
 
     def forget_looks(self) -> None:
         """For another room, in which nothing has had a second look."""
@@ -86,7 +113,8 @@ class SidecarClient:
         deadline = time.monotonic() + timeout_s
         while True:
             try:
-                self.name = self._call("GET", "/healthz", Health, HEALTH_S).detector
+                health = self._call("GET", "/healthz", Health, HEALTH_S)
+                self.name, self.at_once = health.detector, health.at_once
                 return
             except _Unauthorized as error:
                 raise InputError(str(error)) from None
@@ -125,9 +153,9 @@ class _OwnSidecar(SidecarClient):
         super().__init__(process.url, process.token)
         self.process = process
 
-    def detect(self, frame: Frame, classes: Sequence[str]) -> list[Detection]:
+    def _detect(self, frame: Frame, classes: Sequence[str], turn: AbstractContextManager[None]) -> list[Detection]:
         with self._tended():
-            return super().detect(frame, classes)
+            return super()._detect(frame, classes, turn)
 
     def ping(self) -> None:
         with self._tended():

@@ -15,7 +15,7 @@ from xiao_hei_core.geometry import Array
 from xiao_hei_core.keys import fault_text
 from xiao_hei_core.sensing.camera import Pinhole
 from xiao_hei_core.sensing.detection import Detection
-from xiao_hei_core.sensing.frame import Frame
+from xiao_hei_core.sensing.frame import WHOLE, Frame
 from xiao_hei_core.settings import Settings
 
 LOOPBACK = "127.0.0.1"
@@ -27,6 +27,7 @@ JPEG_QUALITY = 95
 _TOO_LARGE = f"the image has over {MAX_PIXELS} pixels; scale it down"
 
 Examine = Callable[[Array, Sequence[str]], Mapping[str, float]]  # the classes' shares of a picture of one thing
+_Share = Annotated[float, Field(ge=0, le=1)]
 
 
 def token_of(settings: Settings) -> str | None:
@@ -37,11 +38,12 @@ def token_of(settings: Settings) -> str | None:
 
 
 class View(BaseModel):
-    """Where an image was taken, which only the simulator's labels need."""
+    """Where an image was taken, which only the simulator's labels need, and the part of it that is asked about."""
 
     stamp: float
     camera: Pinhole
     pose: list[float] = Field(min_length=16, max_length=16)
+    region: tuple[_Share, _Share, _Share, _Share] = WHOLE
 
 
 class DetectRequest(BaseModel):
@@ -56,7 +58,7 @@ class DetectRequest(BaseModel):
     @classmethod
     def of(cls, frame: Frame, classes: Sequence[str]) -> "DetectRequest":
         assert isinstance(frame.camera, Pinhole), "panoramas are cut into views first"
-        view = View(stamp=frame.stamp, camera=frame.camera, pose=frame.pose.ravel().tolist())
+        view = View(stamp=frame.stamp, camera=frame.camera, pose=frame.pose.ravel().tolist(), region=frame.region)
         return cls.of_image(frame.image, classes, view)
 
     @classmethod
@@ -88,7 +90,9 @@ class DetectRequest(BaseModel):
             raise InputError("the image is not a whole JPEG or PNG file in base64") from None
         if self.view is None:
             return Frame(0.0, image, Pinhole.from_fov(*picture.size, horizontal_fov=1.2), np.eye(4))
-        return Frame(self.view.stamp, image, self.view.camera, np.reshape(self.view.pose, (4, 4)))
+        return Frame(
+            self.view.stamp, image, self.view.camera, np.reshape(self.view.pose, (4, 4)), region=self.view.region
+        )
 
 
 class DetectReply(BaseModel):
@@ -119,3 +123,4 @@ class EmbedReply(BaseModel):
 class Health(BaseModel):
     status: str = "ok"
     detector: str
+    at_once: int = Field(1, ge=1, le=16)  # pictures that it reads at a time

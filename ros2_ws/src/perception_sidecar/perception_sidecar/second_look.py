@@ -30,23 +30,36 @@ class SecondLooks:
 
     def add_to(self, frame: Frame, detections: Sequence[Detection], classes: Sequence[str]) -> list[Detection]:
         """The detections, a few of them with a `second_opinion`."""
+        return self.examined(frame, detections, classes, self.choose(frame, detections))
+
+    def examined(
+        self, frame: Frame, detections: Sequence[Detection], classes: Sequence[str], chosen: Sequence[int]
+    ) -> list[Detection]:
+        opinions = {at: self._examine(crop(frame.image, detections[at].box), classes) for at in chosen}
+        return [
+            replace(each, second_opinion=opinions[at]) if at in opinions else each for at, each in enumerate(detections)
+        ]
+
+    def choose(self, frame: Frame, detections: Sequence[Detection]) -> list[int]:
+        """Indices of those to look at, which from now on count as seen."""
         self._saved = min(MOST_SAVED, self._saved + LOOKS_A_FRAME)
-        found = list(detections)
-        things = [replace(each, scores=self._vocabulary.label_scores(each.scores)) for each in found]
-        strong = [at for at, each in enumerate(things) if each.strength >= LEAST_STRENGTH]
+        chosen: list[int] = []
+        things = [replace(each, scores=self._vocabulary.label_scores(each.scores)) for each in detections]
+        strong = [
+            at for at, each in enumerate(things) if each.strength >= LEAST_STRENGTH and frame.asks_about(each.box)
+        ]
         if self._saved < 1 or not strong or (frame.depth is None and frame.points is None):
-            return found
+            return chosen
         looks = _looks(View.of(frame), [things[at] for at in strong])
         doubts = np.array([1 - SURE_ENOUGH * min(1.0, things[at].score / SURE_SCORE) for at in strong])
         for _ in range(min(MOST_AT_ONCE, int(self._saved))):
             gains = np.nan_to_num([self._gain(look) for look in looks]) * doubts
             if gains[best := int(gains.argmax())] < LEAST_GAIN:
                 break
-            at = strong[best]
-            found[at] = replace(found[at], second_opinion=self._examine(crop(frame.image, found[at].box), classes))
+            chosen.append(strong[best])
             self._taken, self._saved = np.r_[self._taken[-REMEMBERED:], looks[best, None]], self._saved - 1
             looks[best] = np.nan
-        return found
+        return chosen
 
     def _gain(self, look: Array) -> float:
         size, clarity = look[3:]

@@ -33,7 +33,8 @@ LEAST_SHARE = 0.001  # of a second opinion; less is left out
 def create_app(detector: Detector, token: str | None = None, examine: Examine | None = None) -> FastAPI:
     app = FastAPI(title="Xiao Hei perception sidecar", openapi_url=None)
     app.add_middleware(guarded, token, "XIAO_HEI_PERCEPTION_TOKEN", check_host=token is None)
-    one_at_a_time = threading.Lock()
+    at_once = getattr(detector, "at_once", 1)
+    reading = threading.Semaphore(at_once)
 
     async def read(request: Request) -> tuple[Frame, list[str]]:
         try:
@@ -44,24 +45,24 @@ def create_app(detector: Detector, token: str | None = None, examine: Examine | 
 
     @app.get("/healthz")
     async def healthz() -> Health:
-        return Health(detector=detector.name)
+        return Health(detector=detector.name, at_once=at_once)
 
     @app.post("/detect")
     def detect(asked: Annotated[tuple[Frame, list[str]], Depends(read)]) -> DetectReply:
-        with one_at_a_time:
+        with reading:
             return DetectReply(detector=detector.name, detections=detector.detect(*asked), examines=examine is not None)
 
     @app.post("/examine")
     def second_opinion(asked: Annotated[tuple[Frame, list[str]], Depends(read)]) -> ExamineReply:
         if examine is None:
             raise HTTPException(404, f"{detector.name} gives no second opinions")
-        with one_at_a_time:
+        with reading:
             shares = examine(asked[0].image, asked[1])
         return ExamineReply(shares={name: round(share, 4) for name, share in shares.items() if share >= LEAST_SHARE})
 
     @app.post("/embed")
     def embed(asked: Annotated[tuple[Frame, list[str]], Depends(read)]) -> EmbedReply:
-        with one_at_a_time:
+        with reading:
             return EmbedReply(embedding=getattr(examine, "embed", lambda _: [])(asked[0].image))
 
     return app

@@ -2,6 +2,7 @@
 
 import hashlib
 import io
+import threading
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -25,15 +26,16 @@ class TextEmbeddings:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self._known: dict[str, Array] = {}  # the least recently asked for comes first
+        self._lock = threading.Lock()
 
     def of(self, classes: Sequence[str]) -> Array:
         """A row of unit length for each."""
-        rows = {
-            name: self._known.pop(name) if name in self._known else self._read(name) for name in dict.fromkeys(classes)
-        }
-        found = {name: row for name, row in rows.items() if row is not None}
-        found |= self._encode([name for name in rows if name not in found])
-        self._known = dict([*self._known.items(), *found.items()][-KEPT_WORDS:])
+        with self._lock:
+            known = self._known
+            rows = {name: known.pop(name) if name in known else self._read(name) for name in dict.fromkeys(classes)}
+            found = {name: row for name, row in rows.items() if row is not None}
+            found |= self._encode([name for name in rows if name not in found])
+            self._known = dict([*known.items(), *found.items()][-KEPT_WORDS:])
         return np.stack([found[name] for name in classes])
 
     def _path(self, name: str) -> Path:

@@ -101,7 +101,8 @@ class Arm(Protocol):
 
 class Detector(Protocol):
     """One that has a second model sets `examines`. Of a crop, `examine(image, classes)` then gives their shares, and
-    `embed(image)` a unit vector.
+    `embed(image)` a unit vector. One that can read several frames at a time says how many by `at_once`. If the order
+    of its frames matters to it, `in_turn(frame, classes)` takes a place and gives a `detect` that any thread may call.
     """
 
     @property
@@ -109,4 +110,7 @@ class Detector(Protocol):
         """Which detector this is, for every output that rests on it."""
 
     def detect(self, frame: Frame, classes: Sequence[str]) -> list[Detection]:
-        """Regions of a pinhole frame's image that show one of `classes`. May raise `DetectorUnavailable`."""
+        """Boxes in a pinhole frame that show one of `classes`. Only `frame.region` need be read.
+
+        May raise `DetectorUnavailable`.
+        """

@@ -29,12 +29,20 @@ def replay(
     world, now = World(detector, settings, lockstep=True), 0.0
     perception = world.perception
     world.look_for(nouns)
-    perception.atlas.watched = False
+    world.avoids_people = False  # no way is planned
     run = Run(out, settings, world, lambda: now)
     frame_stamp = -math.inf
     with ExitStack() as ending:
         ending.callback(run.close)
         ending.callback(perception.atlas.finish)
+        worker = ending.enter_context(perception.of_recording())
+
+        @ending.push
+        def take_the_rest(kind: type[BaseException] | None, *_: object) -> None:
+            if kind is None or issubclass(kind, Exception):  # Ctrl-C waits for nothing
+                worker.ended = True
+                world.take_in(None, None)
+
         for reading in settled(frames, scale_given=settings.depth_scale is not None):
             now = reading.stamp
             if not isinstance(reading, Frame):

@@ -9,7 +9,7 @@ from perception_sidecar.decoding import decode
 from perception_sidecar.devices import on_gpu
 from perception_sidecar.owlvit.head import Corrections, Head
 from perception_sidecar.owlvit.patches import GRID, Patches, cut
-from perception_sidecar.runtime import open_model
+from perception_sidecar.runtime import Model, at_once
 from perception_sidecar.text import TextEmbeddings
 from xiao_hei_core.geometry import Array
 from xiao_hei_core.sensing.detection import Detection
@@ -26,18 +26,19 @@ class OwlVit:
     def __init__(self, folder: Path, patch_budget: int) -> None:
         tower = on_gpu(_tried_on_cuda)
         self._tower, self._budget = (tower, GRID * GRID) if tower else (onnx_tower(folder), patch_budget)
+        self.at_once = 1 if tower else at_once()
         self._head = Head(TextEmbeddings(folder).of, Corrections.load())
 
     def detect(self, frame: Frame, classes: Sequence[str]) -> list[Detection]:
-        patches, span = cut(frame.image, self._budget)
+        patches, span = cut(frame.image, self._budget, frame.region)
         boxes, features, offsets = self._tower(patches)
         boxes, scores = self._head.read(boxes, features, offsets, classes)
         return decode(boxes * np.tile(span, 2), scores, classes, frame.image.shape, MIN_SCORE)
 
 
 def onnx_tower(folder: Path) -> Tower:
-    session = open_model(folder / "image.onnx")
-    return lambda patches: session.run(None, patches._asdict())
+    model = Model(folder / "image.onnx")
+    return lambda patches: model.run(patches._asdict())
 
 
 def torch_tower(device: str) -> Tower:

@@ -7,7 +7,7 @@ import numpy as np
 from PIL import Image
 from scipy.special import softmax
 
-from perception_sidecar.runtime import open_model
+from perception_sidecar.runtime import Model
 from perception_sidecar.text import TextEmbeddings
 from xiao_hei_core.geometry import Array
 
@@ -17,14 +17,14 @@ LOGIT_SCALE = 117.3  # the model's own
 
 class Siglip:
     def __init__(self, folder: Path) -> None:
-        self._tower, self._text = open_model(folder / "image.onnx"), TextEmbeddings(folder)
+        self._tower, self._text = Model(folder / "image.onnx"), TextEmbeddings(folder)
 
     def __call__(self, image: Array, classes: Sequence[str]) -> dict[str, float]:
         shares = softmax(LOGIT_SCALE * self._text.of(classes) @ self.embed(image))
         return dict(zip(classes, shares.tolist(), strict=True))
 
     def embed(self, image: Array) -> Array:
-        return np.asarray(self._tower.run(None, {"pixels": pixels_of(image)})[0])
+        return np.asarray(self._tower.run({"pixels": pixels_of(image)})[0])
 
 
 def pixels_of(image: Array) -> Array:

@@ -23,7 +23,7 @@ from xiao_hei_core.scene.files import load_scene
 from xiao_hei_core.scene.model import Scene
 from xiao_hei_core.scene.placing import moved, placement_of
 from xiao_hei_core.sensing.detection import Detection
-from xiao_hei_core.sensing.frame import Frame, Scan, Terrain
+from xiao_hei_core.sensing.frame import WHOLE, Frame, Scan, Terrain
 from xiao_hei_core.sensing.placement import Settled
 from xiao_hei_core.sensing.views import View
 
@@ -261,7 +261,7 @@ def _fuse(
     recalled: bool,
 ) -> set[int]:
     shown = mapper.add(view, detections, recalled=recalled)
-    if not recalled:
+    if not recalled and view.frame.region == WHOLE:
         grid.note_searched(view)
         key_frames.consider(view, detections)
     return shown

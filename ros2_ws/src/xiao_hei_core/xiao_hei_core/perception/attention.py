@@ -1,6 +1,7 @@
-"""Which frames are worth the detector's time: those that show something new, changed, doubtful or asked about."""
+"""What is worth the detector's time: frames, or parts of them, that are new, changed, doubtful or asked about."""
 
 import math
+from collections import deque
 from collections.abc import Collection, Sequence
 
 import numpy as np
@@ -11,6 +12,7 @@ from xiao_hei_core.perception.association import Expected
 from xiao_hei_core.perception.doubts import AMPLE_VIEWS, well_seen
 from xiao_hei_core.perception.fuse import ABSENCES
 from xiao_hei_core.perception.lift import FLOOR_M, MAX_RANGE_M
+from xiao_hei_core.sensing.frame import WHOLE, Region
 from xiao_hei_core.sensing.views import View
 
 COLUMNS, ROWS = 40, 30  # of samples in a picture
@@ -26,51 +28,62 @@ ASKED_WORTH, LEAD = 2.5, 0.03  # of a thing that is at least so likely to be wha
 SAME_POSE_M, SAME_POSE_RAD = 0.08, 0.08
 AT_REST_S = 30.0  # between readings of a picture that stays the same, so that what it shows stays fresh
 CHANGE, CHANGED_SAMPLES = 14, 2  # of 255, and how many must differ by that
+MARGIN, LARGEST_PART = 0.08, 0.3  # of a picture's side, around what is to be read; and of its area
+PART_COST = 0.5  # of reading it whole
 
 
 class Attention:
-    """A frame is worth reading from a worth of 1."""
-
     def __init__(self) -> None:
         self._evidence, self._stamps = np.zeros(SLOTS, np.float32), np.zeros(SLOTS)
         self._last: tuple[View, Array] | None = None
+        self._whole_at = 0.0  # the stamp of the last picture that was read whole
+        self._changes: deque[Array] = deque(maxlen=ABSENCES)  # where the latest pictures at rest differed
         self._to_confirm = 0  # pictures still to be read of a change, since one alone does not remove a thing
         self._reads = 0.0  # lately
 
     def forget(self) -> None:
         self._evidence[:], self._last = 0, None
 
-    def worth(self, view: View, expected: Sequence[Expected], asked: Collection[str]) -> float:
-        """`asked` are the labels that a question may mean."""
+    def choose(self, view: View, expected: Sequence[Expected], asked: Collection[str], least: float) -> Region | None:
+        """What to read, if the view is worth `least`. `asked` are the labels that a question may mean."""
         colors, detail = _thumbnail(view)
-        if any(each.track.belief.form.alive and each.visible.any() for each in expected):
-            return math.inf  # the base must know where they are now
+        # The base must know where people and pets are now.
+        alive = [each for each in expected if each.track.belief.form.alive and each.visible.any()]
+        gone = [each for each in expected if each.is_gone]
         if self._last is not None and _same_pose(view, self._last[0]):
-            change = colors - self._last[1]
-            if self._to_confirm:
-                self._to_confirm -= 1
-                return math.inf
-            if (np.abs(change - np.median(change)).max(axis=-1) > CHANGE).sum() < CHANGED_SAMPLES:
-                return abs(view.frame.stamp - self._last[0].frame.stamp) // AT_REST_S
-            if _same_pose(view, self._last[0], 0.1):
-                self._to_confirm = ABSENCES - 1
-                return math.inf
-        if any(each.is_gone for each in expected):
-            return math.inf
+            self._changes.append(changed := _changed(colors - self._last[1]))
+            still = _same_pose(view, self._last[0], 0.1)
+            stale = abs(view.frame.stamp - self._whole_at) // AT_REST_S >= least
+            if alive or self._to_confirm or (len(changed) and still):
+                if not alive:
+                    self._to_confirm = (self._to_confirm or ABSENCES) - 1
+                return _around(view, alive + gone, *self._changes) if still and not stale else WHOLE
+            if not len(changed):
+                return WHOLE if stale else None
+        if alive or (worth := self._worth(view, detail, expected)) >= least:
+            return WHOLE  # what is new to a moving camera runs across the picture
+        if gone or worth + sum(_interest(each, asked) for each in expected) >= least:
+            return _around(view, gone + [each for each in expected if _interest(each, asked)])
+        return None
+
+    def note_read(self, view: View) -> None:
+        (colors, detail), now, whole = _thumbnail(view), view.frame.stamp, view.frame.region == WHOLE
+        if whole:
+            slots, clarity, _ = _samples(view, detail)
+            self._evidence[slots], self._stamps[slots], self._whole_at = self._known(slots, now) + clarity, now, now
+        self._reads, self._last = (1 if whole else PART_COST) + self._spent(now), (view, colors)
+
+    def _worth(self, view: View, detail: Array, expected: Sequence[Expected]) -> float:
+        """Of what is new and what is doubtful."""
         slots, clarity, weights = _samples(view, detail)
         known = self._known(slots, view.frame.stamp)
         new = (weights * clarity / (known + clarity)).mean(axis=0).sum() / (COLUMNS * ROWS)
         doubts = min(MOST_DOUBT, sum(map(_doubt, expected)))
-        spent = self._reads * math.exp(-abs(view.frame.stamp - self._last[0].frame.stamp) / SPAN_S) if self._last else 0
-        price = max(1, spent / SPAN_S / READS_A_SECOND) ** 2
-        return float((NEW_WORTH * new + doubts) / price + sum(_interest(each, asked) for each in expected))
+        price = max(1, self._spent(view.frame.stamp) / SPAN_S / READS_A_SECOND) ** 2
+        return float((NEW_WORTH * new + doubts) / price)
 
-    def note_read(self, view: View) -> None:
-        colors, detail = _thumbnail(view)
-        slots, clarity, _ = _samples(view, detail)
-        self._evidence[slots], self._stamps[slots] = self._known(slots, view.frame.stamp) + clarity, view.frame.stamp
-        since = abs(view.frame.stamp - self._last[0].frame.stamp) if self._last else math.inf
-        self._last, self._reads = (view, colors), 1 + self._reads * math.exp(-since / SPAN_S)
+    def _spent(self, now: float) -> float:
+        return self._reads * math.exp(-abs(now - self._last[0].frame.stamp) / SPAN_S) if self._last else 0
 
     def _known(self, slots: Array, now: float) -> Array:
         return np.asarray(self._evidence[slots] * np.exp(-np.abs(now - self._stamps[slots]) / FADE_S))
@@ -81,6 +94,20 @@ def _thumbnail(view: View) -> tuple[Array, Array]:
     small = Image.fromarray(view.frame.image).resize((4 * COLUMNS, 4 * ROWS), Image.Resampling.BOX)
     parts = np.asarray(small, np.float32).reshape(ROWS, 4, COLUMNS, 4, 3).swapaxes(1, 2).reshape(ROWS, COLUMNS, 16, 3)
     return parts.mean(axis=2), (parts[..., 1].std(axis=2) / DETAIL).clip(PLAIN, 1)
+
+
+def _changed(change: Array) -> Array:
+    """Where (n, 2) a thumbnail differs by more than its exposure, from 0 to 1 across and down."""
+    samples = np.argwhere(np.abs(change - np.median(change)).max(axis=-1) > CHANGE)[:, ::-1]
+    return (samples + 0.5) / (COLUMNS, ROWS) if len(samples) >= CHANGED_SAMPLES else np.empty((0, 2))
+
+
+def _around(view: View, things: Sequence[Expected], *places: Array) -> Region:
+    corners = np.reshape([each.box for each in things], (-1, 2)) / (view.camera.width, view.camera.height)
+    if not len(points := np.concatenate([corners, *places])):
+        return WHOLE
+    left, top, right, bottom = np.r_[points.min(axis=0) - MARGIN, points.max(axis=0) + MARGIN].clip(0, 1).tolist()
+    return (left, top, right, bottom) if (right - left) * (bottom - top) <= LARGEST_PART else WHOLE
 
 
 def _samples(view: View, detail: Array) -> tuple[Array, Array, Array]:

@@ -5,6 +5,7 @@ import queue
 import threading
 import time
 from collections import deque
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from xiao_hei_core.errors import DetectorUnavailable, InputError
@@ -13,6 +14,7 @@ from xiao_hei_core.perception.close_look import CloseLook, Findings
 from xiao_hei_core.ports import Detector
 from xiao_hei_core.scene.box import Box
 from xiao_hei_core.scene.vocabulary import Vocabulary
+from xiao_hei_core.sensing.detection import Detection
 from xiao_hei_core.sensing.frame import Frame
 from xiao_hei_core.sensing.views import View
 
@@ -21,6 +23,8 @@ log = logging.getLogger(__name__)
 IDLE_WAKE_S = 1.0
 MOST_WAITING = 8  # frames; the base stops long before, unless someone else drives it
 LOCKSTEP_PATIENCE_S, RETRY_S = 180.0, 0.5  # simulated time stands still meanwhile, so no deadline would end the wait
+
+Detect = Callable[[], list[Detection]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,10 +109,11 @@ class DetectorWorker:
             time.sleep(RETRY_S)
         return result
 
-    def _run(self, job: Job) -> Detected:
+    def _run(self, job: Job, detect: Detect | None = None) -> Detected:
         started = time.perf_counter()
         try:
-            found = self._detector.detect(job.frame, job.vocabulary.prompts)
+            found = detect() if detect else self._detector.detect(job.frame, job.vocabulary.prompts)
+            found = [each for each in found if job.frame.asks_about(each.box)]  # it may have read more
             if job.closely or job.subject is not None:
                 findings = self._close_look.of(job.frame, found, job.vocabulary, job.subject, job.closely)
                 if job.describing and (shown := findings.subject):

@@ -78,7 +78,8 @@ class Tracks:
             detected.append((track, sighting))
         if not recalled:
             for index in sorted(set(range(len(expected))) - set(matches.values())):
-                self._count_against(expected[index], novelty)
+                if view.asks_about(expected[index].box):
+                    self._count_against(expected[index], novelty)
         _note_distinct(detected)
         for track in refitted:
             self._merge_fragments(track)

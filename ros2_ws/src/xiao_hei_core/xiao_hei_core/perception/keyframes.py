@@ -11,7 +11,7 @@ from xiao_hei_core.geometry import Array, invert, transform_points, wrap_angle
 from xiao_hei_core.scene.box import Box
 from xiao_hei_core.sensing.camera import Pinhole
 from xiao_hei_core.sensing.detection import Detection
-from xiao_hei_core.sensing.frame import DepthImage, Frame
+from xiao_hei_core.sensing.frame import WHOLE, DepthImage, Frame, Region
 from xiao_hei_core.sensing.placement import Settled
 from xiao_hei_core.sensing.views import View
 
@@ -29,6 +29,7 @@ class KeyFrame:
     depth: Array  # float16
     detections: Sequence[Detection] | None  # None where only the depth is kept
     settled: Settled | None = None
+    region: Region = WHOLE
 
     @classmethod
     def of(cls, view: View, detections: Sequence[Detection] | None) -> "KeyFrame":
@@ -36,8 +37,10 @@ class KeyFrame:
         assert isinstance(frame.camera, Pinhole)
         if detections is not None:
             Image.fromarray(frame.image).save(file, "JPEG", quality=90)
-        depth = view.depth.astype(np.float16)
-        return cls(frame.stamp, file.getvalue(), frame.camera, frame.pose, view.yaw, depth, detections, frame.settled)
+        depth, jpeg = view.depth.astype(np.float16), file.getvalue()
+        return cls(
+            frame.stamp, jpeg, frame.camera, frame.pose, view.yaw, depth, detections, frame.settled, frame.region
+        )
 
     @property
     def richness(self) -> float:
@@ -53,7 +56,9 @@ class KeyFrame:
         image = (
             np.asarray(self.image()) if self.jpeg else np.zeros((self.camera.height, self.camera.width, 3), np.uint8)
         )
-        return Frame(self.stamp, image, self.camera, self.pose, self.depth_image(), settled=self.settled)
+        return Frame(
+            self.stamp, image, self.camera, self.pose, self.depth_image(), settled=self.settled, region=self.region
+        )
 
     def outline_of(self, box: Box) -> Array:
         """Left, top, right and bottom of a box in the image, not cut to its borders; NaN if it reaches behind."""

@@ -20,6 +20,7 @@ from xiao_hei_core.perception.selection import Selector
 from xiao_hei_core.perception.track import Track
 from xiao_hei_core.scene.model import Place, Scene, SceneObject, Viewpoint
 from xiao_hei_core.sensing.detection import Detection
+from xiao_hei_core.sensing.frame import WHOLE
 from xiao_hei_core.sensing.views import View
 
 MIN_CONFIDENCE, DOUBTFUL_CONFIDENCE = 0.5, 0.15
@@ -63,7 +64,9 @@ class Mapper:
         novelty, before = 1.0, {track.object_id: track.sightings for track in self.tracks}
         if self._previous is not None and not recalled:
             moved, turned = math.dist(view.eye, self._previous.eye), abs(wrap_angle(view.yaw - self._previous.yaw))
-            most, self._passed = np.clip(self._passed, 1, MOST_NOVELTY), 0
+            most = 1
+            if view.frame.region == WHOLE:
+                most, self._passed = min(max(self._passed, 1), MOST_NOVELTY), 0
             novelty = float(np.clip(moved / NEW_POSE_M + turned / NEW_POSE_RAD, STILL_NOVELTY, most))
         self._previous, self._scene = view, None
         self.tracks.fuse(view, lift(view, detections), self._viewpoint(view), novelty, recalled)

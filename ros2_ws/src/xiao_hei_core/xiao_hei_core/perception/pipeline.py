@@ -3,7 +3,8 @@
 import math
 import time
 from collections import deque
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from xiao_hei_core.navigation.grid import OccupancyGrid
 from xiao_hei_core.perception.association import Expected, expect
 from xiao_hei_core.perception.atlas import Atlas
 from xiao_hei_core.perception.attention import Attention
+from xiao_hei_core.perception.batching import BatchWorker
 from xiao_hei_core.perception.close_look import Findings
 from xiao_hei_core.perception.detecting import Detected, DetectorWorker, Job
 from xiao_hei_core.perception.keyframes import KeyFrame, KeyFrames
@@ -23,7 +25,7 @@ from xiao_hei_core.scene.model import Scene
 from xiao_hei_core.scene.vocabulary import Vocabulary, kind_of
 from xiao_hei_core.sensing.camera import Panorama
 from xiao_hei_core.sensing.detection import Detection
-from xiao_hei_core.sensing.frame import Frame
+from xiao_hei_core.sensing.frame import WHOLE, Frame, Region
 from xiao_hei_core.sensing.placement import Placement
 from xiao_hei_core.sensing.views import PANORAMA_STEP, View, cut_view
 
@@ -32,6 +34,7 @@ MOVING_S = 0.25  # of each tick, for moving the map
 BEHIND = 3  # pictures that the detector owes, at which the base waits for it
 PAR_S, CHOOSIEST = 0.8, 1.25  # a detector that takes this long reads from a worth of 1, and a quicker one from less
 SEEKING = 0.55  # the same, while a small thing is sought, which one picture in passing may well miss
+RECORDED = 0.65  # the same for a recording, which cannot go back for a second look
 RECALL_SHARE = 0.5  # in a frame looked at again, a new noun must score this share of the best label to count
 
 
@@ -48,7 +51,9 @@ class Perception:
     def __init__(self, detector: Detector, lockstep: bool, start_from: Path | None = None) -> None:
         self.atlas, self._moving_s = Atlas(start_from), math.inf if lockstep else MOVING_S
         self.vocabulary = Vocabulary(track.belief.label for track in self.mapper.believed())
-        self.timing, self.attention, self._lockstep = Timing(), Attention(), lockstep
+        self.timing, self.attention = Timing(), Attention()
+        self._least = 1.0 if lockstep else None  # the worth from which a frame is read, unless the speed sets it
+        self._in_parts = not lockstep  # a simulator that waits for the detector loses no time by a whole picture
         self.portraits = Portraits.load(start_from)
         self.every_frame = False  # whether the detector gets all that it can keep up with, whatever their worth
         self.sought: set[str] = set()  # the labels that the latest question may mean
@@ -107,6 +112,14 @@ class Perception:
     def behind(self) -> bool:
         """From when the detector owes several pictures, until it has nearly caught up."""
         return self._behind
+
+    @contextmanager
+    def of_recording(self) -> Iterator[BatchWorker]:
+        """For frames that steer no robot. The last results come once the worker is told that they have `ended`."""
+        self._least, self._in_parts, self.atlas.watched = RECORDED, True, False
+        self._worker = worker = BatchWorker(self._detector, lambda: self.timing.frames_fused)
+        with closing(worker):
+            yield worker
 
     def insist(self, frame: Frame) -> None:
         """Have the present view read, whatever its worth; of a panorama, the next round of views."""
@@ -185,19 +198,19 @@ class Perception:
         if self._worker.full or self._awaited is not None or (self.every_frame and self.busy):
             return
         # In lockstep the machine's speed must not show in the result.
-        least = 1.0 if self._lockstep else min(CHOOSIEST, max(0.1, self.timing.detect_s / PAR_S) * (1 + self.busy))
+        least = self._least or min(CHOOSIEST, max(0.1, self.timing.detect_s / PAR_S) * (1 + self.busy))
         if not self.busy and any(kind_of(label).may_be_small for label in self.sought):
             least = min(least, SEEKING)
-        if (
-            self.every_frame
-            or self._insisted
-            or self.problem
-            or self.attention.worth(view, expected, self.sought) >= least
-        ):
+        if self.every_frame or self._insisted or self.problem:
             self._read(view)
+        elif region := self.attention.choose(view, expected, self.sought, least):
+            self._read(view, region if self._in_parts and not self.closely else WHOLE)
 
-    def _read(self, view: View) -> None:
-        self._unread, self._insisted = None, max(0, self._insisted - 1)
+    def _read(self, view: View, region: Region = WHOLE) -> None:
+        if region == WHOLE:
+            self._unread, self._insisted = None, max(0, self._insisted - 1)
+        else:
+            view = replace(view, frame=replace(view.frame, region=region))
         self.attention.note_read(view)
         self._worker.offer(Job(view, self.vocabulary, closely=self.closely))
 

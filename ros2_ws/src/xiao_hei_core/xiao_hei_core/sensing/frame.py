@@ -3,6 +3,7 @@
 The brain takes them in a frame that has z up and the floor at z = 0. `settling` brings a robot's own into one.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
@@ -14,6 +15,9 @@ from xiao_hei_core.sensing.placement import Settled
 
 if TYPE_CHECKING:  # it brings scipy, which a saved scene has no use for
     from xiao_hei_core.sensing.trajectory import Trajectory
+
+Region = tuple[float, float, float, float]  # left, top, right and bottom, as shares of an image's width and height
+WHOLE: Region = (0.0, 0.0, 1.0, 1.0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,6 +51,12 @@ class Frame:
     points: Array | None = None  # (n, 3) float32 in the map frame, gathered over recent sweeps
     source: PoseSource | None = None
     settled: Settled | None = None
+    region: Region = WHOLE  # the part of the image that the detector is asked about
+
+    def asks_about(self, box: Sequence[float]) -> bool:
+        """Whether the middle of a box in the image lies in `region`."""
+        middle = (np.reshape(box, (2, 2)).mean(axis=0) / self.image.shape[1::-1]).clip(0, 1)
+        return bool(((middle >= self.region[:2]) & (middle <= self.region[2:])).all())
 
     def outline_of(self, corners: Array) -> Array:
         """Left, top, right and bottom of map points (n, 3) in the image, cut to its borders."""

@@ -73,6 +73,11 @@ class View:
         points = self.points[top:bottom, left:right].reshape(-1, 3)
         return np.asarray(points[np.isfinite(points[:, 2])])
 
+    def asks_about(self, box: Array) -> bool:
+        """Whether all that shows of a box, in this view's pixels, lies in the frame's `region`."""
+        low, high = (box.reshape(2, 2) / (self.camera.width, self.camera.height)).clip(0, 1)
+        return bool((low >= self.frame.region[:2]).all() and (high <= self.frame.region[2:]).all())
+
     def look_up(self, points: Array) -> tuple[Array, Array]:
         """Pixels of map points (n, 3), and how far beyond each point the surface seen there lies (NaN: no telling)."""
         local = transform_points(invert(self.frame.pose), points)

@@ -24,7 +24,7 @@ from xiao_hei_core.scene.lessons import Lesson, taught
 from xiao_hei_core.scene.model import Place, Room, Scene, SceneObject
 from xiao_hei_core.scene.placing import reported
 from xiao_hei_core.scene.vocabulary import household, kind_of
-from xiao_hei_core.sensing.frame import Frame
+from xiao_hei_core.sensing.frame import WHOLE, Frame
 from xiao_hei_core.settings import Settings
 from xiao_hei_core.world.base_map import BaseMap, joined_rooms, planning_grid
 from xiao_hei_core.world.coverage import Coverage, Lens
@@ -86,7 +86,8 @@ class World:
         """Offer a frame to the detector, and fuse what that has finished."""
         self.frame, pictures = frame or self.frame, self.perception.step(frame)
         for picture in pictures:
-            self.coverage.add(picture.view)
+            if picture.view.frame.region == WHOLE:
+                self.coverage.add(picture.view)
             self.objects.note(picture)
         self._move_trail()
         if pictures and self.avoids_people:
