@@ -108,3 +108,8 @@ def test_each_goal_type_and_constraint_has_a_task_that_its_solution_solves(templ
 def test_what_cannot_be_composed_is_named(xiao_hei, words, cause):
     status, _, said = xiao_hei("tasks", "init", "--embodiment", "gripper", *words, "--out", "made")
     assert status == 2 and cause in said and not Path("made").exists()
+
+
+def test_a_robot_of_robouses_is_not_composed_without_its_scene_and_task(xiao_hei):
+    status, _, said = xiao_hei("tasks", "init", "--embodiment", "aloha-2", "--out", "made")
+    assert status == 2 and "give --scene and --task" in said and not Path("made").exists()

@@ -28,6 +28,8 @@ def compose(flags: Mapping[str, str | None], seeds: Sequence[int], grid: bool, o
     if table_top.EMBODIMENT in lists["embodiment"]:
         yield from _on_the_table(lists, seeds, grid, out, jobs)
     if robots := [each for each in lists["embodiment"] if each != table_top.EMBODIMENT]:
+        if not grid and (missing := [f"--{name}" for name in ("scene", "task") if name not in lists]):
+            raise InputError(f"give {' and '.join(missing)} for {robots[0]}; `robouse components list` names them")
         given = lists | {"embodiment": robots, "seed": list(map(str, seeds))}
         plain = {"obs": "state", "budget": "normal"}  # its words for no modifier
         words = [
