@@ -29,6 +29,7 @@ class Entry:
     to_first: Array  # from the frame that the reading is in, to the first frame of `Settled`
     recalled: bool = False
     fused_by: Array = field(default_factory=lambda: np.full((4, 4), np.nan))  # the motion with which the map holds it
+    depth_entry: "Entry | None" = None  # of a picture's frame, which came earlier and says where both belong
 
     @property
     def is_depth(self) -> bool:
@@ -79,6 +80,9 @@ class Journal:
         return wanted
 
     def add(self, entry: Entry) -> None:
+        if isinstance(entry.reading, KeyFrame) and not (entry.is_depth or entry.recalled):
+            entry.depth_entry = self._depth_of(entry.reading)
+            entry.to_first = (entry.depth_entry or entry).to_first
         self.entries.append(entry)
         if isinstance(entry.reading, KeyFrame):
             self._views += 1
@@ -110,6 +114,14 @@ class Journal:
         del self.entries[: len(self.entries) // 2]
         self._views = sum(isinstance(entry.reading, KeyFrame) for entry in self.entries)
         self._jumps.clear()
+        kept = set(self.entries)
+        for entry in self.entries:
+            entry.depth_entry = entry.depth_entry if entry.depth_entry in kept else None
+
+    def _depth_of(self, picture: KeyFrame) -> Entry | None:
+        """Of a camera at rest, the last that was kept."""
+        alike = (each for each in reversed(self.entries) if each.is_depth and each.reading.settled is picture.settled)
+        return next((each for each in alike if each.reading.stamp <= picture.stamp), None)
 
     def _compare(self, jump: _Jump) -> None:
         entry, jump.reached = self.entries[jump.reached], jump.reached + 1
@@ -132,3 +144,5 @@ class Journal:
             jump.applied, self.older_to_first = shares, motions[0] @ self.older_to_first
             for entry, motion in zip(self.entries, motions, strict=False):
                 entry.to_first = motion @ entry.to_first
+            for entry in self.entries:  # the detector may have answered only after the jump
+                entry.to_first = (entry.depth_entry or entry).to_first
