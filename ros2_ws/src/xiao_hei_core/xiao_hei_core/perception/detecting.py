@@ -109,17 +109,9 @@ class DetectorWorker:
             time.sleep(RETRY_S)
         return result
 
-    def _run(self, job: Job, detect: Detect | None = None) -> Detected:
-        started = time.perf_counter()
+    def _run(self, job: Job) -> Detected:
         try:
-            found = detect() if detect else self._detector.detect(job.frame, job.vocabulary.prompts)
-            found = [each for each in found if job.frame.asks_about(each.box)]  # it may have read more
-            if job.closely or job.subject is not None:
-                findings = self._close_look.of(job.frame, found, job.vocabulary, job.subject, job.closely)
-                if job.describing and (shown := findings.subject):
-                    findings = replace(findings, appearance=appearance(job.frame.image, shown.box, self._detector))
-            else:
-                findings = Findings(job.vocabulary.labelled(found))
+            result = self._read(job)
         except DetectorUnavailable as error:
             if self.problem is None and not self._closed:
                 log.warning("Waiting for the detector: %s", error)
@@ -128,4 +120,16 @@ class DetectorWorker:
         if self.problem is not None:
             log.warning("The detector is back.")
         self.problem = None
+        return result
+
+    def _read(self, job: Job, detect: Detect | None = None) -> Detected:
+        started = time.perf_counter()
+        found = detect() if detect else self._detector.detect(job.frame, job.vocabulary.prompts)
+        found = [each for each in found if job.frame.asks_about(each.box)]  # it may have read more
+        if job.closely or job.subject is not None:
+            findings = self._close_look.of(job.frame, found, job.vocabulary, job.subject, job.closely)
+            if job.describing and (shown := findings.subject):
+                findings = replace(findings, appearance=appearance(job.frame.image, shown.box, self._detector))
+        else:
+            findings = Findings(job.vocabulary.labelled(found))
         return Detected(job, findings, time.perf_counter() - started)
