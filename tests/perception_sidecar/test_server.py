@@ -31,7 +31,7 @@ def http(url):
 
 
 def test_health_names_the_detector(http):
-    assert http.get("/healthz").json() == {"status": "ok", "detector": "red-things"}
+    assert http.get("/healthz").json() == {"status": "ok", "detector": "red-things", "at_once": 1}
 
 
 @pytest.mark.parametrize(
