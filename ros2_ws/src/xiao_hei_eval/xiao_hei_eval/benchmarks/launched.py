@@ -43,8 +43,8 @@ def find_launched(
     show(f"{world.home.name} {world.seed}: {text}")
     with (
         tempfile.TemporaryDirectory() as scratch,
-        _slowed(settings, slowed_s) if slowed_s else nullcontext(settings) as chosen,
-        launch_sim(world, arguments, chosen, Path(scratch)) as launch,
+        _slowed(settings, slowed_s) if slowed_s else nullcontext(dict[str, str]()) as sidecar,
+        launch_sim(world, arguments | sidecar, settings, Path(scratch)) as launch,
     ):
         deadline, memory = time.monotonic() + limit_s, 0.0
         while launch.poll() is None and time.monotonic() < deadline:
@@ -68,14 +68,15 @@ def find_launched(
         "real_time_factor": round(timing["robot_seconds"] / max(timing["seconds"], 1e-3), 2),
         "fused_hz": round((timing["frames_fused"] - 1) / max(timing["robot_seconds"], 1e-3), 2),
         "detected_hz": round(timing["frames_detected"] / max(timing["robot_seconds"], 1e-3), 2),
+        "detect_ms": round(timing["detect_ms"]["p50"]),
         "cpu_s": round(_children_cpu_s() - cpu_before),
         "peak_mb": round(memory),
     }
 
 
 @contextmanager
-def _slowed(settings: Settings, seconds: float) -> Iterator[Settings]:
-    """With a sidecar of this process, which takes as long as a slow computer's would."""
+def _slowed(settings: Settings, seconds: float) -> Iterator[dict[str, str]]:
+    """The launch arguments for a sidecar of this process, which takes as long as a slow computer's would."""
 
     def taking(seconds: float, work: Callable[..., Any]) -> Callable[..., Any]:
         def slowly(*arguments: Any) -> Any:
@@ -88,7 +89,7 @@ def _slowed(settings: Settings, seconds: float) -> Iterator[Settings]:
     detector, examine = load_detector(settings), load_examiner(settings)
     slow = cast(Detector, SimpleNamespace(name=detector.name, detect=taking(seconds, detector.detect)))
     with serve_in_thread(slow, examine=examine and taking(seconds * SECOND_LOOK_SHARE, examine)) as url:
-        yield settings.model_copy(update={"perception_base_url": url})
+        yield {"perception_base_url": url}
 
 
 def _children_cpu_s() -> float:
